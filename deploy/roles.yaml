@@ -1,0 +1,47 @@
+# Bind solrctl-read or solrctl-repair with a RoleBinding in each namespace that has a SolrCloud:
+#   kubectl -n search create rolebinding on-call --clusterrole solrctl-repair --group on-call
+#
+# Either lets its holder read the namespace's secrets and reach Solr as the operator does, and with that call any of
+# Solr's Collections API. "Read only" is a promise that solrctl keeps, not one that RBAC enforces. To narrow it, list
+# the clouds' auth and TLS secrets under resourceNames, or drop that rule if no cloud is secured.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: solrctl-read
+rules:
+  - {apiGroups: [solr.apache.org, solr.bloomberg.com], resources: [solrbackups, solrclouds], verbs: [get, list]}
+  - {apiGroups: [apps], resources: [statefulsets], verbs: [get, list]}
+  - {apiGroups: [""], resources: [pods], verbs: [list]}
+  - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
+  - {apiGroups: [""], resources: [secrets], verbs: [get]}
+  - {apiGroups: [batch], resources: [jobs], verbs: [get]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: solrctl-repair
+rules:
+  - {apiGroups: [solr.apache.org, solr.bloomberg.com], resources: [solrbackups, solrclouds], verbs: [get, list]}
+  - {apiGroups: [solr.apache.org, solr.bloomberg.com], resources: [solrbackups/status], verbs: [patch]}
+  - {apiGroups: [apps], resources: [statefulsets], verbs: [get, list, patch]}
+  - {apiGroups: [""], resources: [pods], verbs: [list]}
+  - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
+  - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
+  - {apiGroups: [""], resources: [secrets], verbs: [get]}
+  - {apiGroups: [""], resources: [events], verbs: [create]}
+  - {apiGroups: [batch], resources: [jobs], verbs: [get]}
+---
+# Optional, with a ClusterRoleBinding. It lets solrctl see whether an operator runs, and which version. Without it
+# solrctl assumes that one does, and so waits longer before it acts.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: solrctl-see-operator
+rules:
+  - {apiGroups: [""], resources: [pods], verbs: [list]}
+  - {apiGroups: [apps], resources: [deployments], verbs: [list]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [88488bdc.solr.apache.org], verbs: [list]}
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [solrbackups.solr.apache.org]
+    verbs: [get]

@@ -1,0 +1,7 @@
+//! Everything that solrctl is developed against. Never shipped.
+
+pub mod demo;
+pub mod operator;
+pub mod real;
+pub mod scenario;
+pub mod site;

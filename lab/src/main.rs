@@ -1,0 +1,156 @@
+//! `cargo lab`: all the tooling that a contributor needs.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use lab::real::{Lab, Rig, SERVERS_VARIABLE};
+use lab::scenario::{Scenario, one_off};
+use lab::site::{COLLECTIONS, DOCUMENTS};
+use serde_json::Value;
+use tokio::process::Command;
+
+/// Real etcd, kube-apiserver and Solr on loopback, installed from conda-forge on first use.
+///
+/// LAB_SOLR chooses Solr's version, LAB_CRDS a directory with the operator's own CRDs, and LAB_CACHE where the
+/// servers are installed.
+#[derive(Parser)]
+#[command(name = "cargo lab", bin_name = "cargo lab")]
+enum Task {
+    /// Get stuck, show it, repair it, and prove the repair
+    Demo,
+    /// Run every test, those on the real servers too
+    Test {
+        /// Passed to the test binaries, such as a name to filter by
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        args: Vec<OsString>,
+    },
+    /// Keep the servers running in a scenario, until Ctrl-C or `cargo lab down`
+    Up {
+        #[arg(value_enum)]
+        scenario: Option<Scenario>,
+    },
+    /// Stop the servers of `cargo lab up`
+    Down,
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Demo => demo().await,
+        Task::Test { args } => test(&args).await,
+        Task::Up { scenario } => up(scenario).await,
+        Task::Down => down().await,
+    }
+}
+
+fn root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+fn cargo() -> Command {
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    // What `cargo run` set for this program would make build scripts run again.
+    let is_inherited = |name: &str| ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|prefix| name.starts_with(prefix));
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_inherited)) {
+        cargo.env_remove(name);
+    }
+    cargo.current_dir(root()).kill_on_drop(true);
+    cargo
+}
+
+async fn build_solrctl() -> Result<PathBuf> {
+    let build = ["build", "--workspace", "--bin", "solrctl", "--message-format", "json-render-diagnostics"];
+    let output =
+        cargo().args(build).stderr(Stdio::inherit()).stdout(Stdio::piped()).spawn()?.wait_with_output().await?;
+    ensure!(output.status.success(), "solrctl does not build");
+    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    messages
+        .flatten()
+        .find_map(|message| message["executable"].as_str().map(PathBuf::from))
+        .context("cargo built no binary")
+}
+
+/// The servers, the collections, and a namespace `search` with a cloud.
+async fn start(binary: &Path) -> Result<(Rig, Lab)> {
+    let lab = Lab::start().await?;
+    let rig = Rig::new(&lab.servers, &lab.servers.solr, binary, "search", "nightly").await?;
+    rig.use_kubeconfig(&lab.servers.kubeconfig(&lab.servers.api_url(), "search", &lab.servers.token))?;
+    for collection in COLLECTIONS {
+        rig.add_collection(collection, DOCUMENTS).await?;
+    }
+    Ok((rig, lab))
+}
+
+async fn demo() -> Result<()> {
+    let (rig, _lab) = start(&build_solrctl().await?).await?;
+    let in_sight = async |args: &[&str]| {
+        let mut command = rig.command(args);
+        command.envs(["TERM", "NO_COLOR"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
+        command.stdout(Stdio::inherit()).stderr(Stdio::inherit()).status().await?.code().context("solrctl was killed")
+    };
+    lab::demo::play(&rig, in_sight).await?;
+    eprintln!("\nlab: stopping the servers");
+    Ok(())
+}
+
+async fn test(args: &[OsString]) -> Result<()> {
+    ensure!(cargo().args(["test", "--workspace", "--no-run"]).status().await?.success(), "the tests do not build");
+    let (_rig, lab) = start(Path::new("")).await?;
+    let mut tests = cargo();
+    tests.args(["test", "--workspace", "--no-fail-fast", "--", "--include-ignored"]).args(args);
+    // The tests mostly wait for the servers, so more of them than there are cores can run at once.
+    tests
+        .env(SERVERS_VARIABLE, lab.servers.save()?)
+        .env("RUST_TEST_THREADS", std::env::var_os("RUST_TEST_THREADS").unwrap_or("6".into()));
+    ensure!(tests.status().await?.success(), "tests failed");
+    let sites = std::fs::read_dir(lab.servers.dir.join("sites"))?.count() - 1;
+    ensure!(sites > 0 || !args.is_empty(), "no test used the real servers");
+    eprintln!("lab: the tests used {sites} namespaces on the real servers");
+    Ok(())
+}
+
+/// `up` listens here, and `down` knocks. So no process is ever signalled by a number that may have been reused.
+fn doorbell() -> Result<PathBuf> {
+    Ok(std::env::current_exe()?.with_file_name("lab-up.port"))
+}
+
+async fn up(scenario: Option<Scenario>) -> Result<()> {
+    let binary = build_solrctl().await?;
+    let (rig, lab) = start(&binary).await?;
+    if let Some(scenario) = scenario {
+        scenario.set_up(&rig, one_off()).await?;
+    }
+    let bell = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
+    std::fs::write(doorbell()?, bell.local_addr()?.to_string())?;
+    let dirs = [&binary, &lab.servers.kubectl].map(|program| program.parent().unwrap_or(program).display());
+    println!(
+        "# In another terminal:\nexport KUBECONFIG='{}' PATH='{}':'{}':\"$PATH\"",
+        rig.kubeconfig().display(),
+        dirs[0],
+        dirs[1]
+    );
+    println!("export {SERVERS_VARIABLE}='{}' # for cargo test -- --ignored", lab.servers.save()?.display());
+    println!("# Solr: {} (also an HTTP_PROXY for the real operator)", rig.solr_proxy.url());
+    let knock = tokio::select! {
+        knock = bell.accept() => Some(knock?),
+        interrupt = tokio::signal::ctrl_c() => interrupt.map(|()| None)?,
+    };
+    std::fs::remove_file(doorbell()?)?;
+    drop((lab, knock));
+    Ok(())
+}
+
+async fn down() -> Result<()> {
+    let knock = async {
+        tokio::net::TcpStream::connect(std::fs::read_to_string(doorbell()?)?).await.map_err(anyhow::Error::from)
+    };
+    match knock.await {
+        // The other end closes once the servers are gone.
+        Ok(connection) => connection.readable().await?,
+        Err(_) => eprintln!("lab: nothing is up"),
+    }
+    Ok(())
+}

@@ -1,0 +1,78 @@
+//! The real servers on loopback, and what stands between them and solrctl.
+
+pub mod certs;
+mod conda;
+mod crds;
+mod http;
+mod kubernetes;
+mod node;
+mod process;
+pub mod proxy;
+mod rig;
+pub mod solr;
+
+pub use conda::find_client;
+pub use process::Scratch;
+pub use rig::{Finished, Rig, Running};
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use process::Daemon;
+use solr::{Security, SolrAddress, SolrServer};
+
+/// How the tests find the servers that `cargo lab` has started.
+pub const SERVERS_VARIABLE: &str = "LAB_SERVERS";
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Servers {
+    pub dir: PathBuf,
+    pub kubectl: PathBuf,
+    pub api_port: u16,
+    pub token: String,
+    /// The API server's and the nodes'.
+    pub identity: certs::Pem,
+    pub solr: SolrAddress,
+}
+
+/// The servers run while this lives, and no longer than this process however it ends.
+pub struct Lab {
+    pub servers: Servers,
+    _kubernetes: [Daemon; 2],
+    _solr: SolrServer,
+    _scratch: Scratch,
+}
+
+impl Lab {
+    pub async fn start() -> Result<Lab> {
+        let (tools, solr_version) = (conda::kubernetes()?, solr::version());
+        conda::solr(&solr_version)?;
+        let scratch = Scratch::new()?;
+        eprintln!("lab: starting etcd, kube-apiserver and Solr {solr_version} in {}", scratch.path().display());
+        let (identity, token) = (certs::self_signed(&["127.0.0.1"])?, certs::random_token()?);
+        let ((api_port, kubernetes), solr) = tokio::try_join!(
+            kubernetes::start(&tools, scratch.path(), &identity, &token),
+            SolrServer::start(scratch.path().join("solr"), Security::default()),
+        )?;
+        let (dir, kubectl) = (scratch.path().to_owned(), tools.join("kubectl"));
+        let servers = Servers { dir, kubectl, api_port, token, identity, solr: solr.address.clone() };
+        crds::install(&servers).await?;
+        Ok(Lab { servers, _kubernetes: kubernetes, _solr: solr, _scratch: scratch })
+    }
+}
+
+impl Servers {
+    pub fn from_env() -> Result<Servers> {
+        let path = std::env::var(SERVERS_VARIABLE).context("this test needs the real servers: run `cargo lab test`")?;
+        Ok(serde_json::from_slice(&std::fs::read(path)?)?)
+    }
+
+    /// Gives the value for [`SERVERS_VARIABLE`].
+    pub fn save(&self) -> Result<PathBuf> {
+        let path = self.dir.join("servers.json");
+        std::fs::write(&path, serde_json::to_vec(self)?)?;
+        Ok(path)
+    }
+}

@@ -1,0 +1,103 @@
+//! Stands in for the kubelet in one thing: the port-forward that the API server relays to it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use anyhow::Result;
+use futures::{SinkExt, StreamExt};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{TcpListener, TcpStream};
+use tokio::sync::watch;
+use tokio_rustls::TlsAcceptor;
+use tokio_tungstenite::tungstenite::Message;
+use tokio_tungstenite::tungstenite::handshake::server::{Request, Response};
+
+use super::certs::Pem;
+
+const DATA: u8 = 0;
+const ERROR: u8 = 1;
+
+/// From a pod and its port to a port on loopback.
+type Listeners = BTreeMap<(String, u16), u16>;
+
+pub struct Node {
+    pub port: u16,
+    listeners: watch::Sender<Listeners>,
+    tunnels: Arc<AtomicUsize>,
+}
+
+impl Node {
+    pub async fn start(identity: &Pem) -> Result<Node> {
+        let (socket, tls) = (TcpListener::bind("127.0.0.1:0").await?, TlsAcceptor::from(identity.server_config()?));
+        let node =
+            Node { port: socket.local_addr()?.port(), listeners: watch::Sender::default(), tunnels: Arc::default() };
+        let (listeners, tunnels) = (node.listeners.subscribe(), node.tunnels.clone());
+        tokio::spawn(async move {
+            while let Ok((stream, _)) = socket.accept().await {
+                tunnels.fetch_add(1, Ordering::Relaxed);
+                tokio::spawn(forward(stream, tls.clone(), listeners.clone()));
+            }
+        });
+        Ok(node)
+    }
+
+    pub fn listen(&self, pod: &str, port: u16, target: u16) {
+        self.listeners.send_modify(|listeners| _ = listeners.insert((pod.to_owned(), port), target));
+    }
+
+    /// Its open tunnels close without a word, and new ones are refused.
+    pub fn kill(&self, pod: &str) {
+        self.listeners.send_modify(|listeners| listeners.retain(|(name, _), _| name != pod));
+    }
+
+    pub fn tunnels_opened(&self) -> usize {
+        self.tunnels.load(Ordering::Relaxed)
+    }
+}
+
+#[allow(clippy::result_large_err, reason = "tungstenite's callback type")]
+async fn forward(stream: TcpStream, tls: TlsAcceptor, mut listeners: watch::Receiver<Listeners>) -> Result<()> {
+    stream.set_nodelay(true)?;
+    let mut wanted: (String, u16) = Default::default();
+    let accept = |request: &Request, mut response: Response| {
+        let pod = request.uri().path().rsplit('/').next().unwrap_or_default();
+        let port = request.uri().query().and_then(|query| query.strip_prefix("port=")?.parse().ok());
+        wanted = (pod.to_owned(), port.unwrap_or_default());
+        response.headers_mut().insert("sec-websocket-protocol", http::HeaderValue::from_static("v4.channel.k8s.io"));
+        Ok(response)
+    };
+    let mut client = tokio_tungstenite::accept_hdr_async(tls.accept(stream).await?, accept).await?;
+    let frame = |channel: u8, bytes: &[u8]| Message::binary([&[channel], bytes].concat());
+    for channel in [DATA, ERROR] {
+        client.send(frame(channel, &wanted.1.to_le_bytes())).await?;
+    }
+    let target = listeners.borrow().get(&wanted).copied().unwrap_or_default();
+    let Ok(mut pod) = TcpStream::connect(("127.0.0.1", target)).await else {
+        let (name, port) = &wanted;
+        client
+            .send(frame(
+                ERROR,
+                format!("error forwarding port {port} to pod {name}: connect: connection refused").as_bytes(),
+            ))
+            .await?;
+        return Ok(client.close(None).await?);
+    };
+    pod.set_nodelay(true)?;
+    let mut buffer = vec![0; 32_768];
+    loop {
+        tokio::select! {
+            () = async { _ = listeners.wait_for(|listeners| !listeners.contains_key(&wanted)).await } => break,
+            message = client.next() => match message.transpose()? {
+                Some(Message::Binary(bytes)) => pod.write_all(bytes.get(1..).unwrap_or_default()).await?,
+                Some(Message::Close(_)) | None => break,
+                Some(_) => {}
+            },
+            read = pod.read(&mut buffer) => match read? {
+                0 => break,
+                length => client.send(frame(DATA, &buffer[..length])).await?,
+            },
+        }
+    }
+    Ok(client.close(None).await?)
+}

@@ -1,0 +1,257 @@
+//! A [`Site`] on the real servers: its own namespace, node and fault proxies, and a way to run the binary there.
+
+use std::fs;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use async_trait::async_trait;
+use serde_json::{Value, json};
+use solrctl::seams::ClusterClock;
+use tokio::process::Command;
+
+use super::Servers;
+use super::http::Upstream;
+use super::node::Node;
+use super::proxy::{Proxy, Seen};
+use super::solr::SolrAddress;
+use crate::site::{Backstage, Site};
+
+/// Nothing that a test runs takes nearly this long unless it hangs.
+const RUN_LIMIT: Duration = Duration::from_secs(240);
+
+pub struct Rig {
+    pub site: Site,
+    pub servers: Servers,
+    /// Between solrctl and the API server.
+    pub kube_proxy: Proxy,
+    /// Between the node and Solr. A Solr with TLS is reached without it.
+    pub solr_proxy: Proxy,
+    pub node: Node,
+    pub dir: PathBuf,
+    pub solr: SolrAddress,
+    binary: PathBuf,
+}
+
+impl Deref for Rig {
+    type Target = Site;
+    fn deref(&self) -> &Site {
+        &self.site
+    }
+}
+
+impl Rig {
+    /// With a SolrCloud and one ready pod. Async ids are global in a Solr, so `backup` must be unique in it.
+    pub async fn new(
+        servers: &Servers,
+        solr: &SolrAddress,
+        binary: &Path,
+        namespace: &str,
+        backup: &str,
+    ) -> Result<Rig> {
+        let dir = servers.dir.join("sites").join(namespace);
+        let root = solr.home.join("repositories").join(namespace);
+        fs::create_dir_all(&dir)?;
+        fs::create_dir_all(&root)?;
+        let root_text = Some(root.display().to_string());
+        let kube_proxy = Proxy::start(servers.api()?, None).await?;
+        let solr_proxy = Proxy::start(solr.upstream()?, root_text.clone()).await?;
+        let backstage_proxy = Proxy::start(solr.upstream()?, root_text).await?;
+        let site = Site {
+            kube: Rc::new(servers.api()?),
+            solr: Rc::new(Upstream { tls: None, port: backstage_proxy.port, ..solr.upstream()? }),
+            backstage: Rc::new(Disk { root, solr: solr.clone() }),
+            clock: Rc::new(ClusterClock::default()),
+            namespace: namespace.to_owned(),
+            backup: backup.to_owned(),
+            api_version: "solr.apache.org/v1beta1".into(),
+            solr_node: format!("localhost:{}", solr.port),
+        };
+        let node = Node::start(&servers.identity).await?;
+        let addresses = json!([{"type": "InternalIP", "address": "127.0.0.1"}]);
+        let status = json!({"addresses": addresses, "daemonEndpoints": {"kubeletEndpoint": {"Port": node.port}}});
+        site.post("/api/v1/nodes", json!({"metadata": {"name": namespace}, "status": status})).await?;
+        site.furnish().await?;
+        let rig = Rig {
+            site,
+            servers: servers.clone(),
+            kube_proxy,
+            solr_proxy,
+            node,
+            dir,
+            solr: solr.clone(),
+            binary: binary.to_owned(),
+        };
+        (0..5).for_each(|ordinal| rig.node.listen(&Site::pod_name(ordinal), 8983, rig.solr_port()));
+        rig.use_kubeconfig(&servers.kubeconfig(&rig.kube_proxy.url(), namespace, &servers.token))?;
+        Ok(rig)
+    }
+
+    pub fn solr_port(&self) -> u16 {
+        if self.solr.security.tls.is_some() { self.solr.port } else { self.solr_proxy.port }
+    }
+
+    /// Where a backup `location` really is.
+    pub fn on_disk(&self, location: &str) -> PathBuf {
+        self.solr.home.join("repositories").join(&self.namespace).join(location.trim_start_matches('/'))
+    }
+
+    pub fn kubeconfig(&self) -> PathBuf {
+        self.dir.join("kubeconfig")
+    }
+
+    pub fn use_kubeconfig(&self, config: &Value) -> Result<()> {
+        Ok(fs::write(self.kubeconfig(), format!("{config:#}\n"))?)
+    }
+
+    /// All that solrctl has sent to either server since the last call, Kubernetes first.
+    pub fn requests(&self) -> Vec<Seen> {
+        [self.kube_proxy.take(), self.solr_proxy.take()].concat()
+    }
+
+    /// With nothing of this machine's environment.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(&self.binary);
+        command.args(args).env_clear().env("KUBECONFIG", self.kubeconfig()).env("HOME", &self.dir);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).kill_on_drop(true);
+        command
+    }
+
+    pub fn spawn(&self, args: &[&str]) -> Running {
+        Running::start(self.command(args))
+    }
+
+    pub async fn solrctl(&self, args: &[&str]) -> Finished {
+        self.spawn(args).finish().await
+    }
+}
+
+pub struct Running(pub tokio::process::Child);
+
+impl Running {
+    pub fn start(mut command: Command) -> Running {
+        Running(command.spawn().expect("the binary starts"))
+    }
+
+    pub async fn signal(&self, name: &str) {
+        let pid = self.0.id().expect("it is still running").to_string();
+        let sent = Command::new("sh").args(["-c", r#"kill -s "$0" "$1""#, name, &pid]).status().await;
+        assert!(sent.is_ok_and(|status| status.success()));
+    }
+
+    pub async fn finish(self) -> Finished {
+        let output = tokio::time::timeout(RUN_LIMIT, self.0.wait_with_output())
+            .await
+            .expect("solrctl hangs")
+            .expect("its output is read");
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Finished {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Finished {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    pub fn all(&self) -> String {
+        format!("{}{}", self.stderr, self.stdout)
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Finished {
+        assert_eq!(self.code, code, "\n{}", self.all());
+        self
+    }
+
+    /// On either stream, however the lines are wrapped.
+    #[track_caller]
+    pub fn says(self, text: &str) -> Finished {
+        assert!(
+            self.all().split_whitespace().collect::<Vec<_>>().join(" ").contains(text),
+            "no {text:?} in:\n{}",
+            self.all()
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in:\n{}", self.all()))
+    }
+}
+
+/// Steers Solr by what it finds in its repository.
+struct Disk {
+    root: PathBuf,
+    solr: SolrAddress,
+}
+
+impl Disk {
+    /// A file that Solr writes near the end of this backup's next point.
+    fn last_file(&self, location: &str, name: &str, collection: &str) -> Result<PathBuf> {
+        let dir = self.root.join(location.trim_start_matches('/')).join(name).join(collection);
+        for inner in ["index", "shard_backup_metadata"] {
+            fs::create_dir_all(dir.join(inner))?;
+        }
+        let id = |entry: fs::DirEntry| {
+            entry.file_name().to_str()?.strip_prefix("backup_")?.strip_suffix(".properties")?.parse::<u32>().ok()
+        };
+        let next = fs::read_dir(&dir)?.flatten().filter_map(id).max().map_or(0, |newest| newest + 1);
+        fs::create_dir_all(dir.join(format!("zk_backup_{next}")))?;
+        Ok(dir.join(format!("zk_backup_{next}/collection_state.json")))
+    }
+}
+
+#[async_trait(?Send)]
+impl Backstage for Disk {
+    async fn add_documents(&self, collection: &str, count: usize) -> Result<()> {
+        let documents: Vec<Value> = (0..count).map(|_| json!({"kind_s": collection})).collect();
+        let (path, body) = (
+            format!("/solr/{collection}/update?commit=true"),
+            ("application/json", json!(documents).to_string().into_bytes()),
+        );
+        let reply = self.solr.upstream()?.call(&http::Method::POST, &path, Some(&body)).await;
+        ensure!(reply.as_ref().is_ok_and(|reply| reply.status == 200), "indexing into {collection}: {reply:?}");
+        Ok(())
+    }
+
+    async fn make_location(&self, location: &str) -> Result<()> {
+        Ok(fs::create_dir_all(self.root.join(location.trim_start_matches('/')))?)
+    }
+
+    async fn hold(&self, location: &str, name: &str, collection: &str) -> Result<()> {
+        let made = Command::new("mkfifo").arg(self.last_file(location, name, collection)?).status().await?;
+        ensure!(made.success(), "mkfifo failed");
+        Ok(())
+    }
+
+    async fn release(&self, location: &str, name: &str, collection: &str) -> Result<()> {
+        let pipe = self.last_file(location, name, collection)?;
+        let swap = move || {
+            let state = fs::read(&pipe)?;
+            fs::remove_file(&pipe)?;
+            fs::write(&pipe, state)
+        };
+        tokio::task::spawn_blocking(swap).await?.context("releasing a backup")
+    }
+
+    async fn set_failing(&self, location: &str, name: &str, collection: &str, failing: bool) -> Result<()> {
+        let obstacle = self.last_file(location, name, collection)?;
+        Ok(if failing { fs::create_dir(obstacle) } else { fs::remove_dir(obstacle) }?)
+    }
+
+    async fn claim(&self, async_id: &str) -> Result<()> {
+        self.solr.zk(&["mkroot", &format!("/overseer/async_ids/mn-{async_id}")]).await
+    }
+}

@@ -1,0 +1,116 @@
+//! Ways to be stuck, each written once for the tests, the demo, the simulation and `cargo lab up`.
+
+use anyhow::Result;
+use clap::ValueEnum;
+use serde_json::{Value, json};
+
+use crate::operator::Operator;
+use crate::site::{COLLECTIONS, Site};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Scenario {
+    /// A SolrBackup with no status yet
+    Unstarted,
+    /// The operator's status write is lost after its submits, and it loops on the duplicate ids
+    LostWrite,
+    /// The status says in progress and Solr says notfound; only the first collection has a point
+    LostRequest,
+    /// Solr holds completed records from before the SolrBackup was created
+    OldRecords,
+    /// One collection failed in Solr and the others completed, all unknown to the status
+    UnrecordedFailure,
+    /// A finished run whose records were not removed
+    Leftovers,
+    /// A run that the operator marked successful without its last two collections
+    FalseSuccess,
+    /// An entry in progress for a collection that has been taken out of the spec
+    OrphanEntry,
+    /// The spec names a collection that does not exist, between two that do
+    MissingCollection,
+}
+
+/// A one-off SolrBackup of all of [`COLLECTIONS`], by name.
+pub fn one_off() -> Value {
+    json!({"collections": COLLECTIONS})
+}
+
+pub fn recurring(schedule: &str, max_saved: u32) -> Value {
+    json!({"collections": COLLECTIONS, "recurrence": {"schedule": schedule, "maxSaved": max_saved}})
+}
+
+impl Scenario {
+    /// Mostly by letting the operator model run and losing one of its writes, so that the state is one it can reach.
+    pub async fn set_up(self, site: &Site, mut spec: Value) -> Result<()> {
+        let [first, second, third] = COLLECTIONS;
+        let operator = Operator::new(site);
+        let pass = async || operator.reconcile(&site.get(&site.backup_path("")).await?).await.map(drop);
+        let lost_pass = async || anyhow::Ok(drop(operator.decide(&site.get(&site.backup_path("")).await?).await));
+        let completed = async |collections: &[&str]| {
+            for collection in collections {
+                site.await_state(collection, "completed").await?;
+            }
+            anyhow::Ok(())
+        };
+        match self {
+            Scenario::OldRecords => site.back_up(&COLLECTIONS).await?,
+            Scenario::FalseSuccess => site.back_up(&[second]).await?,
+            Scenario::MissingCollection => spec["collections"] = json!([first, "nope", third]),
+            _ => {}
+        }
+        if matches!(self, Scenario::OldRecords | Scenario::FalseSuccess) {
+            site.next_second().await;
+        }
+        site.add_backup(spec).await?;
+        match self {
+            Scenario::Unstarted | Scenario::MissingCollection => Ok(()),
+            Scenario::OldRecords => pass().await,
+            Scenario::LostWrite => {
+                lost_pass().await?;
+                completed(&COLLECTIONS).await?;
+                pass().await
+            }
+            Scenario::LostRequest => {
+                let started = site.in_seconds(0);
+                site.back_up(&[first]).await?;
+                site.purge(first).await?;
+                let entry = |name: &str| json!({"collection": name, "backupName": site.id(name), "inProgress": true, "startTimestamp": started});
+                let entries = COLLECTIONS.map(entry);
+                site.edit_status(
+                    json!({"solrVersion": "9", "startTimestamp": started, "collectionBackupStatuses": entries}),
+                )
+                .await?;
+                pass().await
+            }
+            Scenario::UnrecordedFailure => {
+                site.fail_backup(second).await?;
+                site.mend(second).await?;
+                site.back_up(&[first, third]).await?;
+                pass().await
+            }
+            Scenario::Leftovers => {
+                pass().await?;
+                completed(&COLLECTIONS).await?;
+                let mut status = site.status().await?;
+                let now = site.in_seconds(0);
+                for entry in status["collectionBackupStatuses"].as_array_mut().into_iter().flatten() {
+                    (entry["finished"], entry["successful"], entry["finishTimestamp"]) =
+                        (true.into(), true.into(), now.as_str().into());
+                    entry["inProgress"] = Value::Null;
+                }
+                site.edit_status(status).await?;
+                pass().await
+            }
+            Scenario::FalseSuccess => {
+                pass().await?;
+                completed(&[first]).await?;
+                pass().await
+            }
+            Scenario::OrphanEntry => {
+                pass().await?;
+                completed(&COLLECTIONS).await?;
+                site.patch(&site.backup_path(""), json!({"spec": {"collections": [first, third]}})).await?;
+                pass().await
+            }
+        }
+    }
+}

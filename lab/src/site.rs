@@ -1,0 +1,370 @@
+//! One namespace with one SolrCloud, and what a scenario or a test does there. It knows only the two wires, so it
+//! works alike on the real servers and on the model.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use async_trait::async_trait;
+use http::Method;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::{Value, json};
+use solrctl::seams::{Clock, KubeRequest, KubeWire, SolrWire};
+use tokio::time::{Instant, sleep};
+
+pub const CLOUD: &str = "example";
+pub const STATEFULSET: &str = "example-solrcloud";
+pub const REPOSITORY: &str = "local";
+pub const LOCATION: &str = "/var/solr/data/backup-restore/local/backups";
+pub const COLLECTIONS: [&str; 3] = ["books", "films", "maps"];
+pub const DOCUMENTS: usize = 100;
+const PATIENCE: Duration = Duration::from_secs(180);
+
+/// What cannot be done through the two wires.
+#[async_trait(?Send)]
+pub trait Backstage {
+    async fn add_documents(&self, collection: &str, count: usize) -> Result<()>;
+    async fn make_location(&self, location: &str) -> Result<()>;
+    /// The next backup under this name stays `running` until it is released.
+    async fn hold(&self, location: &str, name: &str, collection: &str) -> Result<()>;
+    async fn release(&self, location: &str, name: &str, collection: &str) -> Result<()>;
+    async fn set_failing(&self, location: &str, name: &str, collection: &str, failing: bool) -> Result<()>;
+    /// As when Solr dies while accepting a request: the id is taken, and there is no record.
+    async fn claim(&self, async_id: &str) -> Result<()>;
+}
+
+#[derive(Clone)]
+pub struct Site {
+    pub kube: Rc<dyn KubeWire>,
+    pub solr: Rc<dyn SolrWire>,
+    pub backstage: Rc<dyn Backstage>,
+    pub clock: Rc<dyn Clock>,
+    pub namespace: String,
+    /// The name of its SolrBackup.
+    pub backup: String,
+    pub api_version: Cell<&'static str>,
+    /// Solr's own host and port.
+    pub solr_node: String,
+}
+
+pub fn stamp(time: Timestamp) -> String {
+    time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
+}
+
+pub fn time(value: &Value) -> Option<Timestamp> {
+    value.as_str()?.parse().ok()
+}
+
+pub fn list(value: &Value) -> &[Value] {
+    value.as_array().map_or(&[], Vec::as_slice)
+}
+
+/// Polls until `probe` gives something.
+pub async fn until<T>(what: &str, probe: impl AsyncFn() -> Result<Option<T>>) -> Result<T> {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = probe().await? {
+            return Ok(found);
+        }
+        ensure!(started.elapsed() < PATIENCE, "waited in vain for {what}");
+        sleep(Duration::from_millis(100)).await;
+    }
+}
+
+/// Kubernetes.
+impl Site {
+    pub fn pod_name(ordinal: u32) -> String {
+        format!("{STATEFULSET}-{ordinal}")
+    }
+
+    /// Such as `path("pods", "/x/status")`.
+    pub fn path(&self, plural: &str, rest: &str) -> String {
+        let api = match plural {
+            "solrbackups" | "solrclouds" => format!("apis/{}", self.api_version.get()),
+            "statefulsets" | "deployments" => "apis/apps/v1".to_owned(),
+            "jobs" => "apis/batch/v1".to_owned(),
+            _ => "api/v1".to_owned(),
+        };
+        format!("/{api}/namespaces/{}/{plural}{rest}", self.namespace)
+    }
+
+    pub async fn request(
+        &self,
+        method: Method,
+        path: &str,
+        body: Option<(&'static str, &Value)>,
+    ) -> Result<(u16, Value)> {
+        let body = body.map(|(kind, json)| (kind, json.to_string().into_bytes()));
+        let reply = self.kube.send(&KubeRequest { method, path: path.to_owned(), body }).await;
+        let reply = reply.map_err(|silence| anyhow!("{path}: {}", silence.cause))?;
+        Ok((reply.status, serde_json::from_slice(&reply.body).unwrap_or_default()))
+    }
+
+    async fn expect(&self, method: Method, path: &str, body: Option<(&'static str, &Value)>) -> Result<Value> {
+        let (status, json) = self.request(method, path, body).await?;
+        ensure!(status < 300, "{path}: HTTP {status}: {}", json["message"]);
+        Ok(json)
+    }
+
+    pub async fn get(&self, path: &str) -> Result<Value> {
+        self.expect(Method::GET, path, None).await
+    }
+
+    pub async fn post(&self, path: &str, object: Value) -> Result<Value> {
+        self.expect(Method::POST, path, Some(("application/json", &object))).await
+    }
+
+    pub async fn patch(&self, path: &str, patch: Value) -> Result<Value> {
+        self.expect(Method::PATCH, path, Some(("application/merge-patch+json", &patch))).await
+    }
+
+    pub async fn delete(&self, path: &str) -> Result<Value> {
+        self.expect(Method::DELETE, &format!("{path}?gracePeriodSeconds=0"), None).await
+    }
+
+    /// The namespace, the SolrCloud, its StatefulSet and one ready pod.
+    pub async fn furnish(&self) -> Result<()> {
+        self.post("/api/v1/namespaces", json!({"metadata": {"name": self.namespace}})).await?;
+        self.backstage.make_location(LOCATION).await?;
+        self.add_cloud().await?;
+        let labels = json!({"solr-cloud": CLOUD, "technology": "solr-cloud"});
+        let template = json!({"metadata": {"labels": labels}, "spec": {"containers": [{"name": "solrcloud-node", "image": "solr"}]}});
+        let spec = json!({"replicas": 1, "serviceName": STATEFULSET, "selector": {"matchLabels": labels}, "template": template});
+        self.post(
+            &self.path("statefulsets", ""),
+            json!({"metadata": {"name": STATEFULSET, "labels": labels}, "spec": spec}),
+        )
+        .await?;
+        self.patch(&self.statefulset_path("/status"), json!({"status": {"replicas": 1, "updateRevision": "new"}}))
+            .await?;
+        self.add_pod(0).await
+    }
+
+    pub async fn add_cloud(&self) -> Result<()> {
+        let repository = json!({"name": REPOSITORY, "volume": {"source": {"emptyDir": {}}}});
+        let spec = json!({"replicas": 1, "backupRepositories": [repository]});
+        let cloud = json!({"apiVersion": self.api_version.get(), "kind": "SolrCloud", "metadata": {"name": CLOUD}, "spec": spec});
+        self.post(&self.path("solrclouds", ""), cloud).await?;
+        let node = json!({
+            "name": Site::pod_name(0), "internalAddress": format!("http://{}", self.solr_node),
+            "nodeName": self.namespace, "ready": true, "specUpToDate": true, "scheduledForDeletion": false, "version": "9",
+        });
+        let status = json!({
+            "version": "9", "replicas": 1, "readyReplicas": 1, "upToDateNodes": 1, "solrNodes": [node],
+            "backupRestoreReady": true, "backupRepositoriesAvailable": {REPOSITORY: true},
+            "internalCommonAddress": "", "podSelector": "", "zookeeperConnectionInfo": {},
+        });
+        self.patch(&self.path("solrclouds", &format!("/{CLOUD}/status")), json!({"status": status})).await.map(drop)
+    }
+
+    pub async fn edit_cloud(&self, spec: Value) -> Result<()> {
+        self.patch(&self.path("solrclouds", &format!("/{CLOUD}")), json!({"spec": spec})).await.map(drop)
+    }
+
+    pub fn statefulset_path(&self, rest: &str) -> String {
+        self.path("statefulsets", &format!("/{STATEFULSET}{rest}"))
+    }
+
+    pub fn pod_path(&self, ordinal: u32, rest: &str) -> String {
+        self.path("pods", &format!("/{}{rest}", Site::pod_name(ordinal)))
+    }
+
+    /// Running, ready and up to date.
+    pub async fn add_pod(&self, ordinal: u32) -> Result<()> {
+        const GATES: [&str; 2] = ["solr.apache.org/isNotStopped", "solr.apache.org/replicasNotEvicted"];
+        let uid = self.get(&self.statefulset_path("")).await?["metadata"]["uid"].clone();
+        let metadata = json!({
+            "name": Site::pod_name(ordinal),
+            "labels": {"solr-cloud": CLOUD, "technology": "solr-cloud", "controller-revision-hash": "new"},
+            "ownerReferences": [{"apiVersion": "apps/v1", "kind": "StatefulSet", "name": STATEFULSET, "uid": uid}],
+        });
+        let gates = GATES.map(|gate| json!({"conditionType": gate}));
+        let spec = json!({"nodeName": self.namespace, "readinessGates": gates, "containers": [{"name": "solrcloud-node", "image": "solr"}]});
+        self.post(&self.path("pods", ""), json!({"metadata": metadata, "spec": spec})).await?;
+        let conditions =
+            ["Ready", GATES[0], GATES[1]].map(|kind| json!({"type": kind, "status": "True", "reason": "PodStarted"}));
+        self.patch(
+            &self.pod_path(ordinal, "/status"),
+            json!({"status": {"phase": "Running", "conditions": conditions}}),
+        )
+        .await
+        .map(drop)
+    }
+
+    pub async fn set_condition(&self, ordinal: u32, kind: &str, status: bool, reason: &str) -> Result<()> {
+        let condition = json!({"type": kind, "status": if status { "True" } else { "False" }, "reason": reason});
+        let patch = json!({"status": {"conditions": [condition]}});
+        self.expect(
+            Method::PATCH,
+            &self.pod_path(ordinal, "/status"),
+            Some(("application/strategic-merge-patch+json", &patch)),
+        )
+        .await
+        .map(drop)
+    }
+
+    /// Only the evidence of an operator, which watches this namespace alone. [`crate::operator`] does the work.
+    pub async fn add_operator_pod(&self, version: &str) -> Result<()> {
+        let args = [format!("--watch-namespaces={}", self.namespace)];
+        let container =
+            json!({"name": "solr-operator", "image": format!("apache/solr-operator:{version}"), "args": args});
+        let metadata = json!({"name": "solr-operator", "labels": {"control-plane": "solr-operator"}});
+        self.post(&self.path("pods", ""), json!({"metadata": metadata, "spec": {"containers": [container]}})).await?;
+        self.set_operator_ready(true).await
+    }
+
+    pub async fn set_operator_ready(&self, ready: bool) -> Result<()> {
+        let status = json!({"phase": "Running", "conditions": [{"type": "Ready", "status": if ready { "True" } else { "False" }}]});
+        self.patch(&self.path("pods", "/solr-operator/status"), json!({"status": status})).await.map(drop)
+    }
+
+    pub fn backup_path(&self, rest: &str) -> String {
+        self.path("solrbackups", &format!("/{}{rest}", self.backup))
+    }
+
+    pub async fn add_backup(&self, mut spec: Value) -> Result<()> {
+        spec["solrCloud"] = spec.get("solrCloud").cloned().unwrap_or(CLOUD.into());
+        let backup = json!({"apiVersion": self.api_version.get(), "kind": "SolrBackup", "metadata": {"name": self.backup}, "spec": spec});
+        self.post(&self.path("solrbackups", ""), backup).await.map(drop)
+    }
+
+    pub async fn status(&self) -> Result<Value> {
+        Ok(self.get(&self.backup_path("")).await?["status"].take())
+    }
+
+    pub async fn edit_status(&self, status: Value) -> Result<()> {
+        self.patch(&self.backup_path("/status"), json!({"status": status})).await.map(drop)
+    }
+
+    pub async fn events(&self) -> Result<Vec<Value>> {
+        Ok(list(&self.get(&self.path("events", "")).await?["items"]).to_vec())
+    }
+
+    /// As the operator stores a time, this many seconds from now.
+    pub fn in_seconds(&self, seconds: i64) -> String {
+        stamp(self.clock.now() + SignedDuration::from_secs(seconds))
+    }
+
+    /// Stored times are whole seconds, so what is to be told apart by them must be this far apart.
+    pub async fn next_second(&self) {
+        let (second, clock) = (self.clock.now().as_second(), &self.clock);
+        while clock.now().as_second() == second {
+            sleep(Duration::from_millis(50)).await;
+        }
+    }
+}
+
+/// Solr.
+impl Site {
+    pub fn id(&self, collection: &str) -> String {
+        format!("{}-{collection}", self.backup)
+    }
+
+    pub async fn solr_get(&self, path: &str, params: &[(&str, &str)]) -> Result<(u16, Value)> {
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(params).finish();
+        let reply = self
+            .solr
+            .get(&format!("{path}?{query}"), None)
+            .await
+            .map_err(|silence| anyhow!("Solr: {}", silence.cause))?;
+        Ok((reply.status, serde_json::from_slice(&reply.body).unwrap_or_default()))
+    }
+
+    pub async fn try_action(&self, action: &str, params: &[(&str, &str)]) -> Result<(u16, Value)> {
+        self.solr_get("/admin/collections", &[&[("action", action)], params].concat()).await
+    }
+
+    pub async fn action(&self, action: &str, params: &[(&str, &str)]) -> Result<Value> {
+        let (status, json) = self.try_action(action, params).await?;
+        ensure!(status == 200, "{action}: HTTP {status}: {}", json["error"]["msg"]);
+        Ok(json)
+    }
+
+    pub async fn add_collection(&self, name: &str, documents: usize) -> Result<()> {
+        self.action("CREATE", &[("name", name), ("numShards", "1"), ("collection.configName", "_default")]).await?;
+        self.backstage.add_documents(name, documents).await
+    }
+
+    pub async fn count(&self, collection: &str) -> Result<Option<u64>> {
+        Ok(self.solr_get(&format!("/{collection}/select"), &[("q", "*:*"), ("rows", "0")]).await?.1["response"]["numFound"].as_u64())
+    }
+
+    /// As the operator submits it, and no more.
+    pub async fn submit(&self, collection: &str) -> Result<()> {
+        let id = self.id(collection);
+        let params = [
+            ("collection", collection),
+            ("name", &id),
+            ("async", &id),
+            ("location", LOCATION),
+            ("repository", REPOSITORY),
+        ];
+        self.action("BACKUP", &params).await.map(drop)
+    }
+
+    pub async fn state_of(&self, async_id: &str) -> Result<String> {
+        let reply = self.action("REQUESTSTATUS", &[("requestid", async_id)]).await?;
+        Ok(reply["status"]["state"].as_str().context("no state")?.to_owned())
+    }
+
+    pub async fn state(&self, collection: &str) -> Result<String> {
+        self.state_of(&self.id(collection)).await
+    }
+
+    pub async fn await_state(&self, collection: &str, state: &str) -> Result<()> {
+        until(&format!("{collection} to be {state}"), async || {
+            Ok((self.state(collection).await? == state).then_some(()))
+        })
+        .await
+    }
+
+    /// Submits them all, and waits until each has completed.
+    pub async fn back_up(&self, collections: &[&str]) -> Result<()> {
+        for collection in collections {
+            self.submit(collection).await?;
+        }
+        for collection in collections {
+            self.await_state(collection, "completed").await?;
+        }
+        Ok(())
+    }
+
+    /// Leaves a `failed` record. Later backups fail too, unless [`Site::mend`] is called.
+    pub async fn fail_backup(&self, collection: &str) -> Result<()> {
+        self.backstage.set_failing(LOCATION, &self.id(collection), collection, true).await?;
+        self.submit(collection).await?;
+        self.await_state(collection, "failed").await
+    }
+
+    pub async fn mend(&self, collection: &str) -> Result<()> {
+        self.backstage.set_failing(LOCATION, &self.id(collection), collection, false).await
+    }
+
+    /// Leaves it `running`, which also holds up every other backup of that collection.
+    pub async fn start_held(&self, collection: &str) -> Result<()> {
+        self.backstage.hold(LOCATION, &self.id(collection), collection).await?;
+        self.submit(collection).await?;
+        self.await_state(collection, "running").await
+    }
+
+    pub async fn release(&self, collection: &str) -> Result<()> {
+        self.backstage.release(LOCATION, &self.id(collection), collection).await
+    }
+
+    pub async fn purge(&self, collection: &str) -> Result<()> {
+        self.action("DELETESTATUS", &[("requestid", &self.id(collection))]).await.map(drop)
+    }
+
+    pub async fn points_at(&self, location: &str, collection: &str) -> Result<Vec<Value>> {
+        let params = [("name", &*self.id(collection)), ("location", location), ("repository", REPOSITORY)];
+        let (status, reply) = self.try_action("LISTBACKUP", &params).await?;
+        let is_unused = reply["error"]["msg"].as_str().is_some_and(|message| message.ends_with("Number found: 0"));
+        ensure!(status == 200 || is_unused, "LISTBACKUP: {}", reply["error"]["msg"]);
+        Ok(list(&reply["backups"]).to_vec())
+    }
+
+    pub async fn points(&self, collection: &str) -> Result<Vec<Value>> {
+        self.points_at(LOCATION, collection).await
+    }
+}

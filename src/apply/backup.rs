@@ -1,0 +1,59 @@
+//! A SolrBackup in the loop.
+
+use super::Job;
+use crate::backup::{self, Attempts, Look, Options, Purpose, Report};
+use crate::facts::SolrCloud;
+use crate::observe::Observer;
+use crate::plan::{Answer, Decision, Effect, Failure, ObjectRef, Part, Plan};
+
+pub struct BackupJob<'a> {
+    look: Look,
+    attempts: Attempts,
+    options: &'a Options,
+}
+
+impl<'a> BackupJob<'a> {
+    pub fn new(look: Look, options: &'a Options) -> BackupJob<'a> {
+        let mut attempts = Attempts::default();
+        attempts.see(&look);
+        BackupJob { look, attempts, options }
+    }
+
+    pub fn judge(&self) -> (Decision<Purpose>, Report) {
+        backup::decide(&self.look, &self.attempts, self.options)
+    }
+}
+
+impl Job for BackupJob<'_> {
+    type Why = Purpose;
+
+    fn title(&self) -> String {
+        self.look.backup.to_ref().to_string()
+    }
+
+    fn cloud(&self) -> Option<&SolrCloud> {
+        self.look.cloud.as_deref()
+    }
+
+    fn decide(&self) -> Decision<Purpose> {
+        self.judge().0
+    }
+
+    fn patches(&self, plan: &Plan) -> Vec<(ObjectRef, Part)> {
+        plan.has(Effect::EditStatus).then(|| (self.look.backup.to_ref(), Part::Status)).into_iter().collect()
+    }
+
+    fn learn(&mut self, why: &Purpose, answer: &Answer) {
+        self.attempts.learn(&self.look, why, answer);
+    }
+
+    async fn look(&mut self, observer: &Observer) -> Result<(), Failure> {
+        let look = observer.follow_backup(&self.look).await?;
+        if let (Ok(_), Err(failure)) = (&self.look.solr, &look.solr) {
+            return Err(failure.clone());
+        }
+        self.attempts.see(&look);
+        self.look = look;
+        Ok(())
+    }
+}

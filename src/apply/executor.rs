@@ -1,0 +1,109 @@
+//! The one place where steps become writes, and where each change gets its Event.
+
+use futures::future::join_all;
+use serde_json::json;
+use tokio::sync::OnceCell;
+
+use super::Consent;
+use crate::facts::{Record, SolrCloud};
+use crate::observe::Observer;
+use crate::plan::{Answer, Batch, Failure, Write, words};
+use crate::seams::Level;
+
+const MAX_EVENT_CHARS: usize = 1000;
+
+pub struct Executor<'a> {
+    observer: &'a Observer,
+    user: OnceCell<Option<String>>,
+}
+
+impl<'a> Executor<'a> {
+    pub fn new(observer: &'a Observer) -> Executor<'a> {
+        Executor { observer, user: OnceCell::new() }
+    }
+
+    /// One answer for each step, in order. What a server confirmed is added to `applied`.
+    pub async fn carry_out<Why>(
+        &self,
+        batch: &Batch<Why>,
+        cloud: Option<&SolrCloud>,
+        consent: &Consent,
+        applied: &mut Vec<String>,
+    ) -> Vec<Answer> {
+        // Solr's writes have no precondition, so Kubernetes is asked just before them.
+        let writes_to_solr = batch.steps.iter().any(|step| !matches!(step.write, Write::Patch { .. }));
+        let answers = if writes_to_solr && !self.observer.kube.is_unchanged(&batch.basis).await.unwrap_or(false) {
+            vec![Answer::Outdated; batch.steps.len()]
+        } else {
+            join_all(batch.steps.iter().map(|step| self.write(&step.write, cloud, consent))).await
+        };
+
+        let (console, name) = (&self.observer.console, &batch.basis.name);
+        let answered = |wanted: fn(&Answer) -> bool| {
+            answers.iter().any(wanted).then(|| batch.describe(|place| answers.get(place).is_some_and(wanted)))
+        };
+        let done = answered(|answer| *answer == Answer::Applied);
+        let unsure = answered(|answer| matches!(answer, Answer::Unknown(_)));
+        if let Some(done) = &done {
+            console.say(Level::Normal, &format!("{name}: done: {done}"));
+            applied.push(done.clone());
+        }
+        if let (Some(unsure), Some(Answer::Unknown(why))) =
+            (&unsure, answers.iter().find(|it| matches!(it, Answer::Unknown(_))))
+        {
+            console.say(Level::Normal, &format!("{name}: no clear answer to \"{unsure}\" ({why}); looking to see"));
+        }
+        if answers.contains(&Answer::Outdated) {
+            console.say(Level::Normal, &format!("{name}: changed meanwhile; deciding again"));
+        }
+        let told: Vec<String> =
+            done.into_iter().chain(unsure.map(|unsure| format!("{unsure} (sent, but not answered)"))).collect();
+        if !told.is_empty() {
+            self.leave_event(batch, &told.join("; "), consent).await;
+        }
+        answers
+    }
+
+    async fn write(&self, write: &Write, cloud: Option<&SolrCloud>, consent: &Consent) -> Answer {
+        let solr = async || {
+            let cloud = cloud.ok_or_else(|| Failure::error("the SolrCloud is gone", "run this again"))?;
+            self.observer.solr(cloud).await
+        };
+        let answer = match write {
+            Write::Patch { object, part, body } => Ok(self.observer.kube.patch(object, *part, body, consent).await),
+            Write::Purge { async_id, began } => match solr().await {
+                Ok(reached) => {
+                    let is_the_same = |record: &Record| record.is_finished() && record.began() == *began;
+                    Ok(reached.solr.purge(async_id, is_the_same, consent).await)
+                }
+                Err(failure) => Err(failure),
+            },
+            Write::Submit(request) => match solr().await {
+                Ok(reached) => Ok(reached.solr.submit(request, consent).await),
+                Err(failure) => Err(failure),
+            },
+        };
+        answer.unwrap_or_else(Answer::Failed)
+    }
+
+    async fn leave_event<Why>(&self, batch: &Batch<Why>, what: &str, consent: &Consent) {
+        let (kube, object) = (&self.observer.kube, &batch.basis);
+        let user = self.user.get_or_init(|| kube.user_name()).await;
+        let who = user.clone().unwrap_or_else(|| format!("the user of context {}", kube.context));
+        let now = words::time(self.observer.clock.now());
+        let event = json!({
+            "apiVersion": "v1", "kind": "Event",
+            "metadata": {"generateName": format!("{}.solrctl-", object.name)},
+            "involvedObject": {
+                "apiVersion": object.resource.api_version, "kind": object.resource.kind,
+                "namespace": object.namespace, "name": object.name, "uid": object.uid,
+            },
+            "type": "Normal", "reason": batch.reason, "source": {"component": "solrctl"},
+            "message": words::printable(&format!("By {who}: {what}")).chars().take(MAX_EVENT_CHARS).collect::<String>(),
+            "firstTimestamp": now, "lastTimestamp": now, "count": 1,
+        });
+        if let Err(failure) = kube.create_event(&object.namespace, &event, consent).await {
+            self.observer.console.say(Level::Warning, &format!("changes leave no Event: {}", failure.message));
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! The loop that every repair runs: observe, decide, act, observe again.
+
+mod backup;
+mod consent;
+mod executor;
+
+pub use backup::BackupJob;
+pub use consent::Consent;
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use futures::future::{LocalBoxFuture, Shared, join_all};
+use tokio::time::{Instant, sleep, timeout_at};
+
+use crate::facts::SolrCloud;
+use crate::observe::Observer;
+use crate::plan::{Answer, Decision, Exit, Failure, Next, ObjectRef, Part, Plan, Write};
+use crate::seams::Level;
+use consent::Gate;
+use executor::Executor;
+
+const FIRST_POLL: Duration = Duration::from_millis(100);
+const SLOWEST_POLL: Duration = Duration::from_secs(5);
+/// Longer than a Solr pod takes to restart.
+const LONGEST_OUTAGE: Duration = Duration::from_secs(120);
+/// The same step this often means that something keeps undoing or refusing it.
+const MAX_REPEATS: u32 = 8;
+
+/// Resolves at Ctrl-C or SIGTERM.
+pub type Interrupt = Shared<LocalBoxFuture<'static, ()>>;
+
+/// One object under repair: its last look, and what has been tried.
+#[allow(async_fn_in_trait)]
+pub trait Job {
+    type Why;
+    fn title(&self) -> String;
+    fn cloud(&self) -> Option<&SolrCloud>;
+    fn decide(&self) -> Decision<Self::Why>;
+    /// All that the plan may patch, so that a missing right is found before the first write.
+    fn patches(&self, plan: &Plan) -> Vec<(ObjectRef, Part)>;
+    fn learn(&mut self, why: &Self::Why, answer: &Answer);
+    /// On failure the last good look stays.
+    async fn look(&mut self, observer: &Observer) -> Result<(), Failure>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// `--yes`.
+    pub approves_all: bool,
+    /// False with `--no-wait`.
+    pub waits: bool,
+    /// Time spent at a prompt moves it.
+    pub deadline: Instant,
+}
+
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// The changes that a server confirmed, in order.
+    pub applied: Vec<String>,
+    pub failure: Option<Failure>,
+}
+
+struct Loop<'a> {
+    observer: &'a Observer,
+    gate: Gate<'a>,
+    executor: Executor<'a>,
+    settings: Settings,
+}
+
+/// Asks once for all the jobs, then runs them side by side. One that fails does not stop the others.
+pub async fn run<J: Job>(
+    observer: &Observer,
+    jobs: &mut [J],
+    settings: Settings,
+    interrupt: &Interrupt,
+) -> Vec<Outcome> {
+    let this = Loop {
+        observer,
+        gate: Gate::new(observer, settings.approves_all),
+        executor: Executor::new(observer),
+        settings,
+    };
+    let mut outcomes: Vec<Outcome> = jobs.iter().map(|_| Outcome::default()).collect();
+    let mut ended: Vec<bool> = vec![false; jobs.len()];
+    let work = async {
+        let proposals: Vec<(String, Decision<J::Why>)> = jobs.iter().map(|job| (job.title(), job.decide())).collect();
+        let refusal = this.gate.ask(&proposals).await.err();
+        let one = async |(((job, outcome), ended), (_, first)): (
+            ((&mut J, &mut Outcome), &mut bool),
+            &(String, Decision<J::Why>),
+        )| {
+            let result = match &refusal {
+                Some(refusal) if !first.plan.is_empty() => Err(refusal.clone()),
+                // After a no, nothing else is waited for either.
+                Some(_) if !matches!(first.next, Next::Stop(_)) => Ok(()),
+                _ => this.drive(job, &mut outcome.applied).await,
+            };
+            observer.console.progress(&job.title(), None);
+            (outcome.failure, *ended) = (result.err(), true);
+        };
+        join_all(jobs.iter_mut().zip(&mut outcomes).zip(&mut ended).zip(&proposals).map(one)).await;
+    };
+    tokio::select! {
+        biased;
+        () = interrupt.clone() => {}
+        () = work => {}
+    }
+    for (outcome, _) in outcomes.iter_mut().zip(ended).filter(|(_, ended)| !ended) {
+        outcome.failure = Some(Failure::interrupted());
+    }
+    outcomes
+}
+
+/// How a run would begin, for a dry run. There is no [`Consent`] to be had this way.
+pub fn foresee<J: Job>(job: &J) -> Outcome {
+    let decision = job.decide();
+    let failure = match decision.next {
+        Next::Stop(failure) => Some(failure),
+        _ => decision.second_look.map(|_| timed_out(&job.title(), "a second look")),
+    };
+    Outcome { applied: Vec::new(), failure }
+}
+
+impl Loop<'_> {
+    async fn drive<J: Job>(&self, job: &mut J, applied: &mut Vec<String>) -> Result<(), Failure> {
+        let (title, console) = (job.title(), &self.observer.console);
+        let mut repeats: BTreeMap<String, u32> = BTreeMap::new();
+        let mut rights_checked = false;
+        let mut poll = FIRST_POLL;
+        let mut looked = self.gate.started;
+        let mut doing = "a second look".to_owned();
+        loop {
+            let decision = job.decide();
+            let pause = match &decision.next {
+                Next::Done => return Ok(()),
+                Next::Stop(failure) => return Err(failure.clone()),
+                Next::Wait(_) if !self.settings.waits => return Ok(()),
+                Next::Wait(progress) => {
+                    console.progress(&title, Some(progress));
+                    doing.clone_from(&progress.waiting_for);
+                    poll = poll.mul_f32(1.25).min(SLOWEST_POLL);
+                    poll
+                }
+                Next::Confirm(due) => {
+                    poll = poll.mul_f32(1.25).min(SLOWEST_POLL);
+                    let left = Duration::try_from(due.duration_since(self.observer.clock.now())).unwrap_or_default();
+                    left.min(poll)
+                }
+                Next::Act(batch) => match self.gate.admit(&title, &decision, looked).await? {
+                    // A prompt has come between the look and now.
+                    None => Duration::ZERO,
+                    Some(consent) => {
+                        if !std::mem::replace(&mut rights_checked, true) {
+                            for (object, part) in job.patches(&decision.plan) {
+                                self.observer.kube.check_may_patch(&object, part).await?;
+                            }
+                        }
+                        let answers = self.executor.carry_out(batch, job.cloud(), &consent, applied).await;
+                        for (step, answer) in batch.steps.iter().zip(&answers) {
+                            job.learn(&step.why, answer);
+                            // After a refused submit the decider still has its own mark to take back.
+                            if let (Answer::Failed(failure), false) = (answer, matches!(step.write, Write::Submit(_))) {
+                                return Err(failure.clone());
+                            }
+                        }
+                        let count = repeats.entry(batch.describe(|_| true)).or_default();
+                        *count += 1;
+                        if *count >= MAX_REPEATS {
+                            return Err(does_not_hold(&title, &batch.describe(|_| true), &answers));
+                        }
+                        poll = FIRST_POLL;
+                        doing = "the result of the last step".to_owned();
+                        FIRST_POLL * ((1 << (*count - 1)) - 1)
+                    }
+                },
+            };
+            let deadline = self.settings.deadline + self.gate.time_asking();
+            let mut outage: Option<Failure> = None;
+            let look_again = async {
+                sleep(pause).await;
+                self.look(job, &mut outage).await
+            };
+            looked = match timeout_at(deadline, look_again).await {
+                Ok(result) if Instant::now() < deadline || matches!(job.decide().next, Next::Done) => result?,
+                _ => return Err(outage.unwrap_or_else(|| timed_out(&title, &doing))),
+            };
+        }
+    }
+
+    /// Rides out a restart of either server. Gives the time at which the look began.
+    async fn look<J: Job>(&self, job: &mut J, outage: &mut Option<Failure>) -> Result<Instant, Failure> {
+        let first_try = Instant::now();
+        loop {
+            let began = Instant::now();
+            match job.look(self.observer).await {
+                Ok(()) => {
+                    *outage = None;
+                    return Ok(began);
+                }
+                Err(failure) if failure.passing && first_try.elapsed() < LONGEST_OUTAGE => {
+                    if outage.is_none() {
+                        self.observer.console.say(Level::Warning, &format!("{}; still trying", failure.message));
+                    }
+                    *outage = Some(failure);
+                    sleep(Duration::from_secs(1)).await;
+                }
+                Err(failure) => return Err(failure),
+            }
+        }
+    }
+}
+
+fn timed_out(title: &str, doing: &str) -> Failure {
+    let hint = "the work goes on; it is safe to run this again, or with a longer --timeout";
+    Failure::new(Exit::TimedOut, format!("{title}: timed out waiting for {doing}"), hint)
+}
+
+fn does_not_hold(title: &str, step: &str, answers: &[Answer]) -> Failure {
+    let why = match answers.iter().find(|answer| **answer != Answer::Applied) {
+        Some(Answer::Unknown(why)) => why,
+        Some(_) => "the object changed each time",
+        None => "something undid it each time",
+    };
+    Failure::error(
+        format!("{title}: gave up after {MAX_REPEATS} tries to {step}: {why}"),
+        "see what else is writing to it, then run this again",
+    )
+}

@@ -1,0 +1,179 @@
+//! A whole run, judged: each collection's path, which of them a second look has confirmed, and who drives.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::case::{Case, Condition, Outcome};
+use super::moves::{self, Hand, Move, Stage};
+use super::{Attempts, Driver, Entry, Goal, Look, Options};
+use crate::facts::Record;
+use crate::plan::Rules;
+
+/// A suspicion that arises later than this after the first look is not waited for by a reading command.
+const LATE_SUSPICION: SignedDuration = SignedDuration::from_secs(2);
+
+pub struct Assessment<'a> {
+    pub look: &'a Look,
+    pub attempts: &'a Attempts,
+    pub options: &'a Options,
+    pub hand: Hand,
+    /// The operator has had its turn for longer than its polling period, and has not taken it.
+    pub operator_is_idle: bool,
+    pub tracks: Vec<Track<'a>>,
+    pub run_need: Option<RunNeed>,
+    pub run_unconfirmed_until: Option<Timestamp>,
+}
+
+pub struct Track<'a> {
+    pub case: Case<'a>,
+    pub path: Vec<Move>,
+    pub unconfirmed_until: Option<Timestamp>,
+}
+
+/// What the run lacks that no single collection does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunNeed {
+    Closing,
+    Persisting,
+    FinishTime,
+    NextTime,
+}
+
+impl Track<'_> {
+    pub fn is_confirmed_suspect(&self) -> bool {
+        self.case.is_suspect() && self.unconfirmed_until.is_none()
+    }
+
+    pub fn awaits(&self) -> bool {
+        self.path.first().is_some_and(|next| next.stage() == Stage::Await)
+    }
+
+    pub fn awaits_idle_operator(&self) -> bool {
+        self.path.first() == Some(&Move::AwaitOperator) && !self.case.record.in_flight()
+    }
+
+    pub fn writes(&self) -> bool {
+        self.path.iter().any(|step| step.stage() != Stage::Await)
+    }
+}
+
+impl<'a> Assessment<'a> {
+    pub fn new(look: &'a Look, attempts: &'a Attempts, options: &'a Options) -> Assessment<'a> {
+        let may_drive = options.driver != Driver::Operator && !look.behaviour().persists_by_job;
+        let must_drive = options.driver == Driver::Solrctl
+            || options.goal == Goal::Abort
+            || attempts.took_over
+            || !look.operator.may_act();
+        let first = Assessment::with(
+            look,
+            attempts,
+            options,
+            if may_drive && must_drive { Hand::Solrctl } else { Hand::Operator },
+        );
+        if may_drive && first.operator_is_idle {
+            Assessment { operator_is_idle: true, ..Assessment::with(look, attempts, options, Hand::Solrctl) }
+        } else {
+            first
+        }
+    }
+
+    fn with(look: &'a Look, attempts: &'a Attempts, options: &'a Options, hand: Hand) -> Assessment<'a> {
+        let track = |collection: &'a str| {
+            let case = Case::new(look, collection, attempts.of(collection));
+            let path = match &attempts.halted {
+                Some(_)
+                    if case.attempt.marked
+                        && *case.record == Record::NotFound
+                        && case.phase == super::Phase::InProgress =>
+                {
+                    vec![Move::Unmark]
+                }
+                Some(_) => Vec::new(),
+                None => moves::path(&case, look, options, hand),
+            };
+            Track { unconfirmed_until: unconfirmed_until(&case, &path, look, &options.rules, hand), path, case }
+        };
+        let tracks: Vec<Track> =
+            look.backup.collections(look.existing(), look.behaviour()).into_iter().map(track).collect();
+        let run_need = run_need(look, options, &tracks);
+        let run_unconfirmed_until = look.memory.run.as_ref().and_then(|steady| match run_need? {
+            RunNeed::Persisting => None,
+            // The operator sets the next time as soon as it sees the run that solrctl has just closed.
+            RunNeed::NextTime if attempts.last_step.is_some() || !look.operator.may_act() => None,
+            _ => steady
+                .unconfirmed_until(look.began, options.rules.pause(look.operator.may_act() && !attempts.took_over)),
+        });
+
+        let is_operators_turn = hand == Hand::Operator
+            && (tracks.iter().any(Track::awaits_idle_operator) || run_need == Some(RunNeed::Closing))
+            && tracks.iter().all(|track| track.path.is_empty() || track.awaits());
+        let quiet_since = look.last_change().max(attempts.last_step.unwrap_or(Timestamp::MIN));
+        let operator_is_idle = is_operators_turn && look.began.duration_since(quiet_since) >= Rules::LONG_PAUSE;
+        Assessment { look, attempts, options, hand, operator_is_idle, tracks, run_need, run_unconfirmed_until }
+    }
+
+    /// When the suspicions that the first look raised can be settled. `None` when they all are.
+    pub fn second_look(&self) -> Option<Timestamp> {
+        let memory = &self.look.memory;
+        let is_early = |since: Timestamp| since.duration_since(memory.first_ended) <= LATE_SUSPICION;
+        let collections = self.tracks.iter().filter_map(|track| {
+            let since = memory.collections.get(track.case.collection)?.since;
+            track.unconfirmed_until.filter(|_| is_early(since))
+        });
+        let run = self.run_unconfirmed_until.filter(|_| memory.run.as_ref().is_some_and(|run| is_early(run.since)));
+        collections.chain(run).max()
+    }
+
+    pub fn confirmed(&self) -> impl Iterator<Item = &Case<'a>> {
+        self.tracks.iter().filter(|track| track.is_confirmed_suspect()).map(|track| &track.case)
+    }
+
+    pub fn cases(&self) -> impl Iterator<Item = &Case<'a>> {
+        self.tracks.iter().map(|track| &track.case)
+    }
+
+    pub fn confirmed_run_need(&self) -> Option<RunNeed> {
+        self.run_need.filter(|_| self.run_unconfirmed_until.is_none())
+    }
+
+    /// Targets with no entry. The operator's tally looks only at entries, and would finish the run without them.
+    pub fn unheld(&self) -> impl Iterator<Item = Entry> {
+        let is_in_run = |case: &&Case| !matches!(case.condition, Condition::Closed(Outcome::NotInRun, _));
+        self.cases().filter(|case| case.entry.is_none()).filter(is_in_run).map(|case| Entry::held(case.collection))
+    }
+
+    pub fn command(&self, verb: &str, flags: &[&str]) -> String {
+        let metadata = &self.look.backup.metadata;
+        self.options.rules.solrctl(&metadata.namespace, &[&["backup", verb, &metadata.name], flags].concat())
+    }
+}
+
+fn unconfirmed_until(case: &Case<'_>, path: &[Move], look: &Look, rules: &Rules, hand: Hand) -> Option<Timestamp> {
+    let attempt = &case.attempt;
+    let in_hand = hand == Hand::Solrctl && (attempt.touched || attempt.seen_in_flight);
+    let is_own_turn = path.first().is_none_or(|next| next.stage() != Stage::Await);
+    let is_certain = (attempt.expected.is_some() && is_own_turn)
+        || (in_hand && case.phase == super::Phase::InProgress && matches!(case.condition, Condition::Completed(_)));
+    if !case.is_suspect() || is_certain {
+        return None;
+    }
+    let operator_agrees = case.entry.is_some_and(Entry::says_notfound) && *case.record == Record::NotFound;
+    let pause = rules.pause(look.operator.may_act() && !operator_agrees);
+    let pause = if in_hand { Rules::SHORT_PAUSE } else { pause };
+    look.memory.collections.get(case.collection)?.unconfirmed_until(look.began, pause)
+}
+
+fn run_need(look: &Look, options: &Options, tracks: &[Track<'_>]) -> Option<RunNeed> {
+    let (backup, run) = (&look.backup, &look.backup.status.run);
+    let all_closed = tracks.iter().all(|track| matches!(track.case.condition, Condition::Closed(..)));
+    let omits = tracks.iter().any(|track| matches!(track.case.condition, Condition::Closed(Outcome::Omitted, _)));
+    if look.superseded || !all_closed {
+        None
+    } else if !run.finished {
+        let need = if look.behaviour().persists_by_job { RunNeed::Persisting } else { RunNeed::Closing };
+        (!tracks.is_empty() || options.goal == Goal::Abort).then_some(need)
+    } else if run.finish_timestamp.is_none() && run.last_entry_finish().is_some() && !omits {
+        Some(RunNeed::FinishTime)
+    } else {
+        (backup.schedule().is_some() && backup.status.next_scheduled_time.is_none()).then_some(RunNeed::NextTime)
+    }
+}

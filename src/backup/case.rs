@@ -1,0 +1,226 @@
+//! Sets one collection's status entry beside Solr's record and repository, and names the result.
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::attempts::Attempt;
+use super::{Entry, Look, Phase};
+use crate::facts::{Listing, Point, Presence, Record};
+use crate::plan::{Code, words};
+
+/// A record behind a finished status may be the next run's when that run is this near.
+const NEXT_RUN_MARGIN: SignedDuration = SignedDuration::from_secs(60);
+/// How far Solr's clock may be behind the operator's before a success is doubted.
+const CLOCK_TOLERANCE: SignedDuration = SignedDuration::from_secs(5);
+
+#[derive(Clone, Debug)]
+pub struct Case<'a> {
+    pub collection: &'a str,
+    pub entry: Option<&'a Entry>,
+    pub phase: Phase,
+    pub record: &'a Record,
+    pub attempt: Attempt,
+    pub condition: Condition,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Condition {
+    /// The id is free, and this run has no backup of it yet.
+    Unsubmitted,
+    /// As `Unsubmitted`, but a person must act first.
+    CannotStart(Code, String),
+    /// It cannot succeed, for this reason, and Solr holds no record of it.
+    Doomed(String),
+    InFlight,
+    /// Solr's record is this run's, and its point is listed.
+    Completed(Point),
+    /// Solr's record is not provably this run's, for this reason.
+    Unproven(String),
+    Failed(String),
+    /// The record is gone, but the repository holds this run's point.
+    Landed(Point),
+    /// It all depends on the repository, which cannot be read.
+    Unreadable(String),
+    /// The run waits for an entry that the operator no longer polls.
+    Orphan,
+    Closed(Outcome, Residue),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Succeeded,
+    /// The status says so, but the repository lists no point from this run.
+    Unbacked,
+    Failed,
+    /// The run finished without it.
+    Omitted,
+    /// It became a target after the run.
+    NotInRun,
+}
+
+/// What Solr still holds under the id of a finished entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Residue {
+    None,
+    Leftover,
+    /// Finished, but it may be the next run's.
+    Doubtful,
+    /// In flight, or begun after the run: not this run's.
+    Later,
+}
+
+impl<'a> Case<'a> {
+    pub fn new(look: &'a Look, collection: &'a str, attempt: Attempt) -> Case<'a> {
+        let run = &look.backup.status.run;
+        let (entry, phase) = (run.entry(collection), run.phase(collection));
+        let record = look.record(collection).unwrap_or(&Record::NotFound);
+        let mut case = Case { collection, entry, phase, record, attempt, condition: Condition::Orphan };
+        if run.finished || !phase.is_open() {
+            case.condition = Condition::Closed(case.outcome(look), case.residue(look));
+        } else if look.backup.targets(look.existing(), look.behaviour()).iter().any(|target| target == collection) {
+            case.condition = case.open_condition(look);
+        }
+        case
+    }
+
+    fn open_condition(&self, look: &Look) -> Condition {
+        match self.record {
+            Record::Submitted | Record::Running => Condition::InFlight,
+            Record::Failed { cause } => Condition::Failed(cause.clone()),
+            Record::Completed { .. } if look.behaviour().persists_by_job => {
+                Condition::Unproven("this operator may have emptied its directory since".to_owned())
+            }
+            Record::Completed { collection: Some(collection), began: Some(began) } if collection == self.collection => {
+                self.judge_completed(look, *began)
+            }
+            Record::Completed { .. } => Condition::Unproven("it is not of a backup of this collection".to_owned()),
+            Record::NotFound => self.judge_not_found(look),
+        }
+    }
+
+    fn judge_completed(&self, look: &Look, began: Timestamp) -> Condition {
+        if !self.is_of_this_run(look, began) {
+            return Condition::Unproven(format!("it began at {}, before this run can have", words::time(began)));
+        }
+        match points(look, self.collection) {
+            Ok(points) => match points.iter().find(|point| point.start_time == began) {
+                Some(point) => Condition::Completed(point.clone()),
+                None => Condition::Unproven("the repository does not list its point".to_owned()),
+            },
+            Err(why) => Condition::Unreadable(why.to_owned()),
+        }
+    }
+
+    fn judge_not_found(&self, look: &Look) -> Condition {
+        let Attempt { doomed, failure, marked, submits, accepted, purged_own_record, .. } = &self.attempt;
+        if let (true, Some(cause)) = (doomed, failure) {
+            return Condition::Doomed(cause.clone());
+        }
+        let may_have_run = (self.phase == Phase::InProgress && !marked) || *submits > 0 || *purged_own_record;
+        if may_have_run && !look.behaviour().persists_by_job {
+            match points(look, self.collection) {
+                Ok(points) => {
+                    if let Some(point) = points.iter().rfind(|point| self.is_of_this_run(look, point.start_time)) {
+                        return Condition::Landed(point.clone());
+                    }
+                }
+                Err(why) if !marked || *submits > 0 => return Condition::Unreadable(why.to_owned()),
+                Err(_) => {}
+            }
+        }
+        if *accepted && *purged_own_record {
+            return Condition::Doomed("Solr completed it, but the repository does not list its point".to_owned());
+        }
+        if !look.existing().iter().any(|existing| existing == self.collection) {
+            return Condition::Doomed(format!("Solr has no collection {} (an alias does not count)", self.collection));
+        }
+        if self.attempt.id_is_claimed() {
+            return Condition::CannotStart(Code::ClaimedWithoutRecord, "Solr refuses the id as a duplicate".to_owned());
+        }
+        match look.listing(self.collection) {
+            _ if look.behaviour().persists_by_job => Condition::Unsubmitted,
+            _ if awaits_repository(look) => {
+                Condition::CannotStart(Code::RepositoryUnavailable, "not every pod has the repository yet".to_owned())
+            }
+            Some(Listing::NoSuchLocation(why)) => Condition::CannotStart(Code::MkdirFailed, why.clone()),
+            Some(Listing::NoSuchRepository(why)) => Condition::CannotStart(Code::RepositoryUnavailable, why.clone()),
+            _ => Condition::Unsubmitted,
+        }
+    }
+
+    fn is_of_this_run(&self, look: &Look, began: Timestamp) -> bool {
+        look.backup.earliest_start(self.collection).is_some_and(|earliest| began >= earliest)
+            || self.attempt.own_points_after.is_some_and(|floor| began > floor)
+    }
+
+    fn outcome(&self, look: &Look) -> Outcome {
+        let backup = &look.backup;
+        match self.phase {
+            Phase::Failed => Outcome::Failed,
+            Phase::Succeeded => {
+                let earliest = backup.earliest_start(self.collection).unwrap_or(Timestamp::MIN);
+                let is_recent = |point: &Point| earliest.duration_since(point.start_time) <= CLOCK_TOLERANCE;
+                let listed = points(look, self.collection);
+                if listed.is_ok_and(|points| !points.iter().any(is_recent)) {
+                    Outcome::Unbacked
+                } else {
+                    Outcome::Succeeded
+                }
+            }
+            Phase::NotStarted | Phase::InProgress => {
+                // A pass that closes a run on an error sets no finish time. Otherwise the spec may have grown since.
+                let spec_is_as_it_was = backup.metadata.generation == 1 && !backup.spec.collections.is_empty();
+                let closed_early = backup.status.run.finish_timestamp.is_none();
+                if self.entry.is_some() || closed_early || spec_is_as_it_was {
+                    Outcome::Omitted
+                } else {
+                    Outcome::NotInRun
+                }
+            }
+        }
+    }
+
+    fn residue(&self, look: &Look) -> Residue {
+        let run = &look.backup.status.run;
+        let ended_by = if run.finished { run.ended_by() } else { Some(Timestamp::MAX) };
+        match self.record {
+            Record::NotFound => Residue::None,
+            record if look.superseded || record.in_flight() => Residue::Later,
+            record if record.began().is_some_and(|began| ended_by.is_none_or(|end| began >= end)) => Residue::Later,
+            _ if next_run_is_near(look) => Residue::Doubtful,
+            _ => Residue::Leftover,
+        }
+    }
+
+    /// Whether a healthy run shows this for a moment at most.
+    pub fn is_suspect(&self) -> bool {
+        match self.condition {
+            Condition::InFlight => self.phase != Phase::InProgress,
+            Condition::Closed(_, residue) => residue == Residue::Leftover,
+            _ => true,
+        }
+    }
+}
+
+fn points<'a>(look: &'a Look, collection: &str) -> Result<&'a [Point], &'a str> {
+    look.listing(collection).map_or(Err("the SolrCloud has no such repository"), Listing::points)
+}
+
+/// With no stored time, the operator may work out one that has already passed.
+pub fn next_run_is_near(look: &Look) -> bool {
+    let status = &look.backup.status;
+    status.run.finished
+        && look.backup.schedule().is_some()
+        && status.next_scheduled_time.is_none_or(|next| next.duration_since(look.ended) < NEXT_RUN_MARGIN)
+}
+
+/// The operator opens no run before every pod has the repository. With no operator, a missing word means nothing.
+fn awaits_repository(look: &Look) -> bool {
+    let Some(cloud) = look.cloud.as_deref().filter(|_| look.backup.status.run.start_timestamp.is_none()) else {
+        return false;
+    };
+    let name = cloud.repository(&look.backup.spec.repository_name).map(|repository| repository.name.as_str());
+    match &cloud.status.backup_repositories_available {
+        Some(available) => name.and_then(|name| available.get(name)) != Some(&true),
+        None => look.operator.presence == Presence::Running,
+    }
+}

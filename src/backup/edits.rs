@@ -1,0 +1,107 @@
+//! Turns moves into one merge patch of a SolrBackup's status, in the shape that the operator gives it.
+
+use jiff::Timestamp;
+use serde_json::{Map, Value, json};
+
+use super::assessment::{Assessment, RunNeed};
+use super::case::{Case, Condition};
+use super::moves::{Hand, Move};
+use super::{Entry, Phase, Run};
+use crate::facts::Point;
+use crate::plan::words;
+
+/// Every patch also holds the targets that have no entry.
+pub fn status_patch(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Value {
+    let look = run.look;
+    let before = &look.backup.status.run;
+    let mut status = Map::new();
+    let mut set = |field: &str, value: Value| status.insert(field.to_owned(), value);
+    let time = |time: Timestamp| Value::from(words::time(time));
+    if round.is_empty() && run.run_need == Some(RunNeed::FinishTime) {
+        return json!({"status": {"finishTimestamp": before.last_entry_finish().map(time)}});
+    }
+
+    let mut after = Run { entries: before.entries.iter().cloned().chain(run.unheld()).collect(), ..Run::default() };
+    for (case, step) in round {
+        after.entries.retain_mut(|entry| {
+            entry.collection() != case.collection || edit(entry, case, step, look.backup.async_id(case.collection))
+        });
+    }
+    set("collectionBackupStatuses", json!(after.entries));
+
+    if look.behaviour().persists_by_job {
+        // That schema requires both. An empty version leaves the operator's start step as it was.
+        if before.persistence_status.is_none() {
+            set("solrVersion", before.solr_version.as_str().into());
+            set("persistenceStatus", json!({}));
+        }
+        return json!({"status": status});
+    }
+    if round.iter().any(|(_, step)| **step == Move::Reopen) {
+        // The operator never recomputes a stored `successful`.
+        for field in ["finished", "successful", "finishTimestamp", "nextScheduledTime"] {
+            set(field, Value::Null);
+        }
+        return json!({"status": status});
+    }
+
+    let ends = after.all_entries_finished() || run.run_need == Some(RunNeed::Closing);
+    // With a start time the operator skips its mkdir; without one at the finish, it starts the next run at once.
+    let solr_has_begun = round.iter().any(|(_, step)| matches!(step, Move::Adopt | Move::Succeed(_)));
+    if before.start_timestamp.is_none() && (ends || solr_has_begun) {
+        set("startTimestamp", time(after.entries.iter().filter_map(Entry::start).min().unwrap_or(look.ended)));
+        if let Some(version) =
+            look.cloud.as_ref().map(|cloud| &cloud.status.version).filter(|version| !version.is_empty())
+        {
+            set("solrVersion", version.as_str().into());
+        }
+    }
+    if ends && run.hand == Hand::Solrctl {
+        let all_succeeded = after.entries.iter().all(|entry| entry.phase() == Phase::Succeeded);
+        set("finished", true.into());
+        set("successful", (all_succeeded && !after.entries.is_empty()).into());
+        // A run that is only corrected keeps its end: the next run's records are told apart by it.
+        let known_end = before.finish_timestamp.or(after.last_entry_finish()).filter(|_| before.finished);
+        let end = known_end.unwrap_or(look.ended.max(after.last_entry_finish().unwrap_or(Timestamp::MIN)));
+        set("finishTimestamp", time(end));
+    }
+    json!({"status": status})
+}
+
+/// False if the entry is to go. Its times come only from Solr, since later proofs rest on them.
+fn edit(entry: &mut Entry, case: &Case<'_>, step: &Move, backup_name: String) -> bool {
+    let state = |point: Option<&Point>| {
+        let mut fields: Vec<(&str, Value)> = vec![("backupName", backup_name.into())];
+        if let Some(Point { start_time, end_time, .. }) = point {
+            fields.push(("startTimestamp", words::time(*start_time).into()));
+            fields.push(("finishTimestamp", words::time(end_time.unwrap_or(*start_time)).into()));
+        }
+        fields.into_iter()
+    };
+    const PROGRESS: &[&str] = &["inProgress", "asyncBackupStatus"];
+    const ALL: &[&str] = &[
+        "inProgress",
+        "asyncBackupStatus",
+        "backupName",
+        "finished",
+        "successful",
+        "startTimestamp",
+        "finishTimestamp",
+    ];
+    let result = |successful: bool| [("finished", true.into()), ("successful", successful.into())];
+    let (removed, added): (&[&str], Vec<(&str, Value)>) = match step {
+        Move::Drop => return false,
+        Move::Unmark | Move::Reset | Move::Reopen => (ALL, Vec::new()),
+        Move::Adopt | Move::Mark => {
+            // The operator keeps a finish time that is already there, so Solr's true one survives its poll.
+            let point = if let Condition::Completed(point) = &case.condition { Some(point) } else { None };
+            (ALL, state(point).chain([("inProgress", true.into())]).collect())
+        }
+        Move::Succeed(point) => (PROGRESS, state(Some(point)).chain(result(true)).collect()),
+        Move::Fail(_) => (PROGRESS, state(None).chain(result(false)).collect()),
+        _ => return true,
+    };
+    entry.0.retain(|field, _| !removed.contains(&field.as_str()));
+    entry.0.extend(added.into_iter().map(|(field, value)| (field.to_owned(), value)));
+    true
+}

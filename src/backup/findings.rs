@@ -1,0 +1,365 @@
+//! Names what is wrong with a SolrBackup, with the evidence and the remedy.
+
+use jiff::SignedDuration;
+
+use super::assessment::{Assessment, RunNeed};
+use super::case::{Case, Condition, Outcome, Residue};
+use super::guards::V060_WORKAROUND;
+use super::report::evidence;
+use super::{Look, Phase};
+use crate::facts::{Record, SolrCloud};
+use crate::plan::{Code, Finding, Severity, words};
+
+const OVERDUE_AFTER: SignedDuration = SignedDuration::from_mins(2);
+const STALLED_AFTER_AT_LEAST: SignedDuration = SignedDuration::from_hours(1);
+const STALLED_AFTER_WITHOUT_HISTORY: SignedDuration = SignedDuration::from_hours(6);
+
+pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = setup(run).into_iter().flatten().collect();
+    let sees_solr = run.look.cloud.is_some() && run.look.solr.is_ok();
+    if sees_solr && findings.iter().all(|finding| finding.code != Code::RepositoryMissing) {
+        findings.extend(open_run(run).into_iter().flatten());
+    }
+    findings.extend(results(run).into_iter().flatten());
+    findings.extend(schedule(run));
+    let is_explained = findings.iter().any(|finding| finding.severity == Severity::Critical);
+    findings.extend(operator(run, is_explained));
+    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
+    findings
+}
+
+/// A finding about these collections, if there are any. `{}` in the summary stands for their names.
+fn about<'r, 'a: 'r>(code: Code, summary: &str, cases: impl Iterator<Item = &'r Case<'a>>) -> Option<Finding> {
+    let (collections, evidence): (Vec<String>, Vec<String>) =
+        cases.map(|case| (case.collection.to_owned(), evidence(case))).unzip();
+    let finding = Finding::new(code, summary.replacen("{}", &words::list(&collections), 1));
+    (!collections.is_empty()).then(|| Finding { collections, evidence, ..finding })
+}
+
+fn setup(run: &Assessment<'_>) -> Vec<Option<Finding>> {
+    let (look, backup) = (run.look, &run.look.backup);
+    let will_run = !backup.status.run.finished || backup.schedule().is_some();
+    let matters = if will_run { Severity::Critical } else { Severity::Info };
+    let Some(cloud) = &look.cloud else {
+        let summary = format!("There is no SolrCloud {} in this namespace.", backup.spec.solr_cloud);
+        let finding = Finding::new(Code::CloudMissing, summary).severity(matters);
+        return vec![Some(finding.advise("Correct spec.solrCloud, or delete the SolrBackup."))];
+    };
+    let repository = look.request("").is_none().then(|| {
+        let summary = match backup.spec.repository_name.as_str() {
+            "" => format!("No repository is named, and {} does not have exactly one.", cloud.title()),
+            name => format!("{} has no repository {name}.", cloud.title()),
+        };
+        let known = words::list(cloud.spec.backup_repositories.iter().map(|repository| &repository.name));
+        let finding = Finding::new(Code::RepositoryMissing, summary).severity(matters);
+        let finding = finding.evidence([format!("spec.backupRepositories: [{known}]")]);
+        finding.advise("Set spec.repositoryName to one of the SolrCloud's repositories, or add that one to it.")
+    });
+    let v060 = (look.behaviour().panics_on_finished_one_off && backup.spec.recurrence.is_none()).then(|| {
+        let patch = ["patch", "solrbackup", &backup.metadata.name, "--type=merge", "-p", V060_WORKAROUND];
+        Finding::new(Code::V060FinishPanic, "Operator 0.6.0 crashes when a SolrBackup with no recurrence finishes.")
+            .advise("Upgrade the operator, or give the SolrBackup a disabled recurrence.")
+            .run(run.options.rules.kubectl(&backup.metadata.namespace, &patch))
+    });
+    let solr = match &look.solr {
+        Ok(solr) => solr,
+        Err(failure) => return vec![Some(Finding::solr_unreachable(failure)), repository, v060],
+    };
+    let collision = (!solr.rivals.is_empty()).then(|| {
+        let shared =
+            solr.rivals.iter().map(|(name, rival)| format!("{} is also SolrBackup {rival}'s", backup.async_id(name)));
+        Finding::new(Code::AsyncIdCollision, "Another SolrBackup derives the same async id and backup name.")
+            .evidence(shared)
+            .advise("Create one of the two again under another name.")
+    });
+    vec![solr.foreign.as_deref().map(Finding::wrong_solr), repository, v060, collision]
+}
+
+fn open_run(run: &Assessment<'_>) -> Vec<Option<Finding>> {
+    let (look, backup) = (run.look, &run.look.backup);
+    let is_legacy = look.behaviour().persists_by_job;
+    let reconcile =
+        |advice: &'static str| move |finding: Finding| finding.advise(advice).run(run.command("reconcile", &[]));
+    let with = |wanted: fn(&Condition) -> bool| run.confirmed().filter(move |case| wanted(&case.condition));
+    let cannot_start = |code: Code| {
+        run.confirmed().filter(move |case| matches!(case.condition, Condition::CannotStart(why, _) if why == code))
+    };
+    let is_open_target = |case: &&Case| !matches!(case.condition, Condition::Closed(..) | Condition::Orphan);
+    let untracked = run.confirmed().filter(is_open_target).filter(|case| {
+        let is_misread = matches!(case.condition, Condition::Unproven(_)) && !is_legacy;
+        *case.record != Record::NotFound && (case.phase == Phase::NotStarted || is_misread)
+    });
+    let lost = run
+        .confirmed()
+        .filter(is_open_target)
+        .filter(|case| case.phase == Phase::InProgress && *case.record == Record::NotFound);
+    let stalled = run.cases().filter(|case| case.condition == Condition::InFlight && is_stalled(case, look));
+
+    let duplicate = about(
+        Code::DuplicateAsyncId,
+        "Solr holds a request for {} that the status does not know. The operator submits the same id again and again, and Solr refuses it.",
+        untracked,
+    );
+    let wipe = (is_legacy && duplicate.is_some() && backup.status.run.solr_version.is_empty()).then(|| {
+        Finding::new(
+            Code::LegacyWipeHazard,
+            "This operator empties the backup directory on every pass until it has stored solrVersion.",
+        )
+        .advise("Do not trust the files of a backup that the status does not know. The repair takes it again.")
+    });
+    let no_collections = (!backup.status.run.finished && run.tracks.is_empty()).then(|| {
+        let why = if look.behaviour().lists_collections {
+            "Solr has none"
+        } else {
+            "this operator does not list them itself"
+        };
+        Finding::new(Code::NoCollections, format!("The run cannot finish: spec.collections is empty, and {why}."))
+            .advise("Name the collections in spec.collections, or close the run.")
+            .run(run.command("abort", &[]))
+    });
+    vec![
+        duplicate.map(reconcile("Adopt what this run made, and take the rest again.")),
+        wipe,
+        about(Code::RequestLost, "The status has {} in progress, but Solr has no such request. The operator polls for ever.", lost)
+            .map(reconcile("Record what the repository holds from this run, and take the rest again.")),
+        about(Code::RepositoryUnreadable, "The repository cannot be read, so it is not known whether {} was backed up.", with(|it| matches!(it, Condition::Unreadable(_))))
+            .map(|finding| finding.advise("Restore Solr's access to the repository and try again, or close the run as failed.").run(run.command("abort", &[]))),
+        about(Code::OrphanEntry, "The run waits for {}, which the operator no longer backs up or polls.", with(|it| *it == Condition::Orphan))
+            .map(|finding| if is_legacy { finding.advise("Put it back in spec.collections.") } else { reconcile("Remove the entry.")(finding) }),
+        about(Code::SubmitRejected, "Solr cannot back up {}, and the operator gets no further.", with(|it| matches!(it, Condition::Doomed(_))).filter(|case| case.phase == Phase::NotStarted))
+            .map(|finding| if is_legacy { finding.advise("Correct spec.collections.") } else { reconcile("Correct spec.collections, or record it as failed so that the others go on.")(finding) }),
+        about(Code::ClaimedWithoutRecord, "Solr refuses the id for {} as taken, yet has no request with it. Solr died while accepting one.", cannot_start(Code::ClaimedWithoutRecord))
+            .map(|finding| advise_unclaim(run, finding, cannot_start(Code::ClaimedWithoutRecord).next())),
+        about(Code::MkdirFailed, "The backup location does not exist, and Solr does not create it.", cannot_start(Code::MkdirFailed))
+            .map(|finding| advise_mkdir(run, finding)),
+        about(Code::RepositoryUnavailable, "The repository is in the SolrCloud's spec, but not yet in every Solr pod.", cannot_start(Code::RepositoryUnavailable)).map(|finding| {
+            let show = run.options.rules.solrctl(&backup.metadata.namespace, &["lock", "show", &backup.spec.solr_cloud]);
+            finding.advise("It takes a rolling update. See whether that is stuck.").run(show)
+        }),
+        about(Code::RequestStalled, "Solr has been working on {} for far longer than usual.", stalled).map(|finding| {
+            let finding = finding.possibly("a much larger index, or a slow repository").possibly("a stuck Overseer");
+            finding.advise("Look in the Overseer's log. A running request cannot be cancelled; a restart makes Solr fail it or run it again.")
+        }),
+        no_collections,
+        persistence(run),
+    ]
+}
+
+fn is_stalled(case: &Case<'_>, look: &Look) -> bool {
+    let earlier = look.backup.status.history.iter().filter_map(|run| run.entry(case.collection));
+    let longest = earlier.filter_map(|entry| Some(entry.finish()?.duration_since(entry.start()?))).max();
+    let limit =
+        longest.map_or(STALLED_AFTER_WITHOUT_HISTORY, |longest| longest.saturating_mul(3).max(STALLED_AFTER_AT_LEAST));
+    case.entry.and_then(|entry| entry.start()).is_some_and(|start| look.began.duration_since(start) > limit)
+}
+
+fn in_first_pod(run: &Assessment<'_>, command: &[&str]) -> String {
+    let pod = run.look.cloud.as_ref().map(|cloud| cloud.pod_name(0)).unwrap_or_default();
+    let exec = ["exec", &pod, "-c", SolrCloud::CONTAINER, "--"];
+    run.options.rules.kubectl(&run.look.backup.metadata.namespace, &[&exec, command].concat())
+}
+
+fn advise_unclaim(run: &Assessment<'_>, finding: Finding, first: Option<&Case<'_>>) -> Finding {
+    let node =
+        format!("zk:/overseer/async_ids/mn-{}", run.look.backup.async_id(first.map_or("", |case| case.collection)));
+    let advice = "Remove the id's node in ZooKeeper (DELETESTATUS does not), then run this again.";
+    finding.advise(advice).run(in_first_pod(run, &["solr", "zk", "rm", &node]))
+}
+
+fn advise_mkdir(run: &Assessment<'_>, finding: Finding) -> Finding {
+    let look = run.look;
+    let location = look.request("").map(|request| request.location).unwrap_or_default();
+    let repository = look.cloud.as_ref().and_then(|cloud| cloud.repository(&look.backup.spec.repository_name));
+    if repository.is_some_and(|repository| repository.is_volume()) {
+        let advice = "The operator makes it through pod 0 when a run starts. Make it by hand, then run this again.";
+        finding.advise(advice).run(in_first_pod(run, &["mkdir", "-p", &location]))
+    } else {
+        finding.advise(format!("Create {location} in the bucket, or correct spec.location."))
+    }
+}
+
+pub fn job_is_stuck(look: &Look) -> bool {
+    let created = look.job.as_ref().and_then(|job| job.as_ref().ok()?.metadata.creation_timestamp);
+    let since = created.or(look.backup.status.run.last_entry_finish());
+    since.is_some_and(|since| look.began.duration_since(since) > STALLED_AFTER_AT_LEAST)
+}
+
+fn persistence(run: &Assessment<'_>) -> Option<Finding> {
+    let metadata = &run.look.backup.metadata;
+    (run.run_need == Some(RunNeed::Persisting) && job_is_stuck(run.look)).then(|| {
+        let pods = ["describe", "pods", "-l", &format!("job-name={}-solr-backup-persistence", metadata.name)];
+        Finding::new(
+            Code::LegacyPersistenceStuck,
+            "Solr has finished, but the Job that archives the backup has not ended in an hour.",
+        )
+        .evidence(super::report::job_state(run.look))
+        .advise(
+            "See why its pod cannot start or upload. Do not delete the Job: it may already have emptied the directory.",
+        )
+        .run(run.options.rules.kubectl(&metadata.namespace, &pods))
+    })
+}
+
+fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
+    let backup = &run.look.backup;
+    let can_retry = !run.look.superseded && !run.look.behaviour().persists_by_job;
+    let ended = |outcome: Outcome| {
+        run.cases().filter(move |case| matches!(case.condition, Condition::Closed(it, _) if it == outcome))
+    };
+    let retry = |finding: Finding| match can_retry {
+        true => finding
+            .advise("Remove the cause, then take the missing backups.")
+            .run(run.command("reconcile", &["--retry-failed"])),
+        false if run.look.superseded => finding.advise("The next run has begun, and tries again."),
+        false => finding.advise("Remove the cause, then delete the SolrBackup and create it again."),
+    };
+    let omitted = about(
+        Code::FalseSuccess,
+        "The run was marked finished without a backup of {}.",
+        ended(Outcome::Omitted),
+    )
+    .map(|finding| {
+        let alike = backup.status.history.iter().filter(|run| run.finished && run.finish_timestamp.is_none()).count();
+        let finding = finding
+            .evidence((alike > 0).then(|| format!("{} in the history ended the same way", words::count(alike, "run"))));
+        let finding =
+            finding.possibly("Solr refused its submit, so the operator tallied only the collections before it");
+        retry(if backup.spec.collections.is_empty() {
+            finding.possibly("the collection is newer than the run")
+        } else {
+            finding
+        })
+    });
+    let unbacked = about(
+        Code::StaleSuccess,
+        "The status says that {} succeeded, but the repository lists no point from this run.",
+        ended(Outcome::Unbacked),
+    );
+    let unbacked = unbacked.map(|finding| {
+        let finding = finding.possibly("the operator took an old record for this run's (up to 0.7.1, with Solr 8)");
+        retry(finding.possibly("the files were deleted, or spec.location or the repository has changed since"))
+    });
+    let is_leftover = |case: &&Case| matches!(case.condition, Condition::Closed(_, Residue::Leftover));
+    let leftover = about(
+        Code::LeftoverRecord,
+        "Solr still holds the finished request for {}. It would block the next run.",
+        run.confirmed().filter(is_leftover),
+    );
+    let is_doubtful = |case: &&Case| matches!(case.condition, Condition::Closed(_, Residue::Doubtful));
+    let doubtful = about(
+        Code::LeftoverRecord,
+        "Solr holds a finished request for {}, and a run is due, so it may be that run's.",
+        run.cases().filter(is_doubtful),
+    );
+    let no_finish_time = (run.confirmed_run_need() == Some(RunNeed::FinishTime)).then(|| {
+        Finding::new(
+            Code::MissingFinishTime,
+            "The run is whole, but has no finish time: the operator's last clean-up failed.",
+        )
+    });
+    let failed = about(Code::BackupFailed, "The backup of {} failed.", ended(Outcome::Failed)).or_else(|| {
+        let is_bare = backup.status.run.successful == Some(false) && omitted.is_none();
+        is_bare.then(|| {
+            Finding::new(Code::BackupFailed, "The run ended as failed.").evidence(super::report::job_state(run.look))
+        })
+    });
+    let reconcile =
+        |advice: &'static str| move |finding: Finding| finding.advise(advice).run(run.command("reconcile", &[]));
+    vec![
+        omitted,
+        unbacked,
+        leftover.map(reconcile("Remove the record. The backup's files stay.")),
+        doubtful.map(|finding| {
+            reconcile("Once the operator has opened that run, check it.")(finding.severity(Severity::Info))
+        }),
+        no_finish_time.map(reconcile("Give it the time of its last collection.")),
+        failed.map(retry),
+    ]
+}
+
+fn schedule(run: &Assessment<'_>) -> Option<Finding> {
+    let (look, status) = (run.look, &run.look.backup.status);
+    let schedule = &look.backup.schedule().filter(|_| status.run.finished && !look.superseded)?.schedule;
+    let operator = format!("operator: {}", look.operator.describe());
+    match status.next_scheduled_time.map(|next| (next, look.began.duration_since(next))) {
+        Some((next, late)) if late > OVERDUE_AFTER => Some(
+            Finding::new(
+                Code::ScheduleOverdue,
+                format!("The next run was due {} ago and has not begun.", words::span(late)),
+            )
+            .evidence([format!("nextScheduledTime: {}", words::time(next)), operator])
+            .possibly("the operator is down, hangs on a call to Solr, or cannot write the status")
+            .advise("Start or restart the operator. It then begins the run at once."),
+        ),
+        None if run.confirmed_run_need() == Some(RunNeed::NextTime)
+            && look.operator.may_act()
+            && run.attempts.last_step.is_none() =>
+        {
+            Some(
+                Finding::new(Code::BadSchedule, "The run has finished, but the operator has scheduled no next one.")
+                    .evidence([format!("spec.recurrence.schedule: \"{schedule}\""), operator])
+                    .possibly("the schedule does not parse, or never fires")
+                    .possibly("the operator is not acting (operator-inactive)")
+                    .advise("Write the schedule as five cron fields, as @daily or the like, or as @every 6h."),
+            )
+        }
+        _ => None,
+    }
+}
+
+/// The operator stops at its first error, so its silence needs a finding only when nothing else explains it.
+fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
+    let (look, status) = (run.look, &run.look.backup.status);
+    let seen = [format!("operator: {}", look.operator.describe())];
+    let finish = |finding: Finding| match look.behaviour().persists_by_job {
+        true => finding.advise("Start the operator, or look in its log."),
+        false => finding
+            .advise("Start the operator or look in its log; or let solrctl finish this run.")
+            .run(run.command("reconcile", &[])),
+    };
+    if !look.operator.may_act() {
+        let finding = |summary: &str| Finding::new(Code::OperatorInactive, summary).evidence(seen);
+        return match (status.run.finished, look.backup.schedule()) {
+            (false, _) if is_explained => None,
+            (false, _) => Some(finish(finding("No operator is running, so nothing will finish this run."))),
+            (true, Some(_)) => Some(
+                finding("No operator is running, so no further run will start.")
+                    .severity(Severity::Info)
+                    .advise("Start the operator."),
+            ),
+            (true, None) => None,
+        };
+    }
+    let neglected =
+        |wanted: fn(&Condition) -> bool| run.confirmed().filter(move |case| wanted(&case.condition) && !is_explained);
+    let unsubmitted = || neglected(|it| *it == Condition::Unsubmitted);
+    if status.run.start_timestamp.is_some()
+        && let Some(finding) =
+            about(Code::SubmitRejected, "The run has started, but Solr has no request for {}.", unsubmitted())
+    {
+        let finding =
+            finding.possibly("Solr refuses the operator's submit: its log and BackupError Events have the reason");
+        let finding = finding.possibly("Solr holds the id without a record (claimed-without-record)");
+        let finding = finding.possibly("the operator is not acting (operator-inactive)");
+        return Some(
+            finding.advise("Let solrctl submit it, and see Solr's answer.").run(run.command("reconcile", &[])),
+        );
+    }
+    let unattended = neglected(|it| {
+        matches!(it, Condition::Unsubmitted | Condition::Completed(_) | Condition::Failed(_) | Condition::Unproven(_))
+    });
+    let unclosed = run.confirmed_run_need() == Some(RunNeed::Closing) && !is_explained;
+    let finding = about(Code::OperatorInactive, "The operator has not taken up {}.", unattended).or_else(|| {
+        unclosed.then(|| {
+            Finding::new(
+                Code::OperatorInactive,
+                "Every collection has finished, but the operator has not closed the run.",
+            )
+        })
+    })?;
+    let finding = finding.evidence(seen).possibly("it is down, hangs on a call to Solr, or cannot reach this Solr");
+    Some(finish(match status.run.start_timestamp {
+        None => finding.possibly("it cannot make the backup directory through pod 0 (mkdir-failed)"),
+        Some(_) => finding,
+    }))
+}

@@ -1,0 +1,90 @@
+//! Reasons to leave a SolrBackup alone, whatever its collections need.
+
+use super::assessment::Assessment;
+use super::case::Condition;
+use super::{Driver, Goal, Purpose};
+use crate::plan::{Check, Failure, Next, words};
+
+pub const V060_WORKAROUND: &str = r#"{"spec":{"recurrence":{"schedule":"@yearly","disabled":true}}}"#;
+
+/// `Done` means that a finding already says why nothing can be written.
+pub fn objection(run: &Assessment<'_>, would_write: bool) -> Option<Next<Purpose>> {
+    let blind = if run.options.goal == Goal::Abort { abort_objection(run).map(Next::Stop) } else { cannot_see(run) };
+    blind.or_else(|| unsafe_to_write(run).filter(|_| would_write).map(Next::Stop))
+}
+
+fn cannot_see(run: &Assessment<'_>) -> Option<Next<Purpose>> {
+    let look = run.look;
+    let lacks_repository = !look.backup.status.run.finished && look.request("").is_none();
+    if look.cloud.is_none() || look.solr.is_err() || lacks_repository {
+        return Some(Next::Done);
+    }
+    let unreadable = run.tracks.iter().filter(|track| matches!(track.case.condition, Condition::Unreadable(_)));
+    unreadable.map(|track| track.unconfirmed_until).min().map(|until| until.map_or(Next::Done, Next::Confirm))
+}
+
+fn abort_objection(run: &Assessment<'_>) -> Option<Failure> {
+    let (look, rules) = (run.look, &run.options.rules);
+    let object = look.backup.to_ref();
+    if look.behaviour().persists_by_job {
+        let message =
+            format!("{object} belongs to an operator up to 0.4, where only the persistence Job can end a run");
+        return Some(Failure::refused(message, "it has no schedule to resume: delete it and create it again"));
+    }
+    if let (Err(failure), false) = (&look.solr, rules.forces(Check::SolrUnreachable)) {
+        let hint = format!(
+            "{}; or, at the risk of closing a run that Solr is still working on, add {}",
+            failure.hint,
+            Check::SolrUnreachable.flag()
+        );
+        return Some(Failure::refused(
+            format!("{object} is not closed while Solr cannot be asked: {}", failure.message),
+            hint,
+        ));
+    }
+    let in_flight = run.cases().filter(|case| case.phase.is_open() && case.record.in_flight() && !look.superseded);
+    let ids = words::list(in_flight.map(|case| look.backup.async_id(case.collection)));
+    (!ids.is_empty() && !look.backup.status.run.finished && !rules.forces(Check::RequestInFlight)).then(|| {
+        let hint = format!(
+            "wait for it; or, at the risk that its record blocks the next run, add {}",
+            Check::RequestInFlight.flag()
+        );
+        Failure::refused(format!("Solr is still working on {ids} for {object}"), hint)
+    })
+}
+
+fn unsafe_to_write(run: &Assessment<'_>) -> Option<Failure> {
+    let (look, rules) = (run.look, &run.options.rules);
+    let object = look.backup.to_ref();
+    let is_one_off = look.backup.spec.recurrence.is_none() && !look.behaviour().persists_by_job;
+    if let Ok(solr) = &look.solr {
+        if let (Some(evidence), false) = (&solr.foreign, rules.forces(Check::SolrIdentity)) {
+            return Some(Failure::wrong_solr(&object, evidence));
+        }
+        if let Some((collection, rival)) = solr.rivals.first_key_value() {
+            let id = look.backup.async_id(collection);
+            return Some(Failure::refused(
+                format!("{object} and SolrBackup {rival} both use the async id {id}, so a record could be either's"),
+                "create one of them again under another name",
+            ));
+        }
+    }
+    if is_one_off && look.behaviour().panics_on_finished_one_off {
+        let patch = rules
+            .kubectl(&object.namespace, &["patch", "solrbackup", &object.name, "--type=merge", "-p", V060_WORKAROUND]);
+        return Some(Failure::refused(
+            format!("finishing {object} would put operator 0.6.0 into a crash loop, as it has no spec.recurrence"),
+            format!("upgrade the operator, or first run: {patch}"),
+        ));
+    }
+    if is_one_off && look.operator.version_is_hidden && !rules.forces(Check::OperatorVersion) {
+        return Some(Failure::refused(
+            format!("the operator's version cannot be read, and finishing {object} would crash version 0.6.0"),
+            format!("say which it is with --operator-version, or add {}", Check::OperatorVersion.flag()),
+        ));
+    }
+    (look.behaviour().persists_by_job && run.options.driver == Driver::Solrctl).then(|| {
+        let message = format!("{object} belongs to an operator up to 0.4, where only the operator can finish a run");
+        Failure::refused(message, "leave out --driver self")
+    })
+}

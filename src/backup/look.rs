@@ -1,0 +1,143 @@
+//! One look at a SolrBackup and at Solr, and how long each part of it has stayed as it is.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::{Phase, SolrBackup};
+use crate::facts::{Behaviour, Listing, Operator, Record, SolrCloud, Steady};
+use crate::plan::{BackupRequest, Failure};
+
+#[derive(Clone, Debug)]
+pub struct Look {
+    pub began: Timestamp,
+    pub ended: Timestamp,
+    pub backup: SolrBackup,
+    /// The run being followed has moved into the history, and Solr's records now belong to a later one.
+    pub superseded: bool,
+    pub cloud: Option<Rc<SolrCloud>>,
+    pub operator: Operator,
+    /// Empty when there is no cloud.
+    pub solr: Result<SolrSide, Failure>,
+    /// The persistence Job of operators up to 0.4, or why there is none to show.
+    pub job: Option<Result<Job, String>>,
+    pub memory: Memory,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SolrSide {
+    pub collections: Vec<String>,
+    pub records: BTreeMap<String, Record>,
+    /// Only for the collections that [`Depth::lists`] chose.
+    pub listings: BTreeMap<String, Listing>,
+    /// For a collection whose async id is ambiguous, the other SolrBackup that derives it.
+    pub rivals: BTreeMap<String, String>,
+    /// Why this does not look like the cloud's own Solr.
+    pub foreign: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Job {
+    pub metadata: crate::facts::Meta,
+    pub status: JobStatus,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct JobStatus {
+    pub active: u32,
+    pub succeeded: u32,
+    pub failed: u32,
+}
+
+/// Reading a repository costs far more than reading a record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Depth {
+    /// Only where the next move depends on it.
+    Open,
+    /// Also behind a finished run, so that its success is seen and not only claimed.
+    Following,
+    Everything,
+}
+
+impl Depth {
+    pub fn lists(self, run_finished: bool, phase: Phase, record: &Record) -> bool {
+        match self {
+            Depth::Everything => true,
+            _ if run_finished => self == Depth::Following,
+            _ => phase.is_open() && !record.in_flight(),
+        }
+    }
+}
+
+/// What a look keeps of the one before it.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    pub collections: BTreeMap<String, Steady<(Phase, &'static str)>>,
+    pub run: Option<Steady<[bool; 4]>>,
+    pub first_ended: Timestamp,
+}
+
+impl Look {
+    pub fn behaviour(&self) -> Behaviour {
+        self.backup.behaviour(self.operator.version)
+    }
+
+    pub fn request(&self, collection: &str) -> Option<BackupRequest> {
+        self.backup.request(self.cloud.as_deref()?, self.behaviour(), collection)
+    }
+
+    pub fn existing(&self) -> &[String] {
+        self.solr.as_ref().map_or(&[], |solr| &solr.collections)
+    }
+
+    pub fn record(&self, collection: &str) -> Option<&Record> {
+        self.solr.as_ref().ok()?.records.get(collection)
+    }
+
+    pub fn listing(&self, collection: &str) -> Option<&Listing> {
+        self.solr.as_ref().ok()?.listings.get(collection)
+    }
+
+    /// Makes this the look after `earlier`. Nothing carries over from another object or another run.
+    pub fn following(mut self, earlier: Option<&Look>) -> Look {
+        let status = &self.backup.status;
+        let same_run = earlier.filter(|earlier| {
+            earlier.backup.metadata.uid == self.backup.metadata.uid
+                && earlier.backup.status.history.first() == status.history.first()
+        });
+        let before = same_run.map(|earlier| &earlier.memory);
+        let steady = |collection: &str| {
+            let phase = status.run.phase(collection);
+            let state = match self.record(collection) {
+                None => "unknown",
+                // A request that the status does not know is the same trouble whether it runs or has completed.
+                Some(Record::Completed { .. }) if phase == Phase::NotStarted => "running",
+                Some(Record::Submitted) => "running",
+                Some(record) => record.state(),
+            };
+            let before = before.and_then(|before| before.collections.get(collection));
+            (collection.to_owned(), Steady::after(before, (phase, state), self.ended))
+        };
+        let collections = self.backup.collections(self.existing(), self.behaviour()).into_iter().map(steady).collect();
+        let run = [
+            status.run.finished,
+            status.run.all_entries_finished(),
+            status.run.finish_timestamp.is_some(),
+            status.next_scheduled_time.is_some(),
+        ];
+        let run = Some(Steady::after(before.and_then(|before| before.run.as_ref()), run, self.ended));
+        let first_ended = earlier.map_or(self.ended, |earlier| earlier.memory.first_ended);
+        self.memory = Memory { collections, run, first_ended };
+        self
+    }
+
+    /// When anything about the run last changed, as far as solrctl has watched it.
+    pub fn last_change(&self) -> Timestamp {
+        let collections = self.memory.collections.values().map(|steady| steady.since);
+        collections.chain(self.memory.run.as_ref().map(|steady| steady.since)).max().unwrap_or(self.ended)
+    }
+}

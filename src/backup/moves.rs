@@ -1,0 +1,188 @@
+//! For one collection: every move from where it stands to a finished entry and a free id.
+
+use super::attempts::Attempt;
+use super::case::{Case, Condition, Outcome, Residue, next_run_is_near};
+use super::{Goal, Look, Options, Phase};
+use crate::facts::{Point, Record};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Move {
+    /// Remove the record behind a finished entry.
+    PurgeLeftover,
+    /// Mark the entry in progress for a request that Solr already holds.
+    Adopt,
+    /// Mark the entry in progress before submitting, so that a returning operator polls instead of submitting.
+    Mark,
+    /// Take that back when Solr has not accepted the submit.
+    Unmark,
+    /// Return the entry to not started.
+    Reset,
+    /// As `Reset`, for a finished entry and its run.
+    Reopen,
+    /// Remove a record to make room for a new backup.
+    PurgeOld,
+    /// Remove this run's record once its result is known.
+    PurgeOwn,
+    Submit,
+    AwaitSolr,
+    AwaitOperator,
+    /// As `AwaitOperator`, which will take a new backup because of a move before it.
+    AwaitNewBackup,
+    Succeed(Point),
+    Fail(String),
+    /// `Succeed` or `Fail`: it is not known yet.
+    Record,
+    Drop,
+}
+
+/// The order in which moves are made. Finishing an overdue run starts the next at once, with the same ids, so all
+/// that can finish it comes last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    Leftovers,
+    Open,
+    Purge,
+    Submit,
+    Settle,
+    Await,
+}
+
+impl Move {
+    pub fn stage(&self) -> Stage {
+        match self {
+            Move::PurgeLeftover => Stage::Leftovers,
+            Move::Adopt | Move::Mark | Move::Unmark | Move::Reset | Move::Reopen => Stage::Open,
+            Move::PurgeOld | Move::PurgeOwn => Stage::Purge,
+            Move::Submit => Stage::Submit,
+            Move::Succeed(_) | Move::Fail(_) | Move::Record | Move::Drop => Stage::Settle,
+            Move::AwaitSolr | Move::AwaitOperator | Move::AwaitNewBackup => Stage::Await,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hand {
+    Operator,
+    Solrctl,
+}
+
+pub fn path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> Vec<Move> {
+    if look.superseded {
+        Vec::new()
+    } else if look.behaviour().persists_by_job {
+        legacy_path(case)
+    } else if options.goal == Goal::Abort {
+        abort_path(case)
+    } else {
+        repair_path(case, look, options, hand)
+    }
+}
+
+fn repair_path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> Vec<Move> {
+    let attempt = &case.attempt;
+    let is_tracked = case.phase == Phase::InProgress;
+    let when = |needed: bool, step: Move| if needed { vec![step] } else { Vec::new() };
+    let adopt = when(!is_tracked, Move::Adopt);
+    let by_hand = |own: Vec<Move>| if hand == Hand::Solrctl { own } else { vec![Move::AwaitOperator] };
+    let follow = || vec![Move::AwaitSolr, Move::PurgeOwn, Move::Record];
+    let new_backup = || match hand {
+        Hand::Solrctl => [vec![Move::Mark, Move::Submit], follow()].concat(),
+        Hand::Operator => vec![Move::AwaitNewBackup],
+    };
+    // Reset comes first: the operator would take the old record for the result of an entry that is in progress.
+    let replace_record = || [when(is_tracked, Move::Reset), vec![Move::PurgeOld], new_backup()].concat();
+
+    match &case.condition {
+        Condition::Unsubmitted if attempt.accepted => Vec::new(),
+        Condition::Unsubmitted if attempt.submits >= Attempt::MAX_SUBMITS => when(is_tracked, Move::Unmark),
+        Condition::Unsubmitted => match (hand, is_tracked) {
+            (Hand::Solrctl, true) => [vec![Move::Submit], follow()].concat(),
+            (Hand::Solrctl, false) => new_backup(),
+            (Hand::Operator, true) if attempt.renewed && !attempt.marked => Vec::new(),
+            (Hand::Operator, true) => vec![Move::Reset, Move::AwaitNewBackup],
+            (Hand::Operator, false) => vec![Move::AwaitOperator],
+        },
+        Condition::CannotStart(..) => when(is_tracked, Move::Unmark),
+        Condition::Doomed(cause) => vec![Move::Fail(cause.clone())],
+        Condition::InFlight => [adopt, by_hand(follow())].concat(),
+        Condition::Completed(point) => [adopt, by_hand(vec![Move::PurgeOwn, Move::Succeed(point.clone())])].concat(),
+        Condition::Unproven(_) if attempt.accepted => vec![Move::PurgeOwn, Move::Record],
+        Condition::Unproven(_) => replace_record(),
+        Condition::Failed(_) if !attempt.renewed && (options.retry_failed || may_be_previous_failure(case, look)) => {
+            replace_record()
+        }
+        Condition::Failed(cause) => [adopt, by_hand(vec![Move::PurgeOwn, Move::Fail(cause.clone())])].concat(),
+        Condition::Landed(point) => vec![Move::Succeed(point.clone())],
+        Condition::Unreadable(_) => Vec::new(),
+        Condition::Orphan => drop_orphan(case.record),
+        Condition::Closed(outcome, residue) => {
+            let purge = when(*residue == Residue::Leftover, Move::PurgeLeftover);
+            let exists = look.existing().iter().any(|existing| existing == case.collection);
+            let is_target =
+                look.backup.targets(look.existing(), look.behaviour()).iter().any(|name| name == case.collection);
+            // An operator that is opening the next run would overwrite the edit, and that run retries anyway.
+            let may_reopen = options.retry_failed
+                && is_target
+                && !(attempt.reopened || attempt.renewed || (next_run_is_near(look) && look.operator.may_act()));
+            match outcome {
+                // Its record may be this run's. Once the run is open, it is judged like any other.
+                Outcome::Omitted if may_reopen && *residue != Residue::None => vec![Move::Reopen, Move::AwaitSolr],
+                Outcome::Omitted if may_reopen => [vec![Move::Reopen], new_backup()].concat(),
+                Outcome::Failed | Outcome::Unbacked if may_reopen && exists && *residue != Residue::Later => {
+                    [purge, vec![Move::Reopen], new_backup()].concat()
+                }
+                _ => purge,
+            }
+        }
+    }
+}
+
+/// A failed record has no date, and the previous run may have left it behind.
+fn may_be_previous_failure(case: &Case<'_>, look: &Look) -> bool {
+    let previous = look.backup.status.history.first();
+    case.phase == Phase::NotStarted
+        && !case.attempt.seen_in_flight
+        && previous.is_some_and(|run| run.phase(case.collection) == Phase::Failed)
+}
+
+fn drop_orphan(record: &Record) -> Vec<Move> {
+    match record {
+        Record::NotFound => vec![Move::Drop],
+        Record::Submitted | Record::Running => vec![Move::AwaitSolr, Move::PurgeOwn, Move::Drop],
+        Record::Completed { .. } | Record::Failed { .. } => vec![Move::PurgeOwn, Move::Drop],
+    }
+}
+
+/// Keeps what this run provably achieved, fails the rest, and starts nothing.
+fn abort_path(case: &Case<'_>) -> Vec<Move> {
+    let fail = |cause: &str| Move::Fail(cause.to_owned());
+    let purge = if case.record.is_finished() { vec![Move::PurgeOwn] } else { Vec::new() };
+    let result = match &case.condition {
+        Condition::Closed(Outcome::Omitted, _) => return vec![fail("left out of the run")],
+        Condition::Closed(Outcome::Unbacked, _) => return vec![fail("the repository lists no point from this run")],
+        Condition::Closed(_, Residue::Leftover) => return vec![Move::PurgeLeftover],
+        Condition::Closed(..) => return Vec::new(),
+        Condition::Completed(point) | Condition::Landed(point) => Move::Succeed(point.clone()),
+        Condition::Failed(cause) | Condition::Doomed(cause) => fail(cause),
+        _ => fail("aborted"),
+    };
+    // Adopted first, or the operator would submit again as soon as the id is free.
+    let is_untracked =
+        case.phase == Phase::NotStarted && matches!(case.condition, Condition::Completed(_) | Condition::Failed(_));
+    [if is_untracked { vec![Move::Adopt] } else { Vec::new() }, purge, vec![result]].concat()
+}
+
+/// Up to 0.4 the operator may have wiped the files of a backup that it did not record, and only its Job can finish a
+/// run. So nothing is adopted or settled: the id is freed and the operator starts over.
+fn legacy_path(case: &Case<'_>) -> Vec<Move> {
+    match (&case.condition, case.phase) {
+        (Condition::Closed(_, Residue::Leftover), _) => vec![Move::PurgeLeftover],
+        (Condition::Closed(..) | Condition::Orphan | Condition::Doomed(_), _) => Vec::new(),
+        (Condition::Unsubmitted, Phase::InProgress) if case.attempt.renewed => Vec::new(),
+        (Condition::Unsubmitted, Phase::InProgress) => vec![Move::Reset, Move::AwaitNewBackup],
+        (Condition::Unsubmitted, _) | (_, Phase::InProgress) => vec![Move::AwaitOperator],
+        _ if case.attempt.renewed => Vec::new(),
+        (Condition::InFlight, _) => vec![Move::AwaitSolr, Move::PurgeOld, Move::AwaitNewBackup],
+        _ => vec![Move::PurgeOld, Move::AwaitNewBackup],
+    }
+}

@@ -1,0 +1,179 @@
+//! A SolrBackup's status beside Solr's state, with a verdict in plain words. This is also its JSON.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::assessment::{Assessment, RunNeed, Track};
+use super::case::{Case, Condition, Outcome, Residue};
+use super::{Look, Phase};
+use crate::facts::{Operator, Point, Record};
+use crate::plan::{Code, Exit, Finding, Severity, words};
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub namespace: String,
+    pub name: String,
+    pub cloud: String,
+    pub repository: Option<String>,
+    pub location: Option<String>,
+    pub schedule: Option<String>,
+    pub next_scheduled_time: Option<Timestamp>,
+    pub start_time: Option<Timestamp>,
+    pub finish_time: Option<Timestamp>,
+    pub state: State,
+    pub verdict: String,
+    pub operator: Operator,
+    pub collections: Vec<CollectionReport>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    Succeeded,
+    Running,
+    AtRisk,
+    Failed,
+    Stuck,
+    Unknown,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CollectionReport {
+    pub name: String,
+    pub async_id: String,
+    /// `None`: the status has no entry for it.
+    pub status: Option<Phase>,
+    /// `None`: Solr was not asked.
+    pub solr: Option<&'static str>,
+    /// `None`: the repository was not read.
+    pub points: Option<Vec<Point>>,
+    pub verdict: String,
+}
+
+impl Report {
+    pub fn new(run: &Assessment<'_>, findings: &[Finding]) -> Report {
+        let (look, backup) = (run.look, &run.look.backup);
+        let collection = |track: &Track| {
+            let name = track.case.collection;
+            CollectionReport {
+                name: name.to_owned(),
+                async_id: backup.async_id(name),
+                status: track.case.entry.map(|entry| entry.phase()),
+                solr: look.record(name).map(Record::state),
+                points: look.listing(name).and_then(|listing| listing.points().ok()).map(<[Point]>::to_vec),
+                verdict: match look.record(name) {
+                    None if track.case.phase.is_open() => "unknown: Solr was not asked".to_owned(),
+                    _ if track.unconfirmed_until.is_some() && track.awaits() => "waiting for the operator".to_owned(),
+                    _ if track.unconfirmed_until.is_some() => "changing: seen like this only briefly".to_owned(),
+                    _ => verdict(&track.case),
+                },
+            }
+        };
+        let (state, verdict) = overall(run, findings);
+        let repository = look.cloud.as_ref().and_then(|cloud| cloud.repository(&backup.spec.repository_name));
+        Report {
+            namespace: backup.metadata.namespace.clone(),
+            name: backup.metadata.name.clone(),
+            cloud: backup.spec.solr_cloud.clone(),
+            repository: repository.map(|repository| repository.name.clone()),
+            location: look.request("").map(|request| request.location),
+            schedule: backup.schedule().map(|recurrence| recurrence.schedule.clone()),
+            next_scheduled_time: backup.status.next_scheduled_time,
+            start_time: backup.status.run.start_timestamp,
+            finish_time: backup.status.run.finish_timestamp,
+            state,
+            verdict,
+            operator: look.operator.clone(),
+            collections: run.tracks.iter().map(collection).collect(),
+        }
+    }
+}
+
+fn overall(run: &Assessment<'_>, findings: &[Finding]) -> (State, String) {
+    let problems: Vec<&Finding> = findings.iter().filter(|finding| finding.severity > Severity::Info).collect();
+    let has = |codes: &[Code]| problems.iter().any(|finding| codes.contains(&finding.code));
+    let is_finished = run.look.backup.status.run.finished;
+    let is_stuck = has(&[Code::ScheduleOverdue, Code::BadSchedule, Code::NoCollections])
+        || (!is_finished
+            && (has(&[Code::OperatorInactive]) || problems.iter().any(|it| it.severity == Severity::Critical)));
+    let (state, word) = if problems.iter().any(|finding| finding.exit() == Exit::Error) || has(&[Code::WrongSolr]) {
+        (State::Unknown, "unknown")
+    } else if is_stuck {
+        (State::Stuck, "stuck")
+    } else if is_finished && has(&[Code::BackupFailed, Code::FalseSuccess, Code::StaleSuccess]) {
+        (State::Failed, "failed")
+    } else if !problems.is_empty() {
+        (State::AtRisk, "at risk")
+    } else if is_finished {
+        (State::Succeeded, "succeeded")
+    } else {
+        (State::Running, "running")
+    };
+    let mut codes: Vec<&str> = problems.iter().map(|finding| finding.code.name()).collect();
+    codes.dedup();
+    let job = job_state(run.look).filter(|_| run.run_need == Some(RunNeed::Persisting));
+    let detail = job.into_iter().chain((!codes.is_empty()).then(|| codes.join(", "))).collect::<Vec<_>>().join("; ");
+    (state, if detail.is_empty() { word.to_owned() } else { format!("{word}: {detail}") })
+}
+
+pub fn job_state(look: &Look) -> Option<String> {
+    Some(match look.job.as_ref()? {
+        Ok(job) => {
+            let pods = &job.status;
+            format!("persistence Job has {} active, {} succeeded, {} failed", pods.active, pods.succeeded, pods.failed)
+        }
+        Err(why) => format!("persistence Job not seen: {why}"),
+    })
+}
+
+/// Who claims what.
+pub fn evidence(case: &Case<'_>) -> String {
+    let status = case.entry.map_or("no entry", |entry| entry.phase().words());
+    format!("{} (status: {status}, Solr: {}): {}", case.collection, case.record.state(), verdict(case))
+}
+
+impl Phase {
+    pub fn words(self) -> &'static str {
+        match self {
+            Phase::NotStarted => "not started",
+            Phase::InProgress => "in progress",
+            Phase::Succeeded => "succeeded",
+            Phase::Failed => "failed",
+        }
+    }
+}
+
+fn verdict(case: &Case<'_>) -> String {
+    let is_tracked = case.phase == Phase::InProgress;
+    let made = |point: &Point| format!("backed up at {} (point {})", words::time(point.start_time), point.id);
+    match &case.condition {
+        Condition::Unsubmitted if is_tracked => "lost, and the repository has no point from this run".to_owned(),
+        Condition::Unsubmitted => "not submitted".to_owned(),
+        Condition::CannotStart(_, why) => format!("cannot start: {why}"),
+        Condition::Doomed(why) => format!("cannot succeed: {why}"),
+        Condition::InFlight if is_tracked => "being backed up".to_owned(),
+        Condition::InFlight => "being backed up, unknown to the status".to_owned(),
+        Condition::Completed(point) | Condition::Landed(point) => format!("{}, but not recorded", made(point)),
+        Condition::Unproven(why) => format!("Solr's record does not count: {why}"),
+        Condition::Failed(cause) => format!("failed, but not recorded: {cause}"),
+        Condition::Unreadable(why) => format!("the repository cannot be read: {why}"),
+        Condition::Orphan => "no longer a target".to_owned(),
+        Condition::Closed(outcome, residue) => {
+            let outcome = match (outcome, &case.attempt.failure) {
+                (Outcome::Succeeded, _) => "backed up".to_owned(),
+                (Outcome::Unbacked, _) => "no point from this run is listed".to_owned(),
+                (Outcome::Failed, Some(cause)) => format!("failed: {cause}"),
+                (Outcome::Failed, None) => "failed; the cause is only in Solr's log".to_owned(),
+                (Outcome::Omitted, _) => "left out of the run".to_owned(),
+                (Outcome::NotInRun, _) => "not part of the last run".to_owned(),
+            };
+            match residue {
+                Residue::None => outcome,
+                Residue::Leftover | Residue::Doubtful => format!("{outcome}; its id is still taken"),
+                Residue::Later => format!("{outcome}; a later request has its id"),
+            }
+        }
+    }
+}

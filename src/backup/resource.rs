@@ -1,0 +1,221 @@
+//! The SolrBackup resource, and the requests that the operator derives from it.
+
+use jiff::{SignedDuration, Timestamp};
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+use crate::facts::{Behaviour, Meta, SolrCloud, Version, or_default, resources};
+use crate::plan::{BackupRequest, ObjectRef};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct SolrBackup {
+    api_version: String,
+    pub metadata: Meta,
+    pub spec: Spec,
+    #[serde(deserialize_with = "or_default")]
+    pub status: Status,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Spec {
+    pub solr_cloud: String,
+    pub repository_name: String,
+    #[serde(deserialize_with = "or_default")]
+    pub collections: Vec<String>,
+    pub location: String,
+    pub recurrence: Option<Recurrence>,
+    persistence: Option<IgnoredAny>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Recurrence {
+    pub schedule: String,
+    max_saved: Option<u32>,
+    disabled: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Status {
+    #[serde(flatten)]
+    pub run: Run,
+    pub next_scheduled_time: Option<Timestamp>,
+    /// Newest first.
+    #[serde(deserialize_with = "or_default")]
+    pub history: Vec<Run>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Run {
+    pub solr_version: String,
+    pub start_timestamp: Option<Timestamp>,
+    #[serde(rename = "collectionBackupStatuses", deserialize_with = "or_default")]
+    pub entries: Vec<Entry>,
+    pub finished: bool,
+    pub successful: Option<bool>,
+    pub finish_timestamp: Option<Timestamp>,
+    pub persistence_status: Option<Map<String, Value>>,
+}
+
+/// One collection's part of a run. It stays raw JSON: a patch replaces the whole list, and must keep unknown fields.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+pub struct Entry(pub Map<String, Value>);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    /// Or no entry at all: the operator treats both alike.
+    NotStarted,
+    InProgress,
+    Succeeded,
+    Failed,
+}
+
+impl Phase {
+    pub fn is_open(self) -> bool {
+        matches!(self, Phase::NotStarted | Phase::InProgress)
+    }
+}
+
+impl Entry {
+    pub fn held(collection: &str) -> Entry {
+        Entry(Map::from_iter([("collection".to_owned(), collection.into())]))
+    }
+
+    pub fn collection(&self) -> &str {
+        self.text("collection")
+    }
+
+    pub fn phase(&self) -> Phase {
+        let is_set = |field: &str| self.0.get(field) == Some(&Value::Bool(true));
+        match (is_set("finished"), is_set("successful"), is_set("inProgress")) {
+            (true, true, _) => Phase::Succeeded,
+            (true, false, _) => Phase::Failed,
+            (false, _, true) => Phase::InProgress,
+            (false, _, false) => Phase::NotStarted,
+        }
+    }
+
+    pub fn start(&self) -> Option<Timestamp> {
+        self.text("startTimestamp").parse().ok()
+    }
+
+    pub fn finish(&self) -> Option<Timestamp> {
+        self.text("finishTimestamp").parse().ok()
+    }
+
+    /// The operator's own last poll got `notfound`.
+    pub fn says_notfound(&self) -> bool {
+        self.text("asyncBackupStatus") == "notfound"
+    }
+
+    fn text(&self, field: &str) -> &str {
+        self.0.get(field).and_then(Value::as_str).unwrap_or_default()
+    }
+}
+
+impl Run {
+    /// The last, as the operator takes it.
+    pub fn entry(&self, collection: &str) -> Option<&Entry> {
+        self.entries.iter().rfind(|entry| entry.collection() == collection)
+    }
+
+    pub fn phase(&self, collection: &str) -> Phase {
+        self.entry(collection).map_or(Phase::NotStarted, Entry::phase)
+    }
+
+    pub fn last_entry_finish(&self) -> Option<Timestamp> {
+        self.entries.iter().filter_map(Entry::finish).max()
+    }
+
+    /// A moment by which the run had certainly ended: stored times are truncated to the second.
+    pub fn ended_by(&self) -> Option<Timestamp> {
+        self.finish_timestamp.max(self.last_entry_finish())?.checked_add(SignedDuration::from_secs(1)).ok()
+    }
+
+    pub fn all_entries_finished(&self) -> bool {
+        !self.entries.is_empty() && self.entries.iter().all(|entry| !entry.phase().is_open())
+    }
+}
+
+impl SolrBackup {
+    pub fn api_version(&self) -> &'static str {
+        let [current, former] = resources::SOLR_API_VERSIONS;
+        if self.api_version == former { former } else { current }
+    }
+
+    pub fn to_ref(&self) -> ObjectRef {
+        self.metadata.to_ref(resources::backups(self.api_version()))
+    }
+
+    /// The resource's own shape tells the old generation when the operator's version does not.
+    pub fn behaviour(&self, version: Option<Version>) -> Behaviour {
+        let is_former_group = self.api_version() != resources::SOLR_API_VERSIONS[0];
+        let is_old = is_former_group || (version.is_none() && self.spec.persistence.is_some());
+        Behaviour::of(if is_old { Some(Version(0, 4, 0)) } else { version })
+    }
+
+    pub fn schedule(&self) -> Option<&Recurrence> {
+        self.spec.recurrence.as_ref().filter(|recurrence| !recurrence.disabled)
+    }
+
+    pub fn async_id(&self, collection: &str) -> String {
+        format!("{}-{collection}", self.metadata.name)
+    }
+
+    /// The collections that a run must cover, given those that exist.
+    pub fn targets<'a>(&'a self, existing: &'a [String], behaviour: Behaviour) -> &'a [String] {
+        if self.spec.collections.is_empty() && behaviour.lists_collections { existing } else { &self.spec.collections }
+    }
+
+    /// The targets, then any other collection that the run has an entry for. Each once.
+    pub fn collections<'a>(&'a self, existing: &'a [String], behaviour: Behaviour) -> Vec<&'a str> {
+        let targets = self.targets(existing, behaviour).iter().map(String::as_str);
+        let mut seen = std::collections::BTreeSet::new();
+        targets.chain(self.status.run.entries.iter().map(Entry::collection)).filter(|name| seen.insert(*name)).collect()
+    }
+
+    /// Exactly what the operator would submit. `None` if the cloud has no such repository.
+    pub fn request(&self, cloud: &SolrCloud, behaviour: Behaviour, collection: &str) -> Option<BackupRequest> {
+        let async_id = self.async_id(collection);
+        let (name, location, repository) = if behaviour.persists_by_job {
+            (collection.to_owned(), format!("/var/solr/data/backup-restore/backups/{}", self.metadata.name), None)
+        } else {
+            let repository = cloud.repository(&self.spec.repository_name)?;
+            let sent = if behaviour.resolves_repository_name { &repository.name } else { &self.spec.repository_name };
+            (async_id.clone(), repository.location(&self.spec.location), Some(sent.clone()))
+        };
+        let max_points = self.schedule().map(|recurrence| recurrence.max_saved.unwrap_or(5));
+        Some(BackupRequest { collection: collection.to_owned(), async_id, name, location, repository, max_points })
+    }
+
+    /// The earliest that this run's backup of a collection can have begun.
+    ///
+    /// The run's own `startTimestamp` is lost with the same write as the entry and set again later, so it serves only
+    /// when nothing else does: too late a time costs a backup, too early a time would claim an old one.
+    pub fn earliest_start(&self, collection: &str) -> Option<Timestamp> {
+        let Status { run, history, .. } = &self.status;
+        run.entry(collection).and_then(Entry::start).or(match history.first() {
+            Some(previous) => previous.ended_by().or(run.start_timestamp),
+            None => self.metadata.creation_timestamp,
+        })
+    }
+
+    /// If the operator has since opened a new run, makes the one that followed `previous` current again.
+    pub fn rewind_to_run_after(&mut self, previous: Option<&Run>) -> bool {
+        let history = &mut self.status.history;
+        // History is trimmed from its old end, so a run that is no longer there was older than all that are.
+        let newer = history.iter().position(|run| Some(run) == previous).unwrap_or(history.len());
+        let Some(followed) = history.drain(..newer).next_back() else { return false };
+        if history.is_empty() {
+            history.extend(previous.cloned());
+        }
+        self.status.run = followed;
+        true
+    }
+}

@@ -1,0 +1,238 @@
+//! Lines up the collections' moves: all of them as a plan to show, the first as steps to take.
+
+use super::assessment::{Assessment, RunNeed, Track};
+use super::case::Case;
+use super::moves::{Hand, Move, Stage};
+use super::{Goal, Purpose, edits};
+use crate::facts::Point;
+use crate::plan::{Action, Batch, Effect, NewBackup, Next, Part, Plan, PointAtRisk, Progress, Step, Write, words};
+
+type Round<'r, 'a> = Vec<(&'r Case<'a>, &'r Move)>;
+
+pub fn plan(run: &Assessment<'_>) -> Plan {
+    let tracks = || run.tracks.iter().filter(|track| track.unconfirmed_until.is_none());
+    let run_edit = run_edit(run).filter(|_| run.run_unconfirmed_until.is_none());
+    if run_edit.is_none() && !tracks().any(Track::writes) {
+        return no_plan();
+    }
+    let mut paths: Vec<(&Case, &[Move])> = tracks().map(|track| (&track.case, track.path.as_slice())).collect();
+    let mut actions: Vec<Action> = Vec::new();
+    let mut is_held = run.unheld().next().is_none();
+    while let Some(stage) = paths.iter().filter_map(|(_, path)| path.first()).map(Move::stage).min() {
+        if !is_held && matches!(stage, Stage::Purge | Stage::Submit) {
+            actions.push(Action { effect: Effect::EditStatus, summary: hold_summary(run) });
+        }
+        is_held |= !matches!(stage, Stage::Leftovers | Stage::Await);
+        let mut round: Round = Vec::new();
+        for (case, path) in &mut paths {
+            if let Some((next, rest)) = path.split_first().filter(|(next, _)| next.stage() == stage) {
+                round.push((case, next));
+                *path = rest;
+            }
+        }
+        actions.extend(summaries(run, &round).into_iter().map(|summary| Action { effect: effect(stage), summary }));
+    }
+    let can_end = run.tracks.iter().all(|track| !track.path.is_empty() || !track.case.phase.is_open());
+    let settles = run.tracks.iter().any(|track| track.path.last().is_some_and(|last| last.stage() == Stage::Settle));
+    let closing = run_edit.or((run.hand == Hand::Solrctl && can_end && settles).then_some(RunNeed::Closing));
+    actions.extend(closing.map(|need| Action { effect: Effect::EditStatus, summary: run_summary(need).to_owned() }));
+
+    let starts_backup =
+        |track: &&Track| track.path.iter().any(|step| matches!(step, Move::Submit | Move::AwaitNewBackup));
+    let new_backups = tracks().filter(starts_backup).map(|track| new_backup(run, track.case.collection)).collect();
+    Plan { actions, new_backups: Some(new_backups), notes: notes(run) }
+}
+
+pub fn no_plan() -> Plan {
+    Plan { new_backups: Some(Vec::new()), ..Plan::default() }
+}
+
+pub fn next(run: &Assessment<'_>) -> Next<Purpose> {
+    let heads = || run.tracks.iter().filter_map(|track| Some((track, track.path.first()?)));
+    // No write may let the run finish while a leftover is still to be purged.
+    let leftover = heads().filter(|(_, head)| head.stage() == Stage::Leftovers);
+    if let Some(until) = leftover.filter_map(|(track, _)| track.unconfirmed_until).min() {
+        return Next::Confirm(until);
+    }
+    let ready = || heads().filter(|(track, head)| track.unconfirmed_until.is_none() && head.stage() != Stage::Await);
+    if let Some(stage) = ready().map(|(_, head)| head.stage()).min() {
+        let round: Round =
+            ready().filter(|(_, head)| head.stage() == stage).map(|(track, head)| (&track.case, head)).collect();
+        return Next::Act(match stage {
+            Stage::Purge | Stage::Submit if run.unheld().next().is_some() => {
+                status_batch(run, &Vec::new(), hold_summary(run))
+            }
+            Stage::Leftovers | Stage::Purge | Stage::Submit => solr_batch(run, &round, stage),
+            _ => status_batch(run, &round, summaries(run, &round).join("; ")),
+        });
+    }
+    if let Some(failure) = &run.attempts.halted {
+        return Next::Stop(failure.clone());
+    }
+    if let Some(need) = run_edit(run) {
+        return match run.run_unconfirmed_until {
+            Some(until) => Next::Confirm(until),
+            None => Next::Act(status_batch(run, &Vec::new(), run_summary(need).to_owned())),
+        };
+    }
+    let undecided = run.tracks.iter().filter(|track| !(track.awaits() && track.case.attempt.touched));
+    match undecided.filter_map(|track| track.unconfirmed_until).min() {
+        Some(until) => Next::Confirm(until),
+        None => waiting(run).map_or(Next::Done, Next::Wait),
+    }
+}
+
+/// The part of the run's own status that solrctl is to write.
+fn run_edit(run: &Assessment<'_>) -> Option<RunNeed> {
+    run.run_need.filter(|need| match need {
+        RunNeed::Closing => run.hand == Hand::Solrctl,
+        RunNeed::FinishTime => !run.look.behaviour().persists_by_job && run.options.goal == Goal::Reconcile,
+        RunNeed::Persisting | RunNeed::NextTime => false,
+    })
+}
+
+fn waiting(run: &Assessment<'_>) -> Option<Progress> {
+    let look = run.look;
+    let operator_may_come = look.operator.may_act() && !(run.operator_is_idle && look.behaviour().persists_by_job);
+    let names = |in_solr: bool| {
+        let waiting = run.tracks.iter().filter(|track| track.awaits() && track.case.record.in_flight() == in_solr);
+        Some(words::list(waiting.map(|track| track.case.collection))).filter(|names| !names.is_empty())
+    };
+    let waiting_for = match (names(true), names(false), run.run_need) {
+        (Some(names), ..) => format!("Solr to back up {names}"),
+        _ if !operator_may_come => return None,
+        (_, Some(names), _) => format!("the operator to take up {names}"),
+        (.., Some(RunNeed::Closing)) => "the operator to close the run".to_owned(),
+        (.., Some(RunNeed::Persisting)) if !super::findings::job_is_stuck(look) => "the persistence Job".to_owned(),
+        _ => return None,
+    };
+    Some(Progress {
+        done: run.cases().filter(|case| !case.phase.is_open()).count(),
+        total: run.tracks.len(),
+        unit: " done",
+        waiting_for,
+    })
+}
+
+fn purpose(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Purpose {
+    let moves = round.iter().map(|(case, step)| (case.collection.to_owned(), (*step).clone())).collect();
+    Purpose { moves, takes_over: run.operator_is_idle }
+}
+
+fn status_batch(run: &Assessment<'_>, round: &Round<'_, '_>, mut summary: String) -> Batch<Purpose> {
+    let basis = run.look.backup.to_ref();
+    let body = edits::status_patch(run, round);
+    if !round.is_empty() && body.pointer("/status/finished") == Some(&true.into()) {
+        summary = format!("{summary}; {}", run_summary(RunNeed::Closing));
+    }
+    let write = Write::Patch { object: basis.clone(), part: Part::Status, body };
+    Batch {
+        basis,
+        reason: "StatusRepaired",
+        summary,
+        steps: vec![Step { write, subject: None, why: purpose(run, round) }],
+    }
+}
+
+fn solr_batch(run: &Assessment<'_>, round: &Round<'_, '_>, stage: Stage) -> Batch<Purpose> {
+    let step = |planned @ &(case, _): &(&Case, &Move)| {
+        let async_id = run.look.backup.async_id(case.collection);
+        let (write, subject) = match stage {
+            Stage::Submit => (Write::Submit(run.look.request(case.collection)?), case.collection.to_owned()),
+            _ => (Write::Purge { async_id: async_id.clone(), began: case.record.began() }, async_id),
+        };
+        Some(Step { write, subject: Some(subject), why: purpose(run, std::slice::from_ref(planned)) })
+    };
+    let (reason, summary) = match stage {
+        Stage::Submit => ("BackupSubmitted", "submit a new backup of"),
+        _ => ("RecordRemoved", "remove Solr's finished record of"),
+    };
+    Batch {
+        basis: run.look.backup.to_ref(),
+        reason,
+        summary: summary.to_owned(),
+        steps: round.iter().filter_map(step).collect(),
+    }
+}
+
+fn effect(stage: Stage) -> Effect {
+    match stage {
+        Stage::Open | Stage::Settle => Effect::EditStatus,
+        Stage::Leftovers | Stage::Purge => Effect::RemoveRecord,
+        Stage::Submit => Effect::StartBackup,
+        Stage::Await => Effect::Wait,
+    }
+}
+
+/// One line for each kind of move in the round.
+fn summaries(run: &Assessment<'_>, round: &Round<'_, '_>) -> Vec<String> {
+    let mut lines: Vec<((&str, String), Vec<String>)> = Vec::new();
+    for (case, step) in round {
+        let (before, after) = match step {
+            Move::PurgeLeftover => ("remove Solr's leftover record of", ""),
+            Move::Adopt => ("adopt Solr's request for", " (mark in progress)"),
+            Move::Mark => ("mark", " in progress"),
+            Move::Unmark | Move::Reset => ("reset", " to not started"),
+            Move::Reopen => ("reopen the run for", ""),
+            Move::PurgeOld => ("remove Solr's old record of", ""),
+            Move::PurgeOwn => ("remove Solr's finished record of", ""),
+            Move::Submit => ("submit a new backup of", ""),
+            Move::AwaitSolr => ("wait for Solr to finish", ""),
+            Move::AwaitOperator => ("let the operator finish", ""),
+            Move::AwaitNewBackup => ("let the operator take a new backup of", ""),
+            Move::Succeed(_) => ("record", " as successful, with Solr's times"),
+            Move::Fail(_) => ("record", " as failed"),
+            Move::Record => ("record the result of", ""),
+            Move::Drop => ("remove the entry of", ", which is no longer a target"),
+        };
+        let after = if let Move::Fail(cause) = step { format!("{after} ({cause})") } else { after.to_owned() };
+        let is_record = effect(step.stage()) == Effect::RemoveRecord;
+        let subject = if is_record { run.look.backup.async_id(case.collection) } else { case.collection.to_owned() };
+        let phrase = (before, after);
+        match lines.iter_mut().find(|(known, _)| *known == phrase) {
+            Some((_, subjects)) => subjects.push(subject),
+            None => lines.push((phrase, vec![subject])),
+        }
+    }
+    lines.into_iter().map(|((before, after), subjects)| format!("{before} {}{after}", words::list(subjects))).collect()
+}
+
+fn hold_summary(run: &Assessment<'_>) -> String {
+    let names = words::list(run.unheld().map(|entry| entry.collection().to_owned()));
+    format!("add an entry for {names}, so that the run cannot finish early")
+}
+
+fn run_summary(need: RunNeed) -> &'static str {
+    if need == RunNeed::FinishTime { "give the run its finish time" } else { "close the run" }
+}
+
+fn new_backup(run: &Assessment<'_>, collection: &str) -> NewBackup {
+    let at_risk = |points: &[Point], max: u32| {
+        let evicted = points.iter().take((points.len() + 1).saturating_sub(max as usize));
+        evicted.map(|point| PointAtRisk { id: point.id, start_time: point.start_time }).collect()
+    };
+    let evicts = match run.look.request(collection).and_then(|request| request.max_points) {
+        None => Some(Vec::new()),
+        Some(max) => {
+            run.look.listing(collection).and_then(|listing| listing.points().ok()).map(|points| at_risk(points, max))
+        }
+    };
+    NewBackup { collection: collection.to_owned(), evicts }
+}
+
+fn notes(run: &Assessment<'_>) -> Vec<String> {
+    let note = if run.look.behaviour().persists_by_job {
+        "Before Solr 8.9, a new backup fails if the directory of an earlier one is still there."
+    } else if run.look.backup.status.run.finished && !run.options.retry_failed {
+        return Vec::new();
+    } else if run.operator_is_idle {
+        "The operator has not acted for 15s, so solrctl finishes the run itself."
+    } else if run.hand == Hand::Solrctl && !run.look.operator.may_act() {
+        "No operator is running, so solrctl finishes the run itself."
+    } else if run.hand == Hand::Operator && run.options.driver == super::Driver::Auto {
+        "If the operator does not act within 15s, solrctl finishes the run itself."
+    } else {
+        return Vec::new();
+    };
+    vec![note.to_owned()]
+}

@@ -1,0 +1,246 @@
+//! A SolrCloud resource, and the names that the operator derives from it.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+
+use super::{Meta, or_default};
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct SolrCloud {
+    pub metadata: Meta,
+    pub spec: CloudSpec,
+    #[serde(deserialize_with = "or_default")]
+    pub status: CloudStatus,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct CloudSpec {
+    #[serde(deserialize_with = "or_default")]
+    pub backup_repositories: Vec<Repository>,
+    solr_addressability: Addressability,
+    solr_security: Option<Security>,
+    #[serde(rename = "solrTLS")]
+    pub tls: Option<TlsSpec>,
+    #[serde(rename = "solrClientTLS")]
+    pub client_tls: Option<TlsSpec>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct CloudStatus {
+    pub version: String,
+    pub backup_repositories_available: Option<BTreeMap<String, bool>>,
+    #[serde(deserialize_with = "or_default")]
+    solr_nodes: Vec<NodeStatus>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct NodeStatus {
+    internal_address: String,
+    external_address: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Addressability {
+    pod_port: u16,
+    common_service_port: u16,
+    kube_domain: String,
+    external: Option<External>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct External {
+    domain_name: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Security {
+    basic_auth_secret: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct TlsSpec {
+    pub pkcs12_secret: Option<SecretRef>,
+    pub trust_store_secret: Option<SecretRef>,
+    pub client_auth: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct SecretRef {
+    pub name: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Repository {
+    pub name: String,
+    volume: Option<IgnoredAny>,
+    gcs: Option<Gcs>,
+    s3: Option<IgnoredAny>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Gcs {
+    base_location: String,
+}
+
+impl Repository {
+    pub fn is_volume(&self) -> bool {
+        self.volume.is_some()
+    }
+
+    /// The `location` that the operator sends for a SolrBackup's `spec.location`. It ignores `s3.baseLocation`.
+    pub fn location(&self, asked: &str) -> String {
+        if self.is_volume() {
+            return format!("/var/solr/data/backup-restore/{}/{}", self.name, or(asked, "backups"));
+        }
+        match (&self.gcs, &self.s3) {
+            (Some(gcs), _) => or(asked, or(&gcs.base_location, "/")),
+            (None, Some(_)) => or(asked, "/"),
+            (None, None) => asked,
+        }
+        .to_owned()
+    }
+}
+
+fn or<'a>(value: &'a str, default: &'a str) -> &'a str {
+    if value.is_empty() { default } else { value }
+}
+
+impl SolrCloud {
+    pub const CONTAINER: &str = "solrcloud-node";
+
+    pub fn title(&self) -> String {
+        format!("SolrCloud {}/{}", self.metadata.namespace, self.metadata.name)
+    }
+
+    pub fn statefulset_name(&self) -> String {
+        format!("{}-solrcloud", self.metadata.name)
+    }
+
+    pub fn pod_name(&self, ordinal: u32) -> String {
+        format!("{}-{ordinal}", self.statefulset_name())
+    }
+
+    pub fn pod_selector(&self) -> String {
+        format!("solr-cloud={},technology=solr-cloud", self.metadata.name)
+    }
+
+    pub fn pod_port(&self) -> u16 {
+        Some(self.spec.solr_addressability.pod_port).filter(|port| *port != 0).unwrap_or(8983)
+    }
+
+    pub fn service_host(&self) -> String {
+        format!("{}-common.{}", self.statefulset_name(), self.metadata.namespace)
+    }
+
+    pub fn service_port(&self) -> u16 {
+        match self.spec.solr_addressability.common_service_port {
+            0 if self.spec.tls.is_some() => 443,
+            0 => 80,
+            port => port,
+        }
+    }
+
+    pub fn basic_auth_secret(&self) -> Option<String> {
+        let named = &self.spec.solr_security.as_ref()?.basic_auth_secret;
+        Some(or(named, &format!("{}-basic-auth", self.statefulset_name())).to_owned())
+    }
+
+    /// By name; with no name, the only one.
+    pub fn repository(&self, name: &str) -> Option<&Repository> {
+        match self.spec.backup_repositories.as_slice() {
+            [only] if name.is_empty() => Some(only),
+            all => all.iter().find(|repository| repository.name == name),
+        }
+    }
+
+    /// Every name that one of this cloud's certificates might carry for its common Service or for `pod`.
+    pub fn host_names(&self, pod: &str) -> Vec<String> {
+        let Meta { namespace, .. } = &self.metadata;
+        let set = self.statefulset_name();
+        let domain = or(&self.spec.solr_addressability.kube_domain, "cluster.local");
+        let internal = [self.service_host(), format!("{pod}.{set}-headless.{namespace}"), format!("{pod}.{namespace}")];
+        let mut names: Vec<String> = internal
+            .into_iter()
+            .flat_map(|host| [format!("{host}.svc.{domain}"), format!("{host}.svc"), host])
+            .collect();
+        if let Some(External { domain_name }) = &self.spec.solr_addressability.external {
+            let external = [
+                format!("{namespace}-{set}"),
+                format!("{namespace}-{pod}"),
+                self.service_host(),
+                format!("{pod}.{namespace}"),
+            ];
+            names.extend(external.map(|host| format!("{host}.{domain_name}")));
+        }
+        names
+    }
+
+    /// Whether a Solr node name, such as `host:8983_solr`, is one that this cloud's pods go by.
+    pub fn has_node(&self, node: &str) -> bool {
+        let address = node.strip_suffix("_solr").unwrap_or(node);
+        let host = address.rsplit_once(':').map_or(address, |(host, _)| host);
+        let ordinal = host.split('.').next().and_then(|label| label.rsplit('-').next()?.parse().ok());
+        let mut listed =
+            self.status.solr_nodes.iter().flat_map(|node| [&node.internal_address, &node.external_address]);
+        ordinal.is_some_and(|ordinal| self.host_names(&self.pod_name(ordinal)).iter().any(|name| name == host))
+            || listed.any(|url| url.split_once("://").is_some_and(|(_, listed)| listed == address))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::*;
+
+    #[test]
+    fn locations_are_the_operators() {
+        let location = |repository, asked| from_value::<Repository>(repository).unwrap().location(asked);
+        assert_eq!(location(json!({"name": "v", "volume": {}}), ""), "/var/solr/data/backup-restore/v/backups");
+        assert_eq!(location(json!({"name": "v", "volume": {}}), "x"), "/var/solr/data/backup-restore/v/x");
+        assert_eq!(location(json!({"gcs": {"baseLocation": "base"}}), ""), "base");
+        assert_eq!(location(json!({"gcs": {"baseLocation": "base"}}), "x"), "x");
+        assert_eq!(location(json!({"gcs": {}}), ""), "/");
+        assert_eq!(location(json!({"s3": {"baseLocation": "base"}}), ""), "/");
+        assert_eq!(location(json!({"s3": {}}), "x"), "x");
+    }
+
+    #[test]
+    fn knows_its_own_nodes() {
+        let cloud: SolrCloud = from_value(json!({
+            "metadata": {"name": "main", "namespace": "prod"},
+            "spec": {"solrAddressability": {"external": {"domainName": "example.com"}}},
+        }))
+        .unwrap();
+        for own in [
+            "main-solrcloud-0.main-solrcloud-headless.prod:8983_solr",
+            "main-solrcloud-12.prod.svc.cluster.local:80_solr",
+            "prod-main-solrcloud-1.example.com:443_solr",
+            "main-solrcloud-1.prod.example.com:8983_solr",
+        ] {
+            assert!(cloud.has_node(own), "{own}");
+        }
+        for foreign in [
+            "main-solrcloud-0.main-solrcloud-headless.prod2:8983_solr",
+            "other-solrcloud-0.other-solrcloud-headless.prod:8983_solr",
+            "staging-main-solrcloud-1.example.com:443_solr",
+            "localhost:8983_solr",
+            "",
+        ] {
+            assert!(!cloud.has_node(foreign), "{foreign}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! What Kubernetes and Solr say, as plain data. The clients fill these in and the deciders read them.
+
+mod cloud;
+mod operator;
+mod pod;
+mod solr;
+mod steady;
+
+pub use cloud::{Repository, SolrCloud, TlsSpec};
+pub use operator::{Behaviour, Lease, Operator, Presence, Version};
+pub use pod::Pod;
+pub use solr::{Listing, Point, Record};
+pub use steady::Steady;
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Deserializer};
+
+use crate::plan::{ObjectRef, Resource};
+
+pub mod resources {
+    use crate::plan::Resource;
+
+    const fn resource(api_version: &'static str, kind: &'static str, plural: &'static str) -> Resource {
+        Resource { api_version, kind, plural }
+    }
+
+    /// Newest first. The operator left the second with release 0.3.0.
+    pub const SOLR_API_VERSIONS: [&str; 2] = ["solr.apache.org/v1beta1", "solr.bloomberg.com/v1beta1"];
+
+    pub const fn backups(api_version: &'static str) -> Resource {
+        resource(api_version, "SolrBackup", "solrbackups")
+    }
+
+    pub const fn clouds(api_version: &'static str) -> Resource {
+        resource(api_version, "SolrCloud", "solrclouds")
+    }
+
+    pub const CRDS: Resource =
+        resource("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
+    pub const DEPLOYMENTS: Resource = resource("apps/v1", "Deployment", "deployments");
+    pub const EVENTS: Resource = resource("v1", "Event", "events");
+    pub const JOBS: Resource = resource("batch/v1", "Job", "jobs");
+    pub const LEASES: Resource = resource("coordination.k8s.io/v1", "Lease", "leases");
+    pub const NAMESPACES: Resource = resource("v1", "Namespace", "namespaces");
+    pub const PODS: Resource = resource("v1", "Pod", "pods");
+    pub const SECRETS: Resource = resource("v1", "Secret", "secrets");
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Meta {
+    pub name: String,
+    pub namespace: String,
+    pub uid: String,
+    pub resource_version: String,
+    pub generation: i64,
+    pub creation_timestamp: Option<Timestamp>,
+    pub deletion_timestamp: Option<Timestamp>,
+    #[serde(deserialize_with = "or_default")]
+    pub labels: BTreeMap<String, String>,
+    #[serde(deserialize_with = "or_default")]
+    pub annotations: BTreeMap<String, String>,
+}
+
+impl Meta {
+    pub fn to_ref(&self, resource: Resource) -> ObjectRef {
+        ObjectRef {
+            resource,
+            namespace: self.namespace.clone(),
+            name: self.name.clone(),
+            uid: self.uid.clone(),
+            resource_version: self.resource_version.clone(),
+        }
+    }
+}
+
+/// Any object, when only its metadata matters.
+#[derive(Clone, Debug, Deserialize)]
+pub struct Object {
+    pub metadata: Meta,
+}
+
+/// Go writes `null` for an empty list or map.
+pub fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
+    Ok(Option::deserialize(deserializer)?.unwrap_or_default())
+}

@@ -1,0 +1,229 @@
+//! Whether an operator looks after a namespace, which version it is, and how versions differ.
+
+use std::fmt;
+use std::str::FromStr;
+
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize, Serializer};
+
+use super::Pod;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version(pub u64, pub u64, pub u64);
+
+impl FromStr for Version {
+    type Err = String;
+
+    /// A prerelease counts as its release.
+    fn from_str(text: &str) -> Result<Version, String> {
+        let version =
+            semver::Version::parse(text.trim_start_matches('v')).map_err(|_| "expected a version like 0.9.1")?;
+        Ok(Version(version.major, version.minor, version.patch))
+    }
+}
+
+impl Version {
+    pub const FIRST_WITH_GATES: Version = Version(0, 7, 0);
+
+    /// Only the operator's own numbering says anything: a private build may be tagged 2024.1.0.
+    pub fn of_image(image: &str) -> Option<Version> {
+        let tag = image.split('@').next()?.rsplit_once(':')?.1;
+        tag.parse().ok().filter(|version: &Version| version.0 <= 1)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}.{}", self.0, self.1, self.2)
+    }
+}
+
+impl Serialize for Version {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+/// All that differs between operator versions, as far as solrctl is concerned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Behaviour {
+    /// Backups go to a fixed directory, which a Job then archives and empties.
+    pub persists_by_job: bool,
+    /// An empty `spec.collections` means all of them, not none.
+    pub lists_collections: bool,
+    /// `repository` is the resolved name, not `spec.repositoryName` as written.
+    pub resolves_repository_name: bool,
+    /// A finished SolrBackup with no `spec.recurrence` crashes it.
+    pub panics_on_finished_one_off: bool,
+}
+
+impl Behaviour {
+    /// An unknown version is taken for a current one.
+    pub fn of(version: Option<Version>) -> Behaviour {
+        let from = |first: Version| version.is_none_or(|version| version >= first);
+        Behaviour {
+            persists_by_job: !from(Version(0, 5, 0)),
+            lists_collections: from(Version(0, 7, 0)),
+            resolves_repository_name: from(Version(0, 7, 0)),
+            panics_on_finished_one_off: version == Some(Version(0, 6, 0)),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Presence {
+    Running,
+    Absent,
+    /// Treated as running, which is the careful assumption.
+    Unknown,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Operator {
+    pub presence: Presence,
+    pub version: Option<Version>,
+    pub evidence: String,
+    /// Nothing that would tell the version could be read, and it may be older than 0.7.0.
+    #[serde(skip)]
+    pub version_is_hidden: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Lease {
+    spec: LeaseSpec,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct LeaseSpec {
+    holder_identity: String,
+    renew_time: Option<Timestamp>,
+    lease_duration_seconds: i32,
+}
+
+impl Lease {
+    pub const NAME: &str = "88488bdc.solr.apache.org";
+
+    /// Twice its duration, as the holder's clock is not ours.
+    fn is_fresh(&self, now: Timestamp) -> bool {
+        let lasts = SignedDuration::from_secs(2 * i64::from(self.spec.lease_duration_seconds.max(15)));
+        !self.spec.holder_identity.is_empty() && self.spec.renew_time.is_some_and(|at| now.duration_since(at) < lasts)
+    }
+
+    /// The holder is `<host name>_<uuid>`.
+    fn is_held_by(&self, pod: &Pod) -> bool {
+        self.spec.holder_identity.split('_').next() == Some(&pod.metadata.name)
+    }
+}
+
+impl Operator {
+    pub const POD_SELECTOR: &str = "control-plane=solr-operator";
+
+    /// Judges from the operator pods and Leases of all namespaces. `hidden` says why those may not be all.
+    pub fn judge(namespace: &str, pods: &[Pod], leases: &[Lease], hidden: Option<&str>, now: Timestamp) -> Operator {
+        let (ours, others): (Vec<&Pod>, Vec<&Pod>) = pods.iter().partition(|pod| watches(pod, namespace));
+        let ready = ours.iter().find(|pod| pod.is_ready());
+        let mut fresh = leases.iter().filter(|lease| lease.is_fresh(now));
+        let (presence, evidence) = if let Some(pod) = ready {
+            (Presence::Running, format!("pod {}/{} is ready", pod.metadata.namespace, pod.metadata.name))
+        } else if fresh.any(|lease| !others.iter().any(|pod| lease.is_held_by(pod))) {
+            (Presence::Running, "its Lease is fresh".to_owned())
+        } else if let Some(why) = hidden {
+            (Presence::Unknown, why.to_owned())
+        } else if others.iter().any(|pod| pod.is_ready()) {
+            (Presence::Absent, format!("no ready operator pod has {namespace} in its --watch-namespaces"))
+        } else {
+            (Presence::Absent, "no ready operator pod and no fresh Lease in any namespace".to_owned())
+        };
+        let version = ready.into_iter().chain(&ours).find_map(|pod| Operator::version_of(pod, namespace));
+        Operator { presence, version, evidence, version_is_hidden: false }
+    }
+
+    /// The version of an operator pod, or of a Deployment's template, if it watches this namespace.
+    pub fn version_of(pod: &Pod, namespace: &str) -> Option<Version> {
+        let containers = &pod.spec.containers;
+        let container = containers.iter().find(|container| container.name == "solr-operator").or(containers.first())?;
+        Version::of_image(&container.image).filter(|_| watches(pod, namespace))
+    }
+
+    pub fn may_act(&self) -> bool {
+        self.presence != Presence::Absent
+    }
+
+    pub fn describe(&self) -> String {
+        let version = self.version.map(|version| format!(", version {version}")).unwrap_or_default();
+        let presence = match self.presence {
+            Presence::Running => "running",
+            Presence::Absent => "not running",
+            Presence::Unknown => "unknown, taken to be running",
+        };
+        format!("{presence}{version} ({})", self.evidence)
+    }
+}
+
+/// Go flags take one dash or two, and their value after `=` or as the next argument.
+fn watches(pod: &Pod, namespace: &str) -> bool {
+    let mut words = pod.spec.containers.iter().flat_map(|container| &container.args).flat_map(|arg| arg.splitn(2, '='));
+    let watched =
+        words.by_ref().find(|word| word.trim_start_matches('-') == "watch-namespaces").and_then(|_| words.next());
+    // `$(VAR)` is expanded by the kubelet, so it could name any namespace.
+    watched
+        .is_none_or(|list| list.is_empty() || list.contains("$(") || list.split(',').any(|one| one.trim() == namespace))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::{Presence::*, *};
+
+    const NOW: Timestamp = Timestamp::constant(1_000_000, 0);
+
+    fn pod(ready: &str, args: &[&str]) -> Pod {
+        from_value(json!({
+            "metadata": {"name": "op-1"},
+            "spec": {"containers": [{"name": "solr-operator", "image": "r:5000/solr-operator:v0.9.1", "args": args}]},
+            "status": {"conditions": [{"type": "Ready", "status": ready}]},
+        }))
+        .unwrap()
+    }
+
+    fn lease(holder: &str, age: i64) -> Lease {
+        let renewed = NOW - SignedDuration::from_secs(age);
+        from_value(json!({"spec": {"holderIdentity": holder, "renewTime": renewed, "leaseDurationSeconds": 15}}))
+            .unwrap()
+    }
+
+    fn presence(pods: &[Pod], leases: &[Lease]) -> Presence {
+        Operator::judge("prod", pods, leases, None, NOW).presence
+    }
+
+    #[test]
+    fn absent_needs_evidence_from_both_pods_and_leases() {
+        assert_eq!(presence(&[], &[]), Absent);
+        assert_eq!(presence(&[pod("False", &[])], &[lease("op-1_x", 31)]), Absent);
+        assert_eq!(presence(&[pod("False", &[])], &[lease("op-1_x", 29)]), Running);
+        assert_eq!(presence(&[pod("True", &[])], &[]), Running);
+        assert_eq!(Operator::judge("prod", &[], &[], Some("forbidden"), NOW).presence, Unknown);
+    }
+
+    #[test]
+    fn an_operator_for_other_namespaces_does_not_count() {
+        assert_eq!(presence(&[pod("True", &["--watch-namespaces=a,b"])], &[lease("op-1_x", 1)]), Absent);
+        assert_eq!(presence(&[pod("True", &["-watch-namespaces", "a"])], &[lease("laptop_x", 1)]), Running);
+        for args in [&["-watch-namespaces", "a, prod"][..], &["--watch-namespaces="], &["--watch-namespaces=$(NS)"]] {
+            assert_eq!(presence(&[pod("True", args)], &[]), Running, "{args:?}");
+        }
+    }
+
+    #[test]
+    fn version_comes_from_the_image_tag() {
+        assert_eq!(Operator::judge("prod", &[pod("False", &[])], &[], None, NOW).version, Some(Version(0, 9, 1)));
+        assert_eq!(Version::of_image("a/b:v0.10.0-prerelease@sha256:00"), Some(Version(0, 10, 0)));
+        for unknown in ["a/b", "a/b:latest", "host:5000/b", "a/b@sha256:00", "a/b:2024.1.0"] {
+            assert_eq!(Version::of_image(unknown), None, "{unknown}");
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! What Solr knows of an async request and of a backup's restore points.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+/// The answer to REQUESTSTATUS.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Record {
+    NotFound,
+    Submitted,
+    Running,
+    /// Only an incremental backup's record names its collection and start.
+    Completed {
+        collection: Option<String>,
+        began: Option<Timestamp>,
+    },
+    /// A failed record has no date that can be trusted.
+    Failed {
+        cause: String,
+    },
+}
+
+impl Record {
+    /// Solr's own word for it.
+    pub fn state(&self) -> &'static str {
+        match self {
+            Record::NotFound => "notfound",
+            Record::Submitted => "submitted",
+            Record::Running => "running",
+            Record::Completed { .. } => "completed",
+            Record::Failed { .. } => "failed",
+        }
+    }
+
+    pub fn in_flight(&self) -> bool {
+        matches!(self, Record::Submitted | Record::Running)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        matches!(self, Record::Completed { .. } | Record::Failed { .. })
+    }
+
+    pub fn began(&self) -> Option<Timestamp> {
+        match self {
+            Record::Completed { began, .. } => *began,
+            _ => None,
+        }
+    }
+}
+
+/// A complete backup in the repository.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Point {
+    pub id: i64,
+    pub start_time: Timestamp,
+    pub end_time: Option<Timestamp>,
+}
+
+/// The answer to LISTBACKUP.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Listing {
+    /// Oldest first.
+    Points(Vec<Point>),
+    NoSuchLocation(String),
+    NoSuchRepository(String),
+    Unreadable(String),
+}
+
+impl Listing {
+    /// The points, or Solr's reason for not listing them.
+    pub fn points(&self) -> Result<&[Point], &str> {
+        match self {
+            Listing::Points(points) => Ok(points),
+            Listing::NoSuchLocation(why) | Listing::NoSuchRepository(why) | Listing::Unreadable(why) => Err(why),
+        }
+    }
+}

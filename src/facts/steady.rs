@@ -1,0 +1,27 @@
+//! How long something has looked the same. One read is no proof: servers give passing false answers, and a healthy
+//! operator is briefly between two writes.
+
+use jiff::{SignedDuration, Timestamp};
+
+#[derive(Clone, Debug)]
+pub struct Steady<State> {
+    state: State,
+    /// The end of the first look that saw it.
+    pub since: Timestamp,
+    seen_again: bool,
+}
+
+impl<State: PartialEq> Steady<State> {
+    pub fn after(before: Option<&Steady<State>>, state: State, look_ended: Timestamp) -> Steady<State> {
+        match before {
+            Some(before) if before.state == state => Steady { state, since: before.since, seen_again: true },
+            _ => Steady { state, since: look_ended, seen_again: false },
+        }
+    }
+
+    /// `None` once a look that began at least `pause` later has agreed; until then, when such a look can begin.
+    pub fn unconfirmed_until(&self, look_began: Timestamp, pause: SignedDuration) -> Option<Timestamp> {
+        let due = self.since.checked_add(pause).unwrap_or(Timestamp::MAX);
+        (!self.seen_again || look_began < due).then_some(due)
+    }
+}

@@ -1,0 +1,95 @@
+//! Turns the API server's refusals into errors that name the object, the cause and the next step.
+
+use serde_json::Value;
+
+use crate::plan::{Failure, ObjectRef, Part, Resource};
+use crate::seams::{NoReply, Reply};
+
+pub struct Call<'a> {
+    pub verb: &'static str,
+    pub resource: Resource,
+    pub part: Part,
+    pub namespace: Option<&'a str>,
+    pub name: Option<&'a str>,
+    pub context: &'a str,
+}
+
+impl<'a> Call<'a> {
+    pub fn patch(object: &'a ObjectRef, part: Part, context: &'a str) -> Call<'a> {
+        let (namespace, name) = (Some(object.namespace.as_str()), Some(object.name.as_str()));
+        Call { verb: "patch", resource: object.resource, part, namespace, name, context }
+    }
+
+    /// As RBAC spells it, such as `patch solrbackups/status`.
+    fn right(&self) -> String {
+        format!("{} {}{}", self.verb, self.resource.plural, if self.part == Part::Status { "/status" } else { "" })
+    }
+
+    fn describe(&self) -> String {
+        let name = self.name.map(|name| format!(" {name}")).unwrap_or_default();
+        let scope =
+            self.namespace.map_or("across the cluster".to_owned(), |namespace| format!("in namespace {namespace}"));
+        format!("{}{name} {scope}", self.right())
+    }
+
+    pub fn forbidden(&self) -> Failure {
+        Failure::error(
+            format!("forbidden: you may not {}", self.describe()),
+            format!("ask for the right to {}, or use another --context or --as", self.right()),
+        )
+    }
+
+    pub fn refused(&self, reply: &Reply) -> Failure {
+        let status: Value = serde_json::from_slice(&reply.body).unwrap_or_default();
+        let said = status.get("message").and_then(Value::as_str).unwrap_or("no reason given");
+        let message = format!("cannot {}: HTTP {}: {said}", self.describe(), reply.status);
+        match reply.status {
+            401 => Failure::error(
+                format!("the API server of context {} does not accept your credentials", self.context),
+                "log in to the cluster again",
+            ),
+            403 if !said.contains("impersonate") && !said.contains("admission") => self.forbidden(),
+            400 if self.verb == "list" => Failure::usage(message, "check the --selector"),
+            // 410: a paged list outlived its snapshot.
+            410 | 429 | 500.. => Failure::error(message, "the API server is in trouble; try again").passing(true),
+            _ => Failure::error(message, "try the same with kubectl to see whether it is refused too"),
+        }
+    }
+
+    pub fn unanswered(&self, silence: NoReply) -> Failure {
+        let doing = format!("cannot reach the API server of context {}", self.context);
+        silence.into_failure(&doing, "check the network or VPN, and that --context names the right cluster")
+    }
+
+    /// The parser's own message may quote the reply, which may be a Secret.
+    pub fn garbled(&self, error: &serde_json::Error) -> Failure {
+        Failure::error(
+            format!(
+                "cannot {}: the reply is not the JSON expected (line {}, column {})",
+                self.describe(),
+                error.line(),
+                error.column()
+            ),
+            format!("check that context {} points at a Kubernetes API server", self.context),
+        )
+    }
+}
+
+pub fn not_served(resource: Resource, context: &str) -> Failure {
+    Failure::error(
+        format!(
+            "the cluster of context {context} has no {} resource ({} is not installed)",
+            resource.kind, resource.api_version
+        ),
+        "install the Solr Operator's CRDs, or choose another cluster with --context",
+    )
+}
+
+pub fn unreadable(resource: Resource, json: &str, error: &serde_json::Error) -> Failure {
+    let object: Value = serde_json::from_str(json).unwrap_or_default();
+    let field = |pointer: &str| object.pointer(pointer).and_then(Value::as_str).unwrap_or("?");
+    Failure::error(
+        format!("cannot read {} {}/{}: {error}", resource.kind, field("/metadata/namespace"), field("/metadata/name")),
+        "look at it with kubectl get -o yaml, and correct that field",
+    )
+}

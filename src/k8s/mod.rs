@@ -1,0 +1,247 @@
+//! Kubernetes: typed reads with retries and paging, and single-shot writes, over the wire seam.
+
+mod config;
+mod errors;
+mod http;
+
+pub use config::{ClusterChoice, Connection, connect};
+pub use http::open_tunnel;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use ::http::Method;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use tokio::time::{Instant, sleep, timeout_at};
+
+use crate::apply::Consent;
+use crate::facts::{Object, or_default, resources};
+use crate::plan::{Answer, Failure, ObjectRef, Part, Resource};
+use crate::seams::{Console, KubeRequest, KubeWire, Level, NoReply, Reply};
+use errors::Call;
+
+const PAGE_SIZE: &str = "500";
+const READ_ATTEMPTS: u32 = 4;
+
+pub struct Kube {
+    pub wire: Rc<dyn KubeWire>,
+    pub console: Rc<dyn Console>,
+    /// For one request and all its retries.
+    pub timeout: Duration,
+    /// The kubeconfig context, for messages.
+    pub context: String,
+}
+
+/// Which objects to list. No namespace means all of them.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Query<'a> {
+    pub namespace: Option<&'a str>,
+    pub labels: Option<&'a str>,
+    pub fields: Option<&'a str>,
+}
+
+/// One object that cannot be read does not hide the others.
+pub struct Listed<T> {
+    pub items: Vec<T>,
+    pub unreadable: Vec<Failure>,
+}
+
+impl<T> Listed<T> {
+    pub fn whole(self) -> Result<Vec<T>, Failure> {
+        self.unreadable.into_iter().next().map_or(Ok(self.items), Err)
+    }
+}
+
+#[derive(Deserialize)]
+struct Page<'a> {
+    #[serde(borrow, deserialize_with = "or_default")]
+    items: Vec<&'a RawValue>,
+    metadata: PageMeta,
+}
+
+#[derive(Deserialize)]
+struct PageMeta {
+    #[serde(default, rename = "continue")]
+    next: String,
+}
+
+impl Kube {
+    pub async fn get<T: DeserializeOwned>(
+        &self,
+        resource: Resource,
+        namespace: Option<&str>,
+        name: &str,
+    ) -> Result<Option<T>, Failure> {
+        let call =
+            Call { verb: "get", resource, part: Part::Main, namespace, name: Some(name), context: &self.context };
+        let reply = self.read(&call, path(resource, namespace, Some(name))).await?;
+        reply.map(|reply| serde_json::from_slice(&reply.body).map_err(|error| call.garbled(&error))).transpose()
+    }
+
+    pub async fn list<T: DeserializeOwned>(&self, resource: Resource, query: Query<'_>) -> Result<Listed<T>, Failure> {
+        let listed = self.list_if_served(resource, query).await?;
+        listed.ok_or_else(|| errors::not_served(resource, &self.context))
+    }
+
+    /// `None` when the cluster does not know this kind of object.
+    pub async fn list_if_served<T: DeserializeOwned>(
+        &self,
+        resource: Resource,
+        query: Query<'_>,
+    ) -> Result<Option<Listed<T>>, Failure> {
+        let Query { namespace, labels, fields } = query;
+        let call = Call { verb: "list", resource, part: Part::Main, namespace, name: None, context: &self.context };
+        let mut listed = Listed { items: Vec::new(), unreadable: Vec::new() };
+        let mut token: Option<String> = None;
+        loop {
+            let params = [
+                ("limit", Some(PAGE_SIZE)),
+                ("labelSelector", labels),
+                ("fieldSelector", fields),
+                ("continue", token.as_deref()),
+            ];
+            let params = form_urlencoded::Serializer::new(String::new())
+                .extend_pairs(params.into_iter().filter_map(|(key, value)| Some((key, value?))))
+                .finish();
+            let Some(reply) = self.read(&call, format!("{}?{params}", path(resource, namespace, None))).await? else {
+                return Ok(None);
+            };
+            let page: Page = serde_json::from_slice(&reply.body).map_err(|error| call.garbled(&error))?;
+            for item in page.items {
+                match serde_json::from_str(item.get()) {
+                    Ok(item) => listed.items.push(item),
+                    Err(error) => listed.unreadable.push(errors::unreadable(resource, item.get(), &error)),
+                }
+            }
+            if page.metadata.next.is_empty() || token.as_ref() == Some(&page.metadata.next) {
+                return Ok(Some(listed));
+            }
+            token = Some(page.metadata.next);
+        }
+    }
+
+    pub async fn is_unchanged(&self, object: &ObjectRef) -> Result<bool, Failure> {
+        let now: Option<Object> = self.get(object.resource, Some(&object.namespace), &object.name).await?;
+        Ok(now.is_some_and(|now| now.metadata.resource_version == object.resource_version))
+    }
+
+    /// A patch that holds only for the resourceVersion that was decided on. A uid would not guard a status patch.
+    pub async fn patch(&self, object: &ObjectRef, part: Part, body: &Value, _: &Consent) -> Answer {
+        let mut body = body.clone();
+        if let Some(Value::Object(metadata)) =
+            body.as_object_mut().map(|body| body.entry("metadata").or_insert(json!({})))
+        {
+            metadata.insert("resourceVersion".into(), object.resource_version.as_str().into());
+        }
+        // A plain merge would replace a pod's whole list of conditions; custom resources take nothing else.
+        let content_type = match object.resource {
+            resources::PODS => "application/strategic-merge-patch+json",
+            _ => "application/merge-patch+json",
+        };
+        let suffix = if part == Part::Status { "/status" } else { "" };
+        let target = path(object.resource, Some(&object.namespace), Some(&object.name));
+        let call = Call::patch(object, part, &self.context);
+        match self.write(Method::PATCH, format!("{target}{suffix}?fieldManager=solrctl"), content_type, &body).await {
+            Ok(Reply { status: 200, .. }) => Answer::Applied,
+            Ok(Reply { status: 404 | 409, .. }) => Answer::Outdated,
+            Ok(reply @ Reply { status: 429 | 500.., .. }) => Answer::Unknown(call.refused(&reply).message),
+            Ok(reply) => Answer::Failed(call.refused(&reply)),
+            Err(silence) => Answer::Unknown(silence.cause),
+        }
+    }
+
+    pub async fn create_event(&self, namespace: &str, event: &Value, _: &Consent) -> Result<(), Failure> {
+        let (resource, namespace) = (resources::EVENTS, Some(namespace));
+        let call = Call { verb: "create", resource, part: Part::Main, namespace, name: None, context: &self.context };
+        match self.write(Method::POST, path(resource, namespace, None), "application/json", event).await {
+            Ok(Reply { status: 200..300, .. }) => Ok(()),
+            Ok(reply) => Err(call.refused(&reply)),
+            Err(silence) => Err(call.unanswered(silence)),
+        }
+    }
+
+    /// Fails only on a clear no: the review is a courtesy, and the write itself is the judge.
+    pub async fn check_may_patch(&self, object: &ObjectRef, part: Part) -> Result<(), Failure> {
+        let attributes = json!({
+            "verb": "patch", "group": object.resource.group(), "resource": object.resource.plural,
+            "subresource": if part == Part::Status { "status" } else { "" },
+            "namespace": object.namespace, "name": object.name,
+        });
+        let review = json!({"spec": {"resourceAttributes": attributes}});
+        let answer = self.review("authorization.k8s.io/v1/selfsubjectaccessreviews", &review).await;
+        match answer.pointer("/status/allowed") {
+            Some(Value::Bool(false)) => Err(Call::patch(object, part, &self.context).forbidden()),
+            _ => Ok(()),
+        }
+    }
+
+    /// The user as the API server knows them. It says so from Kubernetes 1.28.
+    pub async fn user_name(&self) -> Option<String> {
+        let answer = self.review("authentication.k8s.io/v1/selfsubjectreviews", &json!({})).await;
+        Some(answer.pointer("/status/userInfo/username")?.as_str()?.to_owned())
+    }
+
+    /// A question in the form of a POST. Nothing is stored.
+    async fn review(&self, api: &str, question: &Value) -> Value {
+        let reply = self.write(Method::POST, format!("/apis/{api}"), "application/json", question).await;
+        reply.ok().and_then(|reply| serde_json::from_slice(&reply.body).ok()).unwrap_or_default()
+    }
+
+    async fn write(
+        &self,
+        method: Method,
+        path: String,
+        content_type: &'static str,
+        body: &Value,
+    ) -> Result<Reply, NoReply> {
+        let request = KubeRequest { method, path, body: Some((content_type, body.to_string().into_bytes())) };
+        self.send(&request, Instant::now() + self.timeout).await
+    }
+
+    /// `None` for a 404.
+    async fn read(&self, call: &Call<'_>, path: String) -> Result<Option<Reply>, Failure> {
+        let request = KubeRequest { method: Method::GET, path, body: None };
+        let deadline = Instant::now() + self.timeout;
+        let mut attempt = 1;
+        loop {
+            let (failure, retry_after) = match self.send(&request, deadline).await {
+                Ok(reply @ Reply { status: 200, .. }) => return Ok(Some(reply)),
+                Ok(Reply { status: 404, .. }) => return Ok(None),
+                Ok(reply) => (call.refused(&reply), reply.retry_after),
+                Err(silence) => (call.unanswered(silence), None),
+            };
+            let pause = retry_after.unwrap_or(Duration::from_millis(50 << attempt));
+            if !failure.passing || attempt == READ_ATTEMPTS || Instant::now() + pause >= deadline {
+                return Err(failure);
+            }
+            sleep(pause).await;
+            attempt += 1;
+        }
+    }
+
+    async fn send(&self, request: &KubeRequest, deadline: Instant) -> Result<Reply, NoReply> {
+        let reply =
+            timeout_at(deadline, self.wire.send(request)).await.unwrap_or(Err(NoReply::timed_out(self.timeout)));
+        let outcome = reply.as_ref().map_or_else(|silence| silence.cause.clone(), |reply| reply.status.to_string());
+        self.console.say(Level::Wire, &format!("kubernetes: {} {}: {outcome}", request.method, request.path));
+        reply
+    }
+}
+
+fn path(resource: Resource, namespace: Option<&str>, name: Option<&str>) -> String {
+    const SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.');
+    let root = if resource.group().is_empty() { "api" } else { "apis" };
+    let scope = namespace.map(|namespace| format!("/namespaces/{}", utf8_percent_encode(namespace, SEGMENT)));
+    let name = name.map(|name| format!("/{}", utf8_percent_encode(name, SEGMENT)));
+    format!(
+        "/{root}/{}{}/{}{}",
+        resource.api_version,
+        scope.unwrap_or_default(),
+        resource.plural,
+        name.unwrap_or_default()
+    )
+}

@@ -1,0 +1,236 @@
+//! Looks at SolrBackups: the resources first, then Solr's records, then the repository where it matters.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::time::Duration;
+
+use futures::future::{join_all, try_join_all};
+use jiff::Timestamp;
+use tokio::time::Instant;
+
+use super::operator::Sightings;
+use super::{Observer, Reached};
+use crate::backup::{self, Attempts, Depth, Job, Look, Memory, Options, SolrBackup, SolrSide};
+use crate::facts::{Behaviour, SolrCloud, resources};
+use crate::plan::{Exit, Failure};
+
+/// During a repair the SolrBackup itself is read anew for every decision, and all around it this often.
+const SURROUNDINGS_MAX_AGE: Duration = Duration::from_secs(5);
+
+pub struct Surroundings {
+    began: Timestamp,
+    backups: Vec<SolrBackup>,
+    clouds: BTreeMap<(String, String), Rc<SolrCloud>>,
+    sightings: Sightings,
+    unreadable: Vec<Failure>,
+}
+
+pub struct BackupSurvey {
+    pub looks: Vec<Look>,
+    /// Objects that could not be parsed.
+    pub unreadable: Vec<Failure>,
+}
+
+struct Subject<'a> {
+    backup: SolrBackup,
+    superseded: bool,
+    earlier: Option<&'a Look>,
+}
+
+fn cloud_key(backup: &SolrBackup) -> (String, String) {
+    (backup.metadata.namespace.clone(), backup.spec.solr_cloud.clone())
+}
+
+impl Observer {
+    /// The named SolrBackups, or all in scope, each looked at as often as it takes to be sure.
+    pub async fn survey_backups(
+        &self,
+        names: &[String],
+        depth: Depth,
+        options: &Options,
+        deadline: Option<Instant>,
+    ) -> Result<BackupSurvey, Failure> {
+        let around = self.surroundings(Duration::ZERO).await?;
+        let chosen = self.choose(resources::backups, &around.backups, |backup| &backup.metadata, names).await;
+        let chosen = chosen.map_err(|failure| around.unreadable.first().cloned().unwrap_or(failure))?;
+        self.check_single_cloud(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.spec.solr_cloud.as_str())))?;
+        let subjects =
+            chosen.into_iter().map(|backup| Subject { backup: backup.clone(), superseded: false, earlier: None });
+        let looks = self.look_at(&around, around.began, subjects.collect(), depth).await?;
+        let unreadable = if names.is_empty() { around.unreadable.clone() } else { Vec::new() };
+        drop(around);
+
+        let suspicion = |look: &Look| {
+            let (decision, _) = backup::decide(look, &Attempts::default(), options);
+            Some((look.backup.metadata.name.clone(), decision.second_look?))
+        };
+        let again = async |suspects: &[&Look]| {
+            let around = self.surroundings(Duration::ZERO).await?;
+            let now: BTreeMap<&str, &SolrBackup> =
+                around.backups.iter().map(|it| (it.metadata.uid.as_str(), it)).collect();
+            let current = |look: &Look| now.get(look.backup.metadata.uid.as_str()).copied();
+            let subjects = suspects.iter().filter_map(|look| {
+                Some(Subject { backup: current(look)?.clone(), superseded: false, earlier: Some(look) })
+            });
+            let mut fresh = self.look_at(&around, around.began, subjects.collect(), depth).await?.into_iter();
+            Ok(suspects.iter().map(|look| current(look).and_then(|_| fresh.next())).collect())
+        };
+        Ok(BackupSurvey { looks: self.confirm(looks, deadline, suspicion, again).await?, unreadable })
+    }
+
+    /// The same run again, even if the operator has since moved it into the history.
+    pub async fn follow_backup(&self, earlier: &Look) -> Result<Look, Failure> {
+        let around = self.surroundings(SURROUNDINGS_MAX_AGE).await?;
+        let (began, object) = (self.clock.now(), earlier.backup.to_ref());
+        let now: Option<SolrBackup> = self.kube.get(object.resource, Some(&object.namespace), &object.name).await?;
+        let mut backup = now.filter(|now| now.metadata.uid == object.uid).ok_or_else(|| {
+            Failure::error(format!("{object} was deleted meanwhile"), "if it has been created again, run this again")
+        })?;
+        let superseded = backup.rewind_to_run_after(earlier.backup.status.history.first());
+        let subject = Subject { backup, superseded, earlier: Some(earlier) };
+        let looks = self.look_at(&around, began, vec![subject], Depth::Following).await?;
+        Ok(looks.into_iter().next().unwrap_or_else(|| earlier.clone()))
+    }
+
+    async fn surroundings(&self, max_age: Duration) -> Result<Rc<Surroundings>, Failure> {
+        let mut cached = self.cache.surroundings.lock().await;
+        if let Some((_, around)) = cached.as_ref().filter(|(read, _)| read.elapsed() < max_age) {
+            return Ok(around.clone());
+        }
+        *cached = None;
+        let asked = Instant::now();
+        let (backups, clouds, sightings) = futures::join!(
+            self.list_solr::<SolrBackup>(resources::backups, None),
+            self.list_solr::<SolrCloud>(resources::clouds, None),
+            self.sightings(),
+        );
+        let (backups, clouds) = (backups?, clouds?);
+        let keyed =
+            |cloud: SolrCloud| ((cloud.metadata.namespace.clone(), cloud.metadata.name.clone()), Rc::new(cloud));
+        let around = Rc::new(Surroundings {
+            // Worked out afterwards, because the first answer may have set the clock.
+            began: self.clock.now().checked_sub(asked.elapsed()).unwrap_or(Timestamp::MIN),
+            backups: backups.items,
+            clouds: clouds.items.into_iter().map(keyed).collect(),
+            sightings,
+            unreadable: [backups.unreadable, clouds.unreadable].concat(),
+        });
+        *cached = Some((Instant::now(), around.clone()));
+        Ok(around)
+    }
+
+    /// Clouds in parallel. The looks come back in the subjects' order.
+    async fn look_at(
+        &self,
+        around: &Surroundings,
+        began: Timestamp,
+        subjects: Vec<Subject<'_>>,
+        depth: Depth,
+    ) -> Result<Vec<Look>, Failure> {
+        let mut by_cloud: BTreeMap<(String, String), Vec<(usize, Subject)>> = BTreeMap::new();
+        for (place, subject) in subjects.into_iter().enumerate() {
+            by_cloud.entry(cloud_key(&subject.backup)).or_default().push((place, subject));
+        }
+        let one_cloud = async |(key, subjects): ((String, String), Vec<(usize, Subject)>)| {
+            let cloud = around.clouds.get(&key);
+            let siblings: Vec<&SolrBackup> = around
+                .backups
+                .iter()
+                .filter(|it| it.metadata.namespace == key.0 && it.spec.solr_cloud == key.1)
+                .collect();
+            let connect = async |cloud: &SolrCloud| {
+                let reached = self.solr(cloud).await?;
+                Ok::<_, Failure>((reached.solr.collections().await?, reached))
+            };
+            let (operator, solr) =
+                futures::join!(self.operator(&around.sightings, &key.0, cloud.map(Rc::as_ref)), async {
+                    match cloud {
+                        Some(cloud) => Some(connect(cloud).await),
+                        None => None,
+                    }
+                });
+            if let Some(Err(refusal @ Failure { exit: Exit::Refused, .. })) = solr {
+                return Err(refusal);
+            }
+            let one_backup = async |(place, Subject { backup, superseded, earlier }): (usize, Subject)| {
+                let behaviour = backup.behaviour(operator.version);
+                let solr = match (cloud, &solr) {
+                    (Some(cloud), Some(Ok((existing, reached)))) => {
+                        let side = solr_side(reached, cloud, &backup, behaviour, existing, depth).await;
+                        side.map(|side| SolrSide { rivals: rivals(&backup, &siblings, existing, behaviour), ..side })
+                    }
+                    (_, Some(Err(failure))) => Err(failure.clone()),
+                    _ => Ok(SolrSide::default()),
+                };
+                let job = self.persistence_job(&backup, behaviour).await;
+                let (ended, cloud, operator) = (self.clock.now(), cloud.cloned(), operator.clone());
+                let look =
+                    Look { began, ended, backup, superseded, cloud, operator, solr, job, memory: Memory::default() };
+                (place, look.following(earlier))
+            };
+            Ok(join_all(subjects.into_iter().map(one_backup)).await)
+        };
+        let mut looks: Vec<(usize, Look)> =
+            try_join_all(by_cloud.into_iter().map(one_cloud)).await?.into_iter().flatten().collect();
+        looks.sort_by_key(|(place, _)| *place);
+        Ok(looks.into_iter().map(|(_, look)| look).collect())
+    }
+
+    async fn persistence_job(&self, backup: &SolrBackup, behaviour: Behaviour) -> Option<Result<Job, String>> {
+        if !behaviour.persists_by_job || !backup.status.run.all_entries_finished() {
+            return None;
+        }
+        let name = format!("{}-solr-backup-persistence", backup.metadata.name);
+        let job = self.kube.get(resources::JOBS, Some(&backup.metadata.namespace), &name).await;
+        Some(job.map_err(|failure| failure.message).and_then(|job| job.ok_or(format!("{name} does not exist"))))
+    }
+}
+
+async fn solr_side(
+    reached: &Reached,
+    cloud: &SolrCloud,
+    backup: &SolrBackup,
+    behaviour: Behaviour,
+    existing: &[String],
+    depth: Depth,
+) -> Result<SolrSide, Failure> {
+    let run = &backup.status.run;
+    // The record comes first: a point is written before its record completes, so the listing cannot be behind it.
+    let read = async |collection: &str| {
+        let record = reached.solr.record(&backup.async_id(collection)).await?;
+        let is_wanted = !behaviour.persists_by_job && depth.lists(run.finished, run.phase(collection), &record);
+        let listing = match backup.request(cloud, behaviour, collection).filter(|_| is_wanted) {
+            Some(request) => Some(reached.solr.listing(&request).await?),
+            None => None,
+        };
+        Ok::<_, Failure>((collection.to_owned(), record, listing))
+    };
+    let mut side = SolrSide { collections: existing.to_vec(), foreign: reached.foreign.clone(), ..SolrSide::default() };
+    for (collection, record, listing) in
+        try_join_all(backup.collections(existing, behaviour).into_iter().map(read)).await?
+    {
+        side.listings.extend(listing.map(|listing| (collection.clone(), listing)));
+        side.records.insert(collection, record);
+    }
+    Ok(side)
+}
+
+/// `a-b` with collection `c` and `a` with collection `b-c` both give `a-b-c`.
+fn rivals(
+    backup: &SolrBackup,
+    siblings: &[&SolrBackup],
+    existing: &[String],
+    behaviour: Behaviour,
+) -> BTreeMap<String, String> {
+    let name = &backup.metadata.name;
+    let is_related = |other: &String| other != name && (other.starts_with(name) || name.starts_with(other));
+    let mut rivals = BTreeMap::new();
+    for other in siblings.iter().filter(|other| is_related(&other.metadata.name)) {
+        let ids: Vec<String> =
+            other.collections(existing, behaviour).into_iter().map(|it| other.async_id(it)).collect();
+        let shared =
+            backup.collections(existing, behaviour).into_iter().filter(|it| ids.contains(&backup.async_id(it)));
+        rivals.extend(shared.map(|collection| (collection.to_owned(), other.metadata.name.clone())));
+    }
+    rivals
+}

@@ -1,0 +1,103 @@
+//! Reads the evidence for a running operator and its version. What may not be read lowers certainty and nothing more.
+
+use serde::Deserialize;
+
+use super::Observer;
+use crate::facts::{Lease, Object, Operator, Pod, SolrCloud, Version, resources};
+use crate::k8s::Query;
+use crate::plan::{Failure, Resource};
+
+pub struct Sightings {
+    pods: Vec<Pod>,
+    /// Why `pods` may not be all of them.
+    pods_hidden: Option<String>,
+    leases: Result<Vec<Lease>, String>,
+}
+
+/// What tells the version when no operator pod does.
+pub struct Installed {
+    templates: Vec<Pod>,
+    crd: Result<Option<Version>, Failure>,
+}
+
+#[derive(Deserialize)]
+struct Deployment {
+    spec: DeploymentSpec,
+}
+
+#[derive(Deserialize)]
+struct DeploymentSpec {
+    template: Pod,
+}
+
+impl Observer {
+    pub(super) async fn sightings(&self) -> Sightings {
+        let everywhere = Query { labels: Some(Operator::POD_SELECTOR), ..Query::default() };
+        let lease = format!("metadata.name={}", Lease::NAME);
+        let (pods, leases) = futures::join!(
+            self.evidence(resources::PODS, everywhere),
+            self.evidence(resources::LEASES, Query { fields: Some(&lease), ..Query::default() }),
+        );
+        match (pods, self.scope.namespace.as_deref()) {
+            (Ok(pods), _) => Sightings { pods, pods_hidden: None, leases },
+            (Err(why), namespace) => {
+                let nearby = self.evidence(resources::PODS, Query { namespace, ..everywhere }).await;
+                Sightings { pods: nearby.unwrap_or_default(), pods_hidden: Some(why), leases }
+            }
+        }
+    }
+
+    async fn evidence<T: serde::de::DeserializeOwned>(
+        &self,
+        resource: Resource,
+        query: Query<'_>,
+    ) -> Result<Vec<T>, String> {
+        self.kube.list(resource, query).await.and_then(|listed| listed.whole()).map_err(|failure| failure.message)
+    }
+
+    pub(super) async fn operator(&self, seen: &Sightings, namespace: &str, cloud: Option<&SolrCloud>) -> Operator {
+        let hidden = seen.pods_hidden.as_deref().or(seen.leases.as_ref().err().map(String::as_str));
+        let mut operator = Operator::judge(
+            namespace,
+            &seen.pods,
+            seen.leases.as_deref().unwrap_or_default(),
+            hidden,
+            self.clock.now(),
+        );
+        operator.version = self.operator_version.or(operator.version);
+        if operator.version.is_some() {
+            return operator;
+        }
+        let installed = self.cache.installed.get_or_init(|| self.installed()).await;
+        operator.version = installed.templates.iter().find_map(|template| Operator::version_of(template, namespace));
+        if operator.version.is_some() {
+            return operator;
+        }
+        // CRDs are upgraded apart from the operator and can lag. Readiness gates on Solr's pods prove a newer one.
+        let by_crd = installed.crd.clone().ok().flatten();
+        let may_be_old = installed.crd.is_err() || by_crd.is_some_and(|version| version < Version::FIRST_WITH_GATES);
+        let has_gates = match cloud.filter(|_| may_be_old) {
+            Some(cloud) => self.solr_pods(cloud).await.is_ok_and(|pods| pods.iter().any(Pod::has_operator_gates)),
+            None => false,
+        };
+        if !has_gates {
+            (operator.version, operator.version_is_hidden) = (by_crd, installed.crd.is_err());
+        }
+        operator
+    }
+
+    async fn installed(&self) -> Installed {
+        let (deployments, crd) = futures::join!(
+            self.evidence::<Deployment>(
+                resources::DEPLOYMENTS,
+                Query { labels: Some(Operator::POD_SELECTOR), ..Query::default() }
+            ),
+            self.kube.get::<Object>(resources::CRDS, None, "solrbackups.solr.apache.org"),
+        );
+        let version = |crd: Object| crd.metadata.annotations.get("operator.solr.apache.org/version")?.parse().ok();
+        Installed {
+            templates: deployments.unwrap_or_default().into_iter().map(|deployment| deployment.spec.template).collect(),
+            crd: crd.map(|crd| crd.and_then(version)),
+        }
+    }
+}

@@ -1,0 +1,191 @@
+//! Works out from a SolrCloud how to reach its Solr: routes, TLS material and credentials.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::ByteString;
+use serde::Deserialize;
+
+use super::Observer;
+use crate::facts::{Pod, SolrCloud, TlsSpec, or_default, resources};
+use crate::plan::{Failure, words};
+use crate::seams::Level;
+use crate::solr::{Credentials, Limits, Route, Solr, SolrUrl, Tls, TlsMaterial, Way};
+
+/// What the user said about reaching Solr. Whatever is left out comes from the cluster.
+#[derive(Clone)]
+pub struct Access {
+    pub url: Option<SolrUrl>,
+    pub credentials: Option<Credentials>,
+    pub tls: TlsMaterial,
+    pub limits: Limits,
+    pub in_cluster: bool,
+    /// Send the cloud's credentials to `url` even if it is known to be another Solr.
+    pub trust_url: bool,
+}
+
+pub struct Reached {
+    pub solr: Solr,
+    /// Why the Solr at `--solr-url` does not look like this cloud.
+    pub foreign: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Secret {
+    #[serde(default, deserialize_with = "or_default")]
+    data: BTreeMap<String, ByteString>,
+}
+
+impl Secret {
+    fn get(&self, key: &str) -> Option<Vec<u8>> {
+        self.data.get(key).map(|bytes| bytes.0.clone()).filter(|bytes| !bytes.is_empty())
+    }
+}
+
+impl Observer {
+    pub(super) async fn reach(&self, cloud: &SolrCloud) -> Result<Reached, Failure> {
+        let (routes, credentials) = futures::try_join!(self.routes(cloud), self.credentials(cloud))?;
+        let tls = routes.first().and_then(|route| route.tls.as_ref()).map(|tls| format!(", {}", tls.describe()));
+        let solr = Solr::new(cloud.title(), routes, &*self.dialer, self.access.limits, self.console.clone());
+        let who = credentials.as_ref().map_or("without credentials".to_owned(), |who| format!("as {who}"));
+        self.console
+            .say(Level::Detail, &format!("{}: {}, {who}{}", cloud.title(), solr.route_name(), tls.unwrap_or_default()));
+        if self.access.url.is_none() {
+            return Ok(Reached { solr: solr.with_credentials(credentials), foreign: None });
+        }
+
+        let from_secret = credentials.is_some() && self.access.credentials.is_none();
+        if from_secret
+            && !self.access.trust_url
+            && let Some(node) = solr.node_name().await?.filter(|node| !cloud.has_node(node))
+        {
+            return Err(Failure::refused(
+                format!(
+                    "the Solr at {} is node {node}, not one of {}, so it gets none of its credentials",
+                    solr.route_name(),
+                    cloud.title()
+                ),
+                "correct --solr-url or leave it out; if it is right, give credentials with --solr-user and --solr-password-file",
+            ));
+        }
+        let solr = solr.with_credentials(credentials);
+        let nodes = solr.live_nodes().await?;
+        let foreign = (!nodes.iter().any(|node| cloud.has_node(node)))
+            .then(|| format!("the live nodes at {} are [{}]", solr.route_name(), words::list(&nodes)));
+        Ok(Reached { solr, foreign })
+    }
+
+    async fn routes(&self, cloud: &SolrCloud) -> Result<Vec<Route>, Failure> {
+        let has_tls = cloud.spec.tls.is_some();
+        let own_names = || cloud.host_names(&cloud.pod_name(0));
+        if let Some(url) = &self.access.url {
+            let https = url.https.unwrap_or(has_tls || self.access.tls.authority.is_some());
+            if has_tls && !https && !self.access.tls.insecure {
+                let message = format!("{} uses TLS, but --solr-url is plain http", cloud.title());
+                return Err(Failure::refused(message, "use https://, or allow it with --solr-insecure"));
+            }
+            let tls = if https { Some(self.tls(cloud).await?) } else { None };
+            let names = std::iter::once(url.host().to_owned()).chain(own_names()).collect();
+            return Ok(vec![Route { way: url.way(https), tls, names }]);
+        }
+
+        let tls = async { if has_tls { self.tls(cloud).await.map(Some) } else { Ok(None) } };
+        let (mut pods, tls) = futures::try_join!(self.solr_pods(cloud), tls)?;
+        if !pods.iter().any(Pod::is_running) {
+            let states = words::list(pods.iter().map(|pod| format!("{} is {}", pod.metadata.name, pod.phase())));
+            let states = if pods.is_empty() { "it has no pods".to_owned() } else { states };
+            let message = format!("{} has no ready pod to reach Solr by: {states}", cloud.title());
+            return Err(
+                Failure::error(message, "bring a Solr pod up, or give another way with --solr-url").passing(true)
+            );
+        }
+        // A StatefulSet's pods keep their names, so one that is down now is still a route for later.
+        pods.sort_by_key(|pod| (pod.metadata.deletion_timestamp.is_some(), !pod.is_ready(), !pod.is_running()));
+
+        let mut routes: Vec<Route> = Vec::new();
+        let mut add = |way: Way, names: Vec<String>| routes.push(Route { way, tls: tls.clone(), names });
+        if self.access.in_cluster && pods.iter().any(Pod::is_ready) {
+            add(
+                Way::Direct { host: cloud.service_host(), port: cloud.service_port(), base: "/solr".to_owned() },
+                own_names(),
+            );
+        }
+        for pod in &pods {
+            let (namespace, name, port) = (cloud.metadata.namespace.clone(), &pod.metadata.name, cloud.pod_port());
+            let way = match &pod.status.pod_ip {
+                // The common Service leads only to ready pods.
+                Some(host) if self.access.in_cluster => {
+                    Way::Direct { host: host.clone(), port, base: "/solr".to_owned() }
+                }
+                _ => Way::Tunnel { namespace, pod: name.clone(), port },
+            };
+            add(way, cloud.host_names(name));
+        }
+        Ok(routes)
+    }
+
+    async fn credentials(&self, cloud: &SolrCloud) -> Result<Option<Credentials>, Failure> {
+        let (None, Some(name)) = (&self.access.credentials, cloud.basic_auth_secret()) else {
+            return Ok(self.access.credentials.clone());
+        };
+        let instead = "give credentials with --solr-user and --solr-password-file";
+        let (secret, source) = self.secret(cloud, &name, instead).await?;
+        match secret.get("username").zip(secret.get("password")) {
+            Some((user, password)) => Ok(Some(Credentials::new(&String::from_utf8_lossy(&user), &password, source))),
+            None => Err(Failure::error(
+                format!("{source} lacks the key username or password"),
+                format!("add it, or {instead}"),
+            )),
+        }
+    }
+
+    async fn tls(&self, cloud: &SolrCloud) -> Result<Tls, Failure> {
+        let mut material = self.access.tls.clone();
+        let Some(spec) = &cloud.spec.tls else { return Tls::new(&material) };
+        let keystore = |spec: &TlsSpec| spec.pkcs12_secret.as_ref().map(|secret| secret.name.clone());
+
+        if material.authority.is_none() && !material.insecure {
+            let truststore = spec.trust_store_secret.as_ref().map(|secret| secret.name.clone());
+            for name in keystore(spec).into_iter().chain(truststore) {
+                let (secret, source) = self.secret(cloud, &name, "give the authority with --solr-ca").await?;
+                material.served = material.served.or_else(|| secret.get("tls.crt"));
+                material.authority = secret.get("ca.crt").map(|pem| (pem, source));
+                if material.authority.is_some() {
+                    break;
+                }
+            }
+            // ACME issuers write no ca.crt, but tls.crt holds the chain.
+            let chain = material.served.clone().zip(keystore(spec).map(|name| format!("tls.crt of secret {name}")));
+            material.authority = material.authority.or(chain);
+        }
+
+        if material.identity.is_none() && spec.client_auth == "Need" {
+            let instead = "give one with --solr-cert and --solr-key";
+            if let Some(name) = keystore(cloud.spec.client_tls.as_ref().unwrap_or(spec)) {
+                let (secret, source) = self.secret(cloud, &name, instead).await?;
+                material.identity =
+                    secret.get("tls.crt").zip(secret.get("tls.key")).map(|(chain, key)| (chain, key, source));
+            }
+            if material.identity.is_none() {
+                let message = format!(
+                    "{} needs a client certificate, and no secret of it holds tls.crt and tls.key",
+                    cloud.title()
+                );
+                return Err(Failure::error(message, instead));
+            }
+        }
+        Tls::new(&material)
+    }
+
+    async fn secret(&self, cloud: &SolrCloud, name: &str, instead: &str) -> Result<(Secret, String), Failure> {
+        let namespace = &cloud.metadata.namespace;
+        let source = format!("secret {namespace}/{name}");
+        match self.kube.get(resources::SECRETS, Some(namespace), name).await {
+            Ok(Some(secret)) => Ok((secret, source)),
+            Ok(None) => Err(Failure::error(
+                format!("{source}, which {} uses, does not exist", cloud.title()),
+                format!("create it, or {instead}"),
+            )),
+            Err(failure) => Err(Failure { hint: format!("{}; or {instead}", failure.hint), ..failure }),
+        }
+    }
+}

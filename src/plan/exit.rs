@@ -1,0 +1,96 @@
+//! How a command ends: the exit codes, and the error that goes with the bad ones.
+
+use serde::Serialize;
+
+use super::{Check, ObjectRef};
+
+/// In order of precedence: when several apply, the last one wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Fine,
+    ProblemRemains,
+    TimedOut,
+    Refused,
+    Error,
+    Usage,
+    Interrupted,
+}
+
+impl Exit {
+    pub fn code(self) -> u8 {
+        match self {
+            Exit::Fine => 0,
+            Exit::Error => 1,
+            Exit::Usage => 2,
+            Exit::ProblemRemains => 3,
+            Exit::Refused => 4,
+            Exit::TimedOut => 5,
+            Exit::Interrupted => 130,
+        }
+    }
+
+    pub fn worst(exits: impl IntoIterator<Item = Exit>) -> Exit {
+        exits.into_iter().max().unwrap_or(Exit::Fine)
+    }
+}
+
+/// Why something could not be found out or done. The message names the object and the cause; the hint, the next step.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Failure {
+    #[serde(skip)]
+    pub exit: Exit,
+    pub message: String,
+    pub hint: String,
+    /// It may be over in a moment, as when a server restarts.
+    #[serde(skip)]
+    pub passing: bool,
+}
+
+impl Failure {
+    pub fn new(exit: Exit, message: impl Into<String>, hint: impl Into<String>) -> Failure {
+        Failure { exit, message: message.into(), hint: hint.into(), passing: false }
+    }
+
+    pub fn error(message: impl Into<String>, hint: impl Into<String>) -> Failure {
+        Failure::new(Exit::Error, message, hint)
+    }
+
+    pub fn refused(message: impl Into<String>, hint: impl Into<String>) -> Failure {
+        Failure::new(Exit::Refused, message, hint)
+    }
+
+    pub fn usage(message: impl Into<String>, hint: impl Into<String>) -> Failure {
+        Failure::new(Exit::Usage, message, hint)
+    }
+
+    pub fn interrupted() -> Failure {
+        let hint = "it is safe to run the command again; work already started in Solr goes on";
+        Failure::new(Exit::Interrupted, "interrupted", hint)
+    }
+
+    pub fn wrong_solr(object: &ObjectRef, evidence: &str) -> Failure {
+        let hint = format!("correct --solr-url or leave it out; if it is right, add {}", Check::SolrIdentity.flag());
+        Failure::refused(format!("{object} is not changed on the word of another cloud's Solr: {evidence}"), hint)
+    }
+
+    pub fn passing(self, passing: bool) -> Failure {
+        Failure { passing, ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Exit::{self, *};
+
+    #[test]
+    fn precedence_is_130_1_4_5_3() {
+        let mut left = vec![ProblemRemains, Error, Fine, TimedOut, Interrupted, Refused];
+        let mut order = vec![];
+        while !left.is_empty() {
+            let worst = Exit::worst(left.clone());
+            left.retain(|exit| *exit != worst);
+            order.push(worst.code());
+        }
+        assert_eq!(order, [130, 1, 4, 5, 3, 0]);
+    }
+}

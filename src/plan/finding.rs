@@ -1,0 +1,151 @@
+//! A finding: something stuck or at risk, the evidence for it, and the remedy.
+
+use serde::{Serialize, Serializer};
+
+use super::{Exit, Failure, words};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Info,
+    Warning,
+    Critical,
+}
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $severity:ident,)*) => {
+        /// Scripts match on these names: add to them, never rename. Each has a section in `docs/findings.md`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Code { $($variant,)* }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$(Code::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name,)* }
+            }
+
+            fn usual_severity(self) -> Severity {
+                match self { $(Code::$variant => Severity::$severity,)* }
+            }
+        }
+    };
+}
+
+codes! {
+    SolrUnreachable "solr-unreachable" Critical,
+    WrongSolr "wrong-solr" Critical,
+    OperatorInactive "operator-inactive" Warning,
+    DuplicateAsyncId "duplicate-async-id" Critical,
+    RequestLost "request-lost" Critical,
+    LeftoverRecord "leftover-record" Warning,
+    FalseSuccess "false-success" Critical,
+    MissingFinishTime "missing-finish-time" Warning,
+    StaleSuccess "stale-success" Critical,
+    OrphanEntry "orphan-entry" Critical,
+    AsyncIdCollision "async-id-collision" Critical,
+    SubmitRejected "submit-rejected" Critical,
+    ClaimedWithoutRecord "claimed-without-record" Critical,
+    RequestStalled "request-stalled" Warning,
+    BackupFailed "backup-failed" Warning,
+    CloudMissing "cloud-missing" Critical,
+    RepositoryMissing "repository-missing" Critical,
+    RepositoryUnavailable "repository-unavailable" Critical,
+    RepositoryUnreadable "repository-unreadable" Critical,
+    MkdirFailed "mkdir-failed" Critical,
+    NoCollections "no-collections" Warning,
+    BadSchedule "bad-schedule" Critical,
+    ScheduleOverdue "schedule-overdue" Critical,
+    V060FinishPanic "v060-finish-panic" Warning,
+    LegacyWipeHazard "legacy-wipe-hazard" Warning,
+    LegacyPersistenceStuck "legacy-persistence-stuck" Critical,
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Finding {
+    pub code: Code,
+    pub severity: Severity,
+    pub summary: String,
+    /// The collections concerned. The evidence begins with a line for each.
+    pub collections: Vec<String>,
+    pub evidence: Vec<String>,
+    /// Causes that reading alone cannot tell apart.
+    pub possible_causes: Vec<String>,
+    pub remedy: Remedy,
+}
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Remedy {
+    pub advice: String,
+    /// Quoted for a POSIX shell.
+    pub command: Option<String>,
+}
+
+impl Finding {
+    pub fn new(code: Code, summary: impl Into<String>) -> Finding {
+        Finding {
+            code,
+            severity: code.usual_severity(),
+            summary: summary.into(),
+            collections: Vec::new(),
+            evidence: Vec::new(),
+            possible_causes: Vec::new(),
+            remedy: Remedy::default(),
+        }
+    }
+
+    pub fn solr_unreachable(failure: &Failure) -> Finding {
+        let finding =
+            Finding::new(Code::SolrUnreachable, "Solr cannot be asked, so only the Kubernetes side is known.");
+        finding.evidence([failure.message.clone()]).advise(words::sentence(&failure.hint))
+    }
+
+    pub fn wrong_solr(evidence: &str) -> Finding {
+        Finding::new(
+            Code::WrongSolr,
+            "The Solr at --solr-url does not look like this cloud. Every id looks free there.",
+        )
+        .evidence([evidence.to_owned()])
+        .advise("Correct --solr-url, or leave it out.")
+    }
+
+    pub fn severity(self, severity: Severity) -> Finding {
+        Finding { severity, ..self }
+    }
+
+    pub fn evidence(mut self, evidence: impl IntoIterator<Item = String>) -> Finding {
+        self.evidence.extend(evidence);
+        self
+    }
+
+    pub fn possibly(mut self, cause: impl Into<String>) -> Finding {
+        self.possible_causes.push(cause.into());
+        self
+    }
+
+    pub fn advise(mut self, advice: impl Into<String>) -> Finding {
+        self.remedy.advice = advice.into();
+        self
+    }
+
+    pub fn run(mut self, command: String) -> Finding {
+        self.remedy.command = Some(command);
+        self
+    }
+
+    /// What could not be seen is never reported as healthy, nor as merely stuck.
+    pub fn exit(&self) -> Exit {
+        match (self.code, self.severity) {
+            (_, Severity::Info) => Exit::Fine,
+            (Code::SolrUnreachable | Code::RepositoryUnreadable, _) => Exit::Error,
+            _ => Exit::ProblemRemains,
+        }
+    }
+}

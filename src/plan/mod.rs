@@ -1,0 +1,106 @@
+//! What a decision is made of: findings, a plan, and the next steps. Imports nothing else of ours.
+
+mod exit;
+mod finding;
+mod rules;
+mod step;
+pub mod words;
+
+pub use exit::{Exit, Failure};
+pub use finding::{Code, Finding, Remedy, Severity};
+pub use rules::{Check, Rules};
+pub use step::{Answer, BackupRequest, Batch, ObjectRef, Part, Resource, Step, Write};
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+/// Everything that solrctl concludes about one object. `Why` tells the decider, later, what each step was for.
+#[derive(Debug)]
+pub struct Decision<Why> {
+    pub findings: Vec<Finding>,
+    pub plan: Plan,
+    pub next: Next<Why>,
+    /// When the suspicions that the first look raised can be settled. Until then they are not among the findings.
+    pub second_look: Option<Timestamp>,
+}
+
+#[derive(Debug)]
+pub enum Next<Why> {
+    Act(Batch<Why>),
+    /// Something looks wrong, but one read is no proof: look again, at this time at the latest.
+    Confirm(Timestamp),
+    /// Solr or the operator is at work.
+    Wait(Progress),
+    /// Nothing more can be done. The findings say whether that is good news.
+    Done,
+    /// There is something to do, and it must not be done.
+    Stop(Failure),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Progress {
+    pub done: usize,
+    pub total: usize,
+    /// Written straight after the total.
+    pub unit: &'static str,
+    pub waiting_for: String,
+}
+
+/// The whole repair as far as it can be foreseen. It is empty when solrctl would write nothing.
+#[derive(Clone, Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Plan {
+    pub actions: Vec<Action>,
+    /// `None` for a plan that is not about backups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_backups: Option<Vec<NewBackup>>,
+    /// What will follow from the plan, and what it risks.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Action {
+    pub effect: Effect,
+    pub summary: String,
+}
+
+/// The kinds of change that a user consents to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Effect {
+    Wait,
+    EditStatus,
+    RemoveRecord,
+    StartBackup,
+}
+
+/// A backup that the plan starts, or makes the operator start.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NewBackup {
+    pub collection: String,
+    /// The restore points that Solr deletes when it succeeds. `None`: the repository could not be read.
+    pub evicts: Option<Vec<PointAtRisk>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PointAtRisk {
+    pub id: i64,
+    pub start_time: Timestamp,
+}
+
+impl Plan {
+    pub fn is_empty(&self) -> bool {
+        self.actions.is_empty()
+    }
+
+    pub fn has(&self, effect: Effect) -> bool {
+        self.actions.iter().any(|action| action.effect == effect)
+    }
+}
+
+/// The exit code that these findings call for.
+pub fn exit_for(findings: &[Finding]) -> Exit {
+    Exit::worst(findings.iter().map(Finding::exit))
+}

@@ -1,0 +1,66 @@
+//! What the user's flags mean for every decision: which checks are overridden, and how to spell a suggested command.
+
+use std::collections::BTreeSet;
+
+use clap::ValueEnum;
+use jiff::SignedDuration;
+
+use super::words;
+
+/// A safety check that `--force` can override.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+pub enum Check {
+    /// Solr is still working on a request of this operation
+    RequestInFlight,
+    /// Solr cannot be asked whether it is
+    SolrUnreachable,
+    /// The Solr at --solr-url does not look like this cloud
+    SolrIdentity,
+    /// The operator's version is unknown, and one version would crash
+    OperatorVersion,
+}
+
+impl Check {
+    pub fn flag(self) -> String {
+        format!("--force={}", self.to_possible_value().as_ref().map_or("", |value| value.get_name()))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Rules {
+    pub forced: BTreeSet<Check>,
+    /// Replaces the pause before the second look.
+    pub confirm_after: Option<SignedDuration>,
+    /// How solrctl was called, such as `solrctl`.
+    pub program: String,
+    /// The flags that chose the cluster, which a suggested command must carry too.
+    pub cluster_flags: Vec<String>,
+    /// The flags that chose the way to Solr.
+    pub solr_flags: Vec<String>,
+}
+
+impl Rules {
+    /// Long enough for a passing false answer from Solr to be gone.
+    pub const SHORT_PAUSE: SignedDuration = SignedDuration::from_secs(1);
+    /// Longer than the operator's slowest retry, which is 10 s.
+    pub const LONG_PAUSE: SignedDuration = SignedDuration::from_secs(15);
+
+    /// How long a state must last before it counts as stuck.
+    pub fn pause(&self, operator_may_act: bool) -> SignedDuration {
+        self.confirm_after.unwrap_or(if operator_may_act { Rules::LONG_PAUSE } else { Rules::SHORT_PAUSE })
+    }
+
+    pub fn forces(&self, check: Check) -> bool {
+        self.forced.contains(&check)
+    }
+
+    pub fn solrctl(&self, namespace: &str, args: &[&str]) -> String {
+        let flags = self.cluster_flags.iter().chain(&self.solr_flags).map(String::as_str);
+        words::command(&self.program, args.iter().copied().chain(["-n", namespace]).chain(flags))
+    }
+
+    pub fn kubectl(&self, namespace: &str, args: &[&str]) -> String {
+        let flags = self.cluster_flags.iter().map(String::as_str);
+        words::command("kubectl", ["-n", namespace].into_iter().chain(flags).chain(args.iter().copied()))
+    }
+}

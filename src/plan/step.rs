@@ -1,0 +1,114 @@
+//! A step: one write to Kubernetes or Solr, with nothing left for the executor to choose.
+
+use std::fmt;
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use super::{Failure, words};
+
+/// A kind of Kubernetes object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Resource {
+    pub api_version: &'static str,
+    pub kind: &'static str,
+    pub plural: &'static str,
+}
+
+impl Resource {
+    pub fn group(&self) -> &'static str {
+        self.api_version.split_once('/').map_or("", |(group, _)| group)
+    }
+}
+
+/// One object, in the version that was decided on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ObjectRef {
+    pub resource: Resource,
+    pub namespace: String,
+    pub name: String,
+    pub uid: String,
+    pub resource_version: String,
+}
+
+impl fmt::Display for ObjectRef {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}/{}", self.resource.kind, self.namespace, self.name)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Main,
+    Status,
+}
+
+/// The parameters of Solr's BACKUP. LISTBACKUP takes the same name, location and repository.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct BackupRequest {
+    pub collection: String,
+    pub async_id: String,
+    pub name: String,
+    pub location: String,
+    pub repository: Option<String>,
+    pub max_points: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Write {
+    /// The executor adds the object's resourceVersion, so no patch can be unconditional.
+    Patch {
+        object: ObjectRef,
+        part: Part,
+        body: Value,
+    },
+    /// DELETESTATUS, if the record is still finished and still has this start time.
+    Purge {
+        async_id: String,
+        began: Option<Timestamp>,
+    },
+    Submit(BackupRequest),
+}
+
+#[derive(Clone, Debug)]
+pub struct Step<Why> {
+    pub write: Write,
+    /// What it is applied to, when the batch's summary does not say.
+    pub subject: Option<String>,
+    pub why: Why,
+}
+
+/// Steps of one kind that do not depend on each other.
+#[derive(Clone, Debug)]
+pub struct Batch<Why> {
+    /// The object that was decided on. Solr is written to only while it is unchanged, and it gets the Event.
+    pub basis: ObjectRef,
+    /// The Event's reason, in CamelCase.
+    pub reason: &'static str,
+    pub summary: String,
+    pub steps: Vec<Step<Why>>,
+}
+
+impl<Why> Batch<Why> {
+    /// The summary, with the subjects of the steps at the places that `include` picks.
+    pub fn describe(&self, include: impl Fn(usize) -> bool) -> String {
+        let included = self.steps.iter().enumerate().filter(|(place, _)| include(*place));
+        let subjects = words::list(included.filter_map(|(_, step)| step.subject.as_ref()));
+        format!("{} {subjects}", self.summary).trim_end().to_owned()
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Applied,
+    /// What was decided on has changed. Nothing was written.
+    Outdated,
+    /// Solr already holds a request with this id.
+    Duplicate,
+    /// Solr will never accept this request.
+    Rejected(String),
+    /// It may or may not have been written: only looking can tell.
+    Unknown(String),
+    /// Nothing was written, and trying again would not help.
+    Failed(Failure),
+}

@@ -1,0 +1,141 @@
+//! The real wire to Solr: kept-alive HTTP connections, direct or inside a port-forward.
+//!
+//! A tunnel is handed straight to the HTTP client, so no local port is opened that another user could reach Solr by.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use futures::FutureExt;
+use futures::future::LocalBoxFuture;
+use http::HeaderValue;
+use http::header::{AUTHORIZATION, HOST, USER_AGENT};
+use http_body_util::Empty;
+use hyper::body::Bytes;
+use hyper::client::conn::http1::{SendRequest, handshake};
+use hyper_util::rt::TokioIo;
+use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::net::TcpStream;
+use tokio::time::Instant;
+
+use super::{Dialer, Route, Way};
+use crate::k8s::open_tunnel;
+use crate::seams::{NoReply, Reply, SolrWire, root_cause};
+
+/// Well below the idle timeouts of Solr (120 s) and of common load balancers (60 s).
+const MAX_IDLE: Duration = Duration::from_secs(45);
+
+pub struct HttpDialer(pub kube::Client);
+
+impl Dialer for HttpDialer {
+    fn dial(&self, route: &Route) -> Rc<dyn SolrWire> {
+        Rc::new(HttpSolr { kube: self.0.clone(), route: route.clone(), idle: RefCell::default() })
+    }
+}
+
+struct HttpSolr {
+    kube: kube::Client,
+    route: Route,
+    idle: RefCell<Vec<(Instant, Connection)>>,
+}
+
+struct Connection {
+    sender: SendRequest<Empty<Bytes>>,
+    host: String,
+    tunnel_error: TunnelError,
+}
+
+type TunnelError = Option<LocalBoxFuture<'static, Option<String>>>;
+
+trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+impl<T: AsyncRead + AsyncWrite + Unpin + Send> Stream for T {}
+
+#[async_trait(?Send)]
+impl SolrWire for HttpSolr {
+    async fn get(&self, path: &str, authorization: Option<&HeaderValue>) -> Result<Reply, NoReply> {
+        let mut connection = match self.reuse().await {
+            Some(connection) => connection,
+            None => self.connect().await?,
+        };
+        let base = match &self.route.way {
+            Way::Direct { base, .. } => base,
+            Way::Tunnel { .. } => "/solr",
+        };
+        let mut request = http::Request::get(format!("{base}{path}"))
+            .header(HOST, &connection.host)
+            .header(USER_AGENT, concat!("solrctl/", env!("CARGO_PKG_VERSION")));
+        if let Some(authorization) = authorization {
+            request = request.header(AUTHORIZATION, authorization);
+        }
+        let request =
+            request.body(Empty::new()).map_err(|error| NoReply::lasting(error.to_string(), "check the names given"))?;
+        let response = match connection.sender.send_request(request).await {
+            Ok(response) => response,
+            Err(error) => return Err(self.explain(&error, connection.tunnel_error)),
+        };
+        let reply = Reply::read(response).await?;
+        self.idle.borrow_mut().push((Instant::now(), connection));
+        Ok(reply)
+    }
+}
+
+impl HttpSolr {
+    async fn reuse(&self) -> Option<Connection> {
+        loop {
+            let (since, mut connection) = self.idle.borrow_mut().pop()?;
+            if since.elapsed() < MAX_IDLE && connection.sender.ready().await.is_ok() {
+                return Some(connection);
+            }
+        }
+    }
+
+    async fn connect(&self) -> Result<Connection, NoReply> {
+        let (stream, tunnel_error, port): (Box<dyn Stream>, TunnelError, u16) = match &self.route.way {
+            Way::Direct { host, port, .. } => {
+                let stream = TcpStream::connect((host.trim_matches(['[', ']']), *port)).await;
+                let stream = stream.and_then(|stream| stream.set_nodelay(true).map(|()| stream));
+                (Box::new(stream.map_err(|error| NoReply::passing(error.to_string()))?), None, *port)
+            }
+            Way::Tunnel { namespace, pod, port } => {
+                let (stream, error) = open_tunnel(&self.kube, namespace, pod, *port).await?;
+                (Box::new(stream), Some(error.boxed_local()), *port)
+            }
+        };
+        let (stream, name): (Box<dyn Stream>, String) = match &self.route.tls {
+            None => (stream, self.route.names.first().cloned().unwrap_or_default()),
+            Some(tls) => match tls.connect(stream, &self.route.names).await {
+                Ok((stream, name)) => (Box::new(stream), name),
+                Err(error) => return Err(self.explain(&error, tunnel_error)),
+            },
+        };
+        let (sender, driver) =
+            handshake(TokioIo::new(stream)).await.map_err(|error| NoReply::passing(root_cause(&error)))?;
+        tokio::spawn(driver);
+        let default_port = if self.route.tls.is_some() { 443 } else { 80 };
+        let host = if port == default_port { name } else { format!("{name}:{port}") };
+        Ok(Connection { sender, host, tunnel_error })
+    }
+
+    fn explain(&self, error: &(dyn std::error::Error + 'static), tunnel_error: TunnelError) -> NoReply {
+        // The node reports a closed port before it closes the tunnel, so its word is already here.
+        if let Some(said) = tunnel_error.and_then(FutureExt::now_or_never).flatten() {
+            let refused = said.to_lowercase().contains("connection refused");
+            return NoReply::passing(if refused {
+                "nothing listens on that port (connection refused)".to_owned()
+            } else {
+                said
+            });
+        }
+        if let Some(lasting) = self.route.tls.as_ref().and_then(|tls| tls.explain(error, &self.route.names)) {
+            return lasting;
+        }
+        match error.downcast_ref::<hyper::Error>() {
+            Some(error) if error.is_parse() => NoReply::lasting(
+                "the answer is not HTTP",
+                "if this Solr uses TLS, give a --solr-url that begins with https://",
+            ),
+            _ => NoReply::passing(root_cause(error)),
+        }
+    }
+}

@@ -1,0 +1,268 @@
+//! Solr's Collections API: typed reads with retries and failover, and single-shot writes, over the wire seam.
+
+mod credentials;
+mod http;
+pub mod reply;
+mod route;
+mod tls;
+
+pub use credentials::Credentials;
+pub use http::HttpDialer;
+pub use route::{Dialer, Route, SolrUrl, Way};
+pub use tls::{Tls, TlsMaterial};
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use serde_json::Value;
+use tokio::sync::Semaphore;
+use tokio::time::{Instant, sleep, timeout};
+
+use crate::apply::Consent;
+use crate::facts::{Listing, Record};
+use crate::plan::{Answer, BackupRequest, Failure};
+use crate::seams::{Console, Level, NoReply, Reply, SolrWire};
+use reply::Refusal;
+
+const MIN_READ_ATTEMPTS: usize = 3;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    /// For one request with all its retries and failovers.
+    pub timeout: Duration,
+    pub in_flight: usize,
+}
+
+/// One cloud's Solr.
+pub struct Solr {
+    /// Such as `SolrCloud prod/main`, for messages.
+    cloud: String,
+    routes: Vec<(Route, Rc<dyn SolrWire>)>,
+    current: Cell<usize>,
+    credentials: Option<Credentials>,
+    limits: Limits,
+    slots: Semaphore,
+    /// When every route last failed. Requests that were queued by then give up too, so a dead Solr costs one timeout.
+    outage: RefCell<Option<(Instant, Failure)>>,
+    console: Rc<dyn Console>,
+}
+
+impl Solr {
+    pub fn new(
+        cloud: String,
+        routes: Vec<Route>,
+        dialer: &dyn Dialer,
+        limits: Limits,
+        console: Rc<dyn Console>,
+    ) -> Solr {
+        let dial = |route: Route| {
+            let wire = dialer.dial(&route);
+            (route, wire)
+        };
+        Solr {
+            cloud,
+            routes: routes.into_iter().map(dial).collect(),
+            current: Cell::new(0),
+            credentials: None,
+            limits,
+            slots: Semaphore::new(limits.in_flight),
+            outage: RefCell::new(None),
+            console,
+        }
+    }
+
+    pub fn with_credentials(self, credentials: Option<Credentials>) -> Solr {
+        Solr { credentials, ..self }
+    }
+
+    pub async fn collections(&self) -> Result<Vec<String>, Failure> {
+        self.ask("LIST", &[], reply::collections).await
+    }
+
+    pub async fn live_nodes(&self) -> Result<Vec<String>, Failure> {
+        // From 9.8 these spare it the collections; older versions ignore them.
+        self.ask("CLUSTERSTATUS", &[("includeAll", "false"), ("liveNodes", "true")], reply::live_nodes).await
+    }
+
+    /// The answering node's name, which Solr usually tells without credentials.
+    pub async fn node_name(&self) -> Result<Option<String>, Failure> {
+        let reply = self.read("/admin/info/system?wt=json").await?;
+        Ok(reply::body(&reply).ok().and_then(|json| Some(json.get("node")?.as_str()?.to_owned())))
+    }
+
+    pub async fn record(&self, async_id: &str) -> Result<Record, Failure> {
+        self.ask("REQUESTSTATUS", &[("requestid", async_id)], reply::record).await
+    }
+
+    pub async fn listing(&self, backup: &BackupRequest) -> Result<Listing, Failure> {
+        let reply = self.read(&collections_api("LISTBACKUP", &place(backup))).await?;
+        match reply::body(&reply) {
+            Ok(json) => Ok(reply::listing(&json, &backup.collection)
+                .unwrap_or_else(|| Listing::Unreadable("the list of backups is not in a known form".to_owned()))),
+            Err(Refusal::Error { message, .. }) => Ok(reply::listing_error(message)),
+            Err(refusal) => Err(self.explain("LISTBACKUP", refusal)),
+        }
+    }
+
+    pub async fn submit(&self, backup: &BackupRequest, _: &Consent) -> Answer {
+        let max_points = backup.max_points.map(|max| max.to_string());
+        let mut params = place(backup);
+        params.extend([("collection", backup.collection.as_str()), ("async", &backup.async_id)]);
+        params.extend(max_points.as_deref().map(|max| ("maxNumBackupPoints", max)));
+        let _slot = self.slots.acquire().await;
+        match self.write("BACKUP", &params).await {
+            Ok(Ok(_)) => Answer::Applied,
+            Ok(Err(Refusal::Error { message, .. })) if reply::is_duplicate(&message) => Answer::Duplicate,
+            Ok(Err(Refusal::Error { status: 400, message })) => Answer::Rejected(message),
+            Ok(Err(refusal)) => self.unapplied("BACKUP", refusal),
+            Err(silence) => Answer::Unknown(silence.cause),
+        }
+    }
+
+    /// DELETESTATUS has no precondition, so `still_holds` is asked of a read made immediately before it.
+    pub async fn purge(&self, async_id: &str, still_holds: impl Fn(&Record) -> bool, _: &Consent) -> Answer {
+        let params = [("requestid", async_id)];
+        let _slot = self.slots.acquire().await;
+        let reread = self.send(&collections_api("REQUESTSTATUS", &params), self.limits.timeout).await;
+        let record = reread.ok().and_then(|reply| reply::record(&reply::body(&reply).ok()?));
+        if !record.is_some_and(|record| still_holds(&record)) {
+            return Answer::Outdated;
+        }
+        match self.write("DELETESTATUS", &params).await {
+            Ok(Ok(json)) if reply::was_removed(&json) => Answer::Applied,
+            Ok(Ok(_)) => Answer::Outdated,
+            Ok(Err(refusal)) => self.unapplied("DELETESTATUS", refusal),
+            Err(silence) => Answer::Unknown(silence.cause),
+        }
+    }
+
+    async fn write(&self, action: &str, params: &[(&str, &str)]) -> Result<Result<Value, Refusal>, NoReply> {
+        Ok(reply::body(&self.send(&collections_api(action, params), self.limits.timeout).await?))
+    }
+
+    fn unapplied(&self, action: &str, refusal: Refusal) -> Answer {
+        match self.explain(action, refusal) {
+            failure if failure.passing => Answer::Unknown(failure.message),
+            failure => Answer::Failed(failure),
+        }
+    }
+
+    async fn ask<T>(
+        &self,
+        action: &str,
+        params: &[(&str, &str)],
+        parse: fn(&Value) -> Option<T>,
+    ) -> Result<T, Failure> {
+        let reply = self.read(&collections_api(action, params)).await?;
+        let json = reply::body(&reply).map_err(|refusal| self.explain(action, refusal))?;
+        parse(&json).ok_or_else(|| {
+            let gist = "JSON without the expected fields".to_owned();
+            self.explain(action, Refusal::Foreign { status: reply.status, gist })
+        })
+    }
+
+    async fn read(&self, path: &str) -> Result<Reply, Failure> {
+        let queued = Instant::now();
+        let _slot = self.slots.acquire().await;
+        if let Some((_, failure)) = self.outage.borrow().as_ref().filter(|(since, _)| *since > queued) {
+            return Err(failure.clone());
+        }
+        let deadline = Instant::now() + self.limits.timeout;
+        let attempts = self.routes.len().max(MIN_READ_ATTEMPTS);
+        let mut first_failure: Option<Failure> = None;
+        let mut attempt = 1;
+        loop {
+            let route = self.route_name();
+            // A pod that hangs must leave time for the next one.
+            let share = if attempt == 1 && self.routes.len() > 1 { 2 } else { 1 };
+            let allowed = if attempt == 1 { self.limits.timeout / share } else { deadline - Instant::now() };
+            let outcome = self.send(path, allowed).await;
+            let asked_pause = outcome.as_ref().ok().and_then(|reply| reply.retry_after);
+            let pause = asked_pause.unwrap_or(Duration::from_millis(50 << attempt.min(4)));
+            let is_last = attempt == attempts || Instant::now() + pause >= deadline;
+            match outcome {
+                Ok(reply) if is_last || !reply.is_busy() => return Ok(reply),
+                Ok(_) => {}
+                Err(silence) => {
+                    let doing = format!("cannot reach Solr of {} by {route}", self.cloud);
+                    let failure =
+                        silence.into_failure(&doing, "check that Solr is up, or give another way with --solr-url");
+                    if is_last || !failure.passing {
+                        let failure = first_failure.filter(|_| failure.passing).unwrap_or(failure);
+                        self.outage.replace(Some((Instant::now(), failure.clone())));
+                        return Err(failure);
+                    }
+                    first_failure.get_or_insert(failure);
+                }
+            }
+            sleep(pause).await;
+            attempt += 1;
+        }
+    }
+
+    /// Sends once. If that fails, the next request takes the next route.
+    async fn send(&self, path: &str, allowed: Duration) -> Result<Reply, NoReply> {
+        let taken = self.current.get();
+        let (route, wire) = self.routes.get(taken).ok_or_else(|| NoReply::passing("there is no route"))?;
+        let authorization = self.credentials.as_ref().map(Credentials::header);
+        let outcome = timeout(allowed, wire.get(path, authorization)).await.unwrap_or(Err(NoReply::timed_out(allowed)));
+        let said =
+            outcome.as_ref().map_or_else(|silence| silence.cause.clone(), |reply| format!("HTTP {}", reply.status));
+        self.console.say(Level::Wire, &format!("solr: GET {path}: {said}"));
+        if !outcome.as_ref().is_ok_and(|reply| !reply.is_busy()) && self.current.get() == taken && self.routes.len() > 1
+        {
+            self.current.set((taken + 1) % self.routes.len());
+            self.console
+                .say(Level::Detail, &format!("{}: {route}: {said}; moving to {}", self.cloud, self.route_name()));
+        }
+        outcome
+    }
+
+    pub fn route_name(&self) -> String {
+        self.routes.get(self.current.get()).map(|(route, _)| route.to_string()).unwrap_or_default()
+    }
+
+    fn explain(&self, action: &str, refusal: Refusal) -> Failure {
+        let solr = format!("Solr of {}", self.cloud);
+        let own = "give others with --solr-user and --solr-password-file";
+        match (refusal, &self.credentials) {
+            (Refusal::Unauthenticated | Refusal::Forbidden, None) => Failure::error(
+                format!("{solr} wants credentials for {action}, and the SolrCloud has no spec.solrSecurity"),
+                "give them with --solr-user and --solr-password-file",
+            ),
+            (Refusal::Unauthenticated, Some(who)) => Failure::error(
+                format!("{solr} rejected the password of {who} for {action} (HTTP 401)"),
+                format!("make those credentials match Solr's security.json, or {own}"),
+            ),
+            (Refusal::Forbidden, Some(who)) => Failure::error(
+                format!("{solr} forbids {action} to {who} (HTTP 403)"),
+                format!("allow that user /admin/collections in security.json, or {own}"),
+            ),
+            (Refusal::Error { status, message }, _) => {
+                Failure::error(format!("{solr} failed {action} (HTTP {status}): {message}"), "look in Solr's log")
+                    .passing(status >= 500 || status == 429)
+            }
+            (Refusal::Foreign { status, gist }, _) => Failure::error(
+                format!("{solr} answered {action} with {gist} (HTTP {status})"),
+                format!("check that {} leads to Solr itself, and that Solr has finished starting", self.route_name()),
+            )
+            // Jetty answers 404 while Solr starts and stops.
+            .passing(status >= 500 || matches!(status, 404 | 429)),
+        }
+    }
+}
+
+fn place(backup: &BackupRequest) -> Vec<(&str, &str)> {
+    let mut params = vec![("name", backup.name.as_str()), ("location", &backup.location)];
+    params.extend(backup.repository.as_deref().map(|repository| ("repository", repository)));
+    params
+}
+
+fn collections_api(action: &str, params: &[(&str, &str)]) -> String {
+    let mut query = form_urlencoded::Serializer::new(String::new());
+    format!(
+        "/admin/collections?{}",
+        query.append_pair("action", action).extend_pairs(params).append_pair("wt", "json").finish()
+    )
+}

@@ -1,0 +1,154 @@
+//! Reads Solr's replies. Types change between versions and keys repeat, so only the needed fields are looked at.
+
+use jiff::Timestamp;
+use serde_json::Value;
+
+use crate::facts::{Listing, Point, Record};
+use crate::seams::Reply;
+
+const MAX_MESSAGE_CHARS: usize = 600;
+
+/// A reply that is not a success.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Refusal {
+    /// 401.
+    Unauthenticated,
+    /// 403.
+    Forbidden,
+    /// Solr's own error, in JSON.
+    Error { status: u16, message: String },
+    /// Not from Solr's API at all: a proxy's page, a login form, another server.
+    Foreign { status: u16, gist: String },
+}
+
+pub fn body(reply: &Reply) -> Result<Value, Refusal> {
+    let status = reply.status;
+    match (status, serde_json::from_slice::<Value>(&reply.body)) {
+        (401, _) => Err(Refusal::Unauthenticated),
+        (403, _) => Err(Refusal::Forbidden),
+        (_, Ok(json)) if json.get("responseHeader").is_some() || json.pointer("/error/code").is_some() => {
+            // Solr 8 reports a duplicate id with HTTP 200, and `error` as a string.
+            match json.get("error").map(|error| error.get("msg").unwrap_or(error).as_str()) {
+                None if status == 200 => Ok(json),
+                message => Err(Refusal::Error { status, message: cut(message.flatten().unwrap_or("no reason given")) }),
+            }
+        }
+        _ => Err(Refusal::Foreign { status, gist: gist(reply) }),
+    }
+}
+
+fn gist(reply: &Reply) -> String {
+    let text = String::from_utf8_lossy(&reply.body);
+    let title = text.split_once("<title>").and_then(|(_, rest)| rest.split_once("</title>"));
+    match title {
+        _ if (300..400).contains(&reply.status) => "a redirect, which solrctl does not follow".to_owned(),
+        Some((title, _)) => format!("an HTML page titled \"{}\"", cut(title.trim())),
+        None if text.trim_start().starts_with('<') => "an HTML page".to_owned(),
+        None if text.trim().is_empty() => "an empty body".to_owned(),
+        None => "something that is not Solr's JSON, or is nested too deeply".to_owned(),
+    }
+}
+
+fn cut(text: &str) -> String {
+    match text.char_indices().nth(MAX_MESSAGE_CHARS) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// A field of a named list, which is an object, or in older Solr a flat array of keys and values.
+fn named<'a>(list: &'a Value, key: &str) -> Option<&'a Value> {
+    match list {
+        Value::Array(flat) => flat.chunks(2).find(|pair| pair.first().is_some_and(|name| name == key))?.get(1),
+        object => object.get(key),
+    }
+}
+
+fn time(list: &Value, key: &str) -> Option<Timestamp> {
+    named(list, key)?.as_str()?.parse().ok()
+}
+
+fn strings(value: &Value) -> Option<Vec<String>> {
+    value.as_array()?.iter().map(|name| name.as_str().map(str::to_owned)).collect()
+}
+
+pub fn record(json: &Value) -> Option<Record> {
+    Some(match json.pointer("/status/state")?.as_str()? {
+        "notfound" => Record::NotFound,
+        "submitted" => Record::Submitted,
+        "running" => Record::Running,
+        "completed" => {
+            let response = json.get("response").unwrap_or(&Value::Null);
+            let collection = named(response, "collection").and_then(Value::as_str).map(str::to_owned);
+            Record::Completed { collection, began: time(response, "startTime") }
+        }
+        "failed" => Record::Failed { cause: cause(json) },
+        _ => return None,
+    })
+}
+
+/// `exception.msg` can be a bare path. The real cause is a node's failure if there is one, else the exception's class.
+fn cause(json: &Value) -> String {
+    let on_node =
+        json.get("failure").and_then(Value::as_object).and_then(|nodes| nodes.iter().next()).map(|(node, failure)| {
+            let said = failure.as_str().or_else(|| named(failure, "response")?.as_str());
+            said.map_or_else(|| format!("node {node} failed"), str::to_owned)
+        });
+    let is_exception = |key: &str| key.starts_with("Operation ") && key.ends_with("caused exception:");
+    let thrown = json.as_object().and_then(|fields| fields.iter().find(|(key, _)| is_exception(key))?.1.as_str());
+    let overall = thrown.or_else(|| json.pointer("/exception/msg")?.as_str());
+    let causes: Vec<String> = [on_node.as_deref(), overall].into_iter().flatten().map(without_repeats).collect();
+    if causes.is_empty() { "Solr gave no reason".to_owned() } else { cut(&causes.join("; ")) }
+}
+
+/// Solr wraps exceptions in themselves, and each layer says the same again.
+fn without_repeats(message: &str) -> String {
+    let mut parts: Vec<&str> = message.split(':').collect();
+    parts.dedup_by(|a, b| !a.is_empty() && a.trim() == b.trim());
+    parts.join(":")
+}
+
+pub fn collections(json: &Value) -> Option<Vec<String>> {
+    let mut names = strings(json.get("collections")?)?;
+    names.sort();
+    Some(names)
+}
+
+pub fn live_nodes(json: &Value) -> Option<Vec<String>> {
+    strings(json.pointer("/cluster/live_nodes")?)
+}
+
+pub fn is_duplicate(message: &str) -> bool {
+    message.contains("same requestid already exists")
+}
+
+/// DELETESTATUS answers 200 whatever it did.
+pub fn was_removed(json: &Value) -> bool {
+    json.get("status").and_then(Value::as_str).is_some_and(|status| status.starts_with("successfully removed"))
+}
+
+pub fn listing(json: &Value, collection: &str) -> Option<Listing> {
+    if let Some(other) = json.get("collection").and_then(Value::as_str).filter(|held| *held != collection) {
+        return Some(Listing::Unreadable(format!("this backup name holds another collection, {other}")));
+    }
+    let point = |point: &Value| {
+        let id = named(point, "backupId")?.as_i64()?;
+        Some(Point { id, start_time: time(point, "startTime")?, end_time: time(point, "endTime") })
+    };
+    let mut points: Vec<Point> = json.get("backups")?.as_array()?.iter().map(point).collect::<Option<_>>()?;
+    points.sort_by_key(|point| point.id);
+    Some(Listing::Points(points))
+}
+
+/// Solr answers 500 for a name that was never used, and for a wrong location or repository.
+pub fn listing_error(message: String) -> Listing {
+    if message.ends_with("Number found: 0") {
+        Listing::Points(Vec::new())
+    } else if message.starts_with("specified location") && message.contains("does not exist") {
+        Listing::NoSuchLocation(message)
+    } else if message.contains("Could not find a backup repository") {
+        Listing::NoSuchRepository(message)
+    } else {
+        Listing::Unreadable(message)
+    }
+}

@@ -1,0 +1,141 @@
+//! The pages of the `backup` commands.
+
+use jiff::Timestamp;
+
+use super::{Item, Page, Tone};
+use crate::backup::{CollectionReport, Phase, Report, State};
+use crate::plan::{Severity, words};
+
+fn tone(state: State) -> Tone {
+    match state {
+        State::Succeeded | State::Running => Tone::Good,
+        State::AtRisk => Tone::Warning,
+        State::Failed | State::Stuck | State::Unknown => Tone::Bad,
+    }
+}
+
+fn sides(collection: &CollectionReport) -> [String; 3] {
+    [collection.name.as_str(), collection.status.map_or("no entry", Phase::words), collection.solr.unwrap_or("?")]
+        .map(str::to_owned)
+}
+
+fn headline(page: &mut Page, report: &Report) {
+    page.gap();
+    page.line(tone(report.state), &format!("SolrBackup {}/{}: {}", report.namespace, report.name, report.verdict));
+}
+
+/// A row for each collection, as status and Solr side by side are the point; then what to do about the bad ones.
+pub fn list(items: &[Item<Report>], all_namespaces: bool) -> Page {
+    let mut page = Page::default();
+    let mut rows: Vec<(Vec<String>, Tone)> = Vec::new();
+    for Item { report, .. } in items {
+        let row = |sides: [String; 3], verdict: &str| {
+            let namespace = all_namespaces.then(|| report.namespace.clone());
+            let cells = namespace.into_iter().chain([report.name.clone()]).chain(sides).chain([verdict.to_owned()]);
+            (cells.collect(), Tone::Plain)
+        };
+        rows.extend(report.collections.iter().map(|collection| row(sides(collection), &collection.verdict)));
+        if report.collections.is_empty() {
+            rows.push(row(["-"; 3].map(str::to_owned), &report.verdict));
+        }
+    }
+    let header = ["NAMESPACE", "NAME", "COLLECTION", "STATUS", "SOLR", "VERDICT"];
+    page.table(header.get(usize::from(!all_namespaces)..).unwrap_or_default(), rows);
+    for item in items {
+        let mut problems = item.findings.iter().filter(|finding| finding.severity > Severity::Info).peekable();
+        if problems.peek().is_some() {
+            headline(&mut page, &item.report);
+        }
+        for finding in problems {
+            if item.report.state == State::Unknown {
+                finding.evidence.iter().take(1).for_each(|cause| page.hanging("  ", cause, Tone::Plain));
+            }
+            match &finding.remedy.command {
+                Some(command) => page.unbroken("  ", Tone::Plain, command),
+                None => page.hanging("  ", &finding.remedy.advice, Tone::Plain),
+            }
+        }
+    }
+    page
+}
+
+fn collections(page: &mut Page, report: &Report) {
+    if report.collections.is_empty() {
+        return;
+    }
+    let row = |collection: &CollectionReport| {
+        let points = collection.points.as_ref().map_or("?".to_owned(), |points| points.len().to_string());
+        (sides(collection).into_iter().chain([points, collection.verdict.clone()]).collect(), Tone::Plain)
+    };
+    page.gap();
+    page.table(&["COLLECTION", "STATUS", "SOLR", "POINTS", "VERDICT"], report.collections.iter().map(row).collect());
+}
+
+pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
+    let mut page = Page::default();
+    let when = |time: Timestamp| match now.duration_since(time) {
+        age if age.is_negative() => format!("{} (in {})", words::time(time), words::span(-age)),
+        age => format!("{} ({} ago)", words::time(time), words::span(age)),
+    };
+    for Item { report, findings, .. } in items {
+        headline(&mut page, report);
+        page.field("Cloud", &report.cloud);
+        if let Some(location) = &report.location {
+            page.field(
+                "Repository",
+                &report.repository.iter().chain([location]).cloned().collect::<Vec<_>>().join(", at "),
+            );
+        }
+        page.field("Schedule", report.schedule.as_deref().unwrap_or("none"));
+        let times = [
+            ("Started", report.start_time),
+            ("Finished", report.finish_time),
+            ("Next run", report.next_scheduled_time),
+        ];
+        for (name, time) in times {
+            time.into_iter().for_each(|time| page.field(name, &when(time)));
+        }
+        page.field("Operator", &report.operator.describe());
+        collections(&mut page, report);
+        findings.iter().for_each(|finding| page.finding_with_remedy(finding));
+    }
+    page
+}
+
+pub fn repaired(items: &[Item<Report>], dry_run: bool) -> Page {
+    let mut page = Page::default();
+    for Item { report, findings, plan, applied, error } in items {
+        if applied.is_empty()
+            && plan.is_empty()
+            && error.is_none()
+            && findings.iter().all(|it| it.severity == Severity::Info)
+        {
+            page.line(
+                Tone::Good,
+                &format!("SolrBackup {}/{}: {}; nothing to do", report.namespace, report.name, report.verdict),
+            );
+            findings.iter().for_each(|finding| page.hanging("  ", &finding.summary, Tone::Plain));
+            continue;
+        }
+        headline(&mut page, report);
+        if plan.is_empty() || dry_run || !applied.is_empty() {
+            collections(&mut page, report);
+        }
+        match (plan.is_empty(), dry_run) {
+            (true, _) => findings.iter().for_each(|finding| page.finding_with_remedy(finding)),
+            (false, true) => {
+                findings.iter().for_each(|finding| page.finding(finding, true));
+                page.plan(plan);
+            }
+            (false, false) if error.is_none() => {
+                page.gap();
+                page.line(Tone::Plain, "Solr is still at work. Run this again to record the result.");
+            }
+            (false, false) => {}
+        }
+        if items.len() > 1 {
+            page.gap();
+        }
+    }
+    page
+}

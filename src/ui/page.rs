@@ -1,0 +1,168 @@
+//! Lays out text for 80 columns. All text passes through [`printable`] here, before any style is added.
+
+use anstyle::{AnsiColor, Style};
+use textwrap::core::display_width;
+
+use crate::plan::words::{self, printable};
+use crate::plan::{Failure, Finding, Plan, Severity};
+
+const WIDTH: usize = 80;
+const EVIDENCE_SHOWN: usize = 6;
+/// A last column narrower than this is not worth wrapping.
+const NARROWEST_COLUMN: usize = 24;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tone {
+    Plain,
+    Strong,
+    Good,
+    Warning,
+    Bad,
+}
+
+impl Tone {
+    fn paint(self, text: &str) -> String {
+        let style = match self {
+            Tone::Plain => Style::new(),
+            Tone::Strong => Style::new().bold(),
+            Tone::Good => AnsiColor::Green.on_default(),
+            Tone::Warning => AnsiColor::Yellow.on_default().bold(),
+            Tone::Bad => AnsiColor::Red.on_default().bold(),
+        };
+        format!("{style}{text}{style:#}")
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Page(String);
+
+impl Page {
+    /// With styles, which the output stream strips when colour is off.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    pub fn gap(&mut self) {
+        if !self.0.is_empty() && !self.0.ends_with("\n\n") {
+            self.0.push('\n');
+        }
+    }
+
+    pub fn line(&mut self, tone: Tone, text: &str) {
+        self.hanging("", text, tone);
+    }
+
+    /// Never wrapped, so that it can be pasted or searched for.
+    pub fn unbroken(&mut self, label: &str, tone: Tone, text: &str) {
+        self.0 += &format!("{}{}\n", tone.paint(label), printable(text));
+    }
+
+    /// `text` wraps under its own first character. `lead` must already be printable.
+    pub fn hanging(&mut self, lead: &str, text: &str, tone: Tone) {
+        let indent = display_width(lead);
+        let room = WIDTH.checked_sub(indent).filter(|room| *room >= NARROWEST_COLUMN).unwrap_or(usize::MAX);
+        let options =
+            textwrap::Options::new(room).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
+        for (number, line) in textwrap::wrap(&printable(text), options).iter().enumerate() {
+            let lead = if number == 0 { lead.to_owned() } else { " ".repeat(indent) };
+            self.0 += &format!("{lead}{}\n", tone.paint(line));
+        }
+    }
+
+    pub fn field(&mut self, name: &str, value: &str) {
+        self.hanging(&format!("  {:<12}", format!("{name}:")), value, Tone::Plain);
+    }
+
+    /// As kubectl prints one. Only the last column wraps, and only it has a tone.
+    pub fn table(&mut self, header: &[&str], rows: Vec<(Vec<String>, Tone)>) {
+        let header = (header.iter().map(|name| (*name).to_owned()).collect(), Tone::Plain);
+        let clean = |(cells, tone): (Vec<String>, Tone)| (cells.iter().map(|cell| printable(cell)).collect(), tone);
+        let rows: Vec<(Vec<String>, Tone)> = std::iter::once(header).chain(rows).map(clean).collect();
+        let width = |column: usize| {
+            rows.iter().filter_map(|(cells, _)| cells.get(column)).map(|cell| display_width(cell)).max()
+        };
+        let widths: Vec<usize> = (0..).map_while(width).collect();
+        for (cells, tone) in &rows {
+            let Some((last, first)) = cells.split_last() else { continue };
+            let pad =
+                |(cell, width): (&String, &usize)| format!("{cell}{}", " ".repeat(width + 2 - display_width(cell)));
+            self.hanging(&first.iter().zip(&widths).map(pad).collect::<String>(), last, *tone);
+        }
+    }
+
+    /// Below a table of collections, the evidence would only repeat its rows.
+    pub fn finding(&mut self, finding: &Finding, below_table: bool) {
+        let evidence = finding.evidence.iter().skip(if below_table { finding.collections.len() } else { 0 });
+        let hidden = evidence.len().checked_sub(EVIDENCE_SHOWN);
+        let (tone, severity) = match finding.severity {
+            Severity::Critical => (Tone::Bad, "critical"),
+            Severity::Warning => (Tone::Warning, "warning"),
+            Severity::Info => (Tone::Strong, "info"),
+        };
+        self.gap();
+        self.line(tone, &format!("{severity}: {}", finding.code.name()));
+        self.hanging("  ", &finding.summary, Tone::Plain);
+        for evidence in evidence.take(EVIDENCE_SHOWN) {
+            self.hanging("  - ", evidence, Tone::Plain);
+        }
+        if let Some(more @ 1..) = hidden {
+            self.hanging("  - ", &format!("and {more} more (-o json has them all)"), Tone::Plain);
+        }
+        for cause in &finding.possible_causes {
+            self.hanging("  Possibly: ", cause, Tone::Plain);
+        }
+    }
+
+    pub fn finding_with_remedy(&mut self, finding: &Finding) {
+        self.finding(finding, true);
+        self.hanging("  Next: ", &finding.remedy.advice, Tone::Plain);
+        if let Some(command) = &finding.remedy.command {
+            self.unbroken("    ", Tone::Plain, command);
+        }
+    }
+
+    pub fn plan(&mut self, plan: &Plan) {
+        self.gap();
+        self.line(Tone::Strong, "Plan");
+        for (number, action) in plan.actions.iter().enumerate() {
+            self.hanging(&format!("  {}. ", number + 1), &action.summary, Tone::Plain);
+        }
+        if let Some(new_backups) = &plan.new_backups {
+            let names = words::list(new_backups.iter().map(|backup| &backup.collection));
+            let count =
+                if new_backups.is_empty() { "none".to_owned() } else { format!("{} ({names})", new_backups.len()) };
+            self.hanging("  New backups: ", &count, Tone::Plain);
+            for backup in new_backups {
+                let at_risk = backup.evicts.as_ref().map(|points| {
+                    words::list(
+                        points.iter().map(|point| format!("point {} of {}", point.id, words::time(point.start_time))),
+                    )
+                });
+                match at_risk.as_deref() {
+                    Some("") => {}
+                    Some(points) => {
+                        self.hanging("  - ", &format!("{}: evicts {points}", backup.collection), Tone::Warning)
+                    }
+                    None => self.hanging(
+                        "  - ",
+                        &format!("{}: may evict its oldest point", backup.collection),
+                        Tone::Warning,
+                    ),
+                }
+            }
+        }
+        for note in &plan.notes {
+            self.hanging("  ", note, Tone::Plain);
+        }
+    }
+
+    pub fn dry_run_footer(&mut self) {
+        self.gap();
+        self.line(Tone::Plain, "Nothing was changed. Run it without --dry-run to apply this.");
+    }
+
+    pub fn failure(&mut self, failure: &Failure) {
+        self.unbroken("error: ", Tone::Bad, &failure.message);
+        self.unbroken("hint: ", Tone::Strong, &failure.hint);
+    }
+}

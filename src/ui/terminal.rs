@@ -1,0 +1,115 @@
+//! stderr and stdin: messages, the prompt, and progress as bars on a terminal or plain lines elsewhere.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{IsTerminal, Write, stderr, stdin};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use tokio::sync::oneshot;
+use tokio::time::Instant;
+
+use super::{Page, Tone};
+use crate::plan::words::printable;
+use crate::plan::{Finding, Plan, Progress};
+use crate::seams::{Console, Level};
+
+/// Some CI systems end a job that prints nothing for minutes.
+const HEARTBEAT: Duration = Duration::from_secs(60);
+
+pub struct Terminal {
+    level: Level,
+    bars: MultiProgress,
+    shown: RefCell<BTreeMap<String, Shown>>,
+    warned: RefCell<BTreeSet<String>>,
+}
+
+enum Shown {
+    Bar(ProgressBar),
+    Line(String, Instant),
+}
+
+impl Terminal {
+    pub fn new(level: Level) -> Terminal {
+        Terminal { level, bars: MultiProgress::new(), shown: RefCell::default(), warned: RefCell::default() }
+    }
+
+    /// With stderr closed there is nobody left to tell.
+    fn print(&self, text: &str) {
+        let _ = self.bars.suspend(|| anstream::stderr().write_all(text.as_bytes()));
+    }
+
+    fn new_bar(&self) -> ProgressBar {
+        let style =
+            ProgressStyle::with_template("{spinner} [{bar:16}] {wide_msg}").unwrap_or(ProgressStyle::default_bar());
+        let bar = self.bars.add(
+            ProgressBar::no_length().with_style(style.progress_chars("=> ")).with_finish(ProgressFinish::AndClear),
+        );
+        bar.enable_steady_tick(Duration::from_millis(120));
+        bar
+    }
+}
+
+#[async_trait(?Send)]
+impl Console for Terminal {
+    fn say(&self, level: Level, text: &str) {
+        let is_warning = level == Level::Warning;
+        if level <= self.level && (!is_warning || self.warned.borrow_mut().insert(text.to_owned())) {
+            let mut page = Page::default();
+            page.unbroken(
+                if is_warning { "warning: " } else { "" },
+                if is_warning { Tone::Warning } else { Tone::Plain },
+                text,
+            );
+            self.print(page.text());
+        }
+    }
+
+    fn progress(&self, subject: &str, progress: Option<&Progress>) {
+        let mut shown = self.shown.borrow_mut();
+        let Some(Progress { done, total, unit, waiting_for }) = progress.filter(|_| self.level >= Level::Normal) else {
+            shown.remove(subject);
+            return;
+        };
+        let name = subject.rsplit('/').next().unwrap_or(subject);
+        let line = printable(&format!("{name}: {done}/{total}{unit}, waiting for {waiting_for}"));
+        if stderr().is_terminal() && !self.bars.is_hidden() {
+            if let Shown::Bar(bar) = shown.entry(subject.to_owned()).or_insert_with(|| Shown::Bar(self.new_bar())) {
+                bar.set_length(*total as u64);
+                bar.set_position(*done as u64);
+                bar.set_message(line);
+            }
+        } else if !matches!(shown.get(subject), Some(Shown::Line(last, at)) if last == waiting_for && at.elapsed() < HEARTBEAT)
+        {
+            self.print(&format!("{line}\n"));
+            shown.insert(subject.to_owned(), Shown::Line(waiting_for.clone(), Instant::now()));
+        }
+    }
+
+    fn propose(&self, subject: &str, findings: &[Finding], plan: &Plan, asking: bool) {
+        if asking || self.level >= Level::Normal {
+            let mut page = Page::default();
+            page.line(Tone::Strong, subject);
+            findings.iter().for_each(|finding| page.finding(finding, false));
+            page.plan(plan);
+            page.gap();
+            self.print(page.text());
+        }
+    }
+
+    async fn confirm(&self, question: &str) -> Option<bool> {
+        if !stdin().is_terminal() || !stderr().is_terminal() {
+            return None;
+        }
+        self.shown.borrow_mut().clear();
+        self.bars.set_draw_target(ProgressDrawTarget::hidden());
+        self.print(&format!("{} [y/N] ", printable(question)));
+        // A thread of its own, which Ctrl-C can leave behind.
+        let (answer, answered) = oneshot::channel();
+        std::thread::spawn(move || answer.send(stdin().lines().next().and_then(Result::ok)));
+        let answer = answered.await.ok().flatten().unwrap_or_default();
+        self.bars.set_draw_target(ProgressDrawTarget::stderr());
+        Some(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+    }
+}

@@ -1,0 +1,112 @@
+//! The built binary against real etcd, kube-apiserver and Solr. `cargo lab test` starts them.
+
+mod beside_operator;
+mod connecting;
+mod errors;
+mod faults;
+mod findings;
+mod reconcile;
+mod security;
+
+use std::path::Path;
+
+use lab::real::solr::SolrAddress;
+use lab::real::{Finished, Rig, Servers, certs};
+use lab::scenario::{Scenario, one_off};
+use lab::site::list;
+use serde_json::Value;
+
+type Test = anyhow::Result<()>;
+
+async fn rig_on(solr: &SolrAddress) -> Rig {
+    let unique = &certs::random_token().unwrap()[..8];
+    let binary = Path::new(env!("CARGO_BIN_EXE_solrctl"));
+    Rig::new(&Servers::from_env().unwrap(), solr, binary, &format!("t{unique}"), &format!("b{unique}")).await.unwrap()
+}
+
+async fn rig() -> Rig {
+    rig_on(&Servers::from_env().unwrap().solr).await
+}
+
+async fn stuck(scenario: Scenario) -> Rig {
+    let rig = rig().await;
+    scenario.set_up(&rig, one_off()).await.unwrap();
+    rig
+}
+
+/// Holding a backup holds up every other of that collection, so such a test needs one of its own.
+async fn own_collection(rig: &Rig) -> String {
+    let name = format!("own_{}", rig.backup);
+    rig.add_collection(&name, 10).await.unwrap();
+    name
+}
+
+async fn reconcile(rig: &Rig, flags: &[&str]) -> Finished {
+    rig.solrctl(&[&["backup", "reconcile", &rig.backup, "--yes"], flags].concat()).await
+}
+
+fn entry(run: &Value, collection: &str) -> Value {
+    list(&run["collectionBackupStatuses"])
+        .iter()
+        .find(|entry| entry["collection"] == collection)
+        .cloned()
+        .unwrap_or_default()
+}
+
+/// Each collection's entry in Kubernetes, record in Solr and number of points in the repository.
+async fn ledger(rig: &Rig, collections: &[&str]) -> Vec<String> {
+    let status = rig.status().await.unwrap();
+    let mut lines = vec![];
+    for collection in collections {
+        let entry = entry(&status, collection);
+        let phase = match (entry["inProgress"].as_bool(), entry["finished"].as_bool(), entry["successful"].as_bool()) {
+            _ if entry.is_null() => "absent",
+            (None, None, None) => "held",
+            (Some(true), None, None) => "in-progress",
+            (None, Some(true), Some(true)) => "succeeded",
+            (None, Some(true), Some(false)) => "failed",
+            _ => panic!("the operator would never write {entry}"),
+        };
+        lines.push(format!(
+            "{phase} {} {}",
+            rig.state(collection).await.unwrap(),
+            rig.points(collection).await.unwrap().len()
+        ));
+    }
+    lines
+}
+
+const DONE: &str = "succeeded notfound 1";
+
+async fn assert_closed(rig: &Rig, successful: bool) {
+    let status = rig.status().await.unwrap();
+    assert_eq!((&status["finished"], &status["successful"]), (&true.into(), &successful.into()), "{status}");
+    for field in ["solrVersion", "startTimestamp", "finishTimestamp"] {
+        assert!(status[field].is_string(), "no {field} in {status}");
+    }
+}
+
+/// What solrctl has changed since the last call, as `PATCH`, `BACKUP` and `DELETESTATUS`.
+fn changes(rig: &Rig) -> Vec<String> {
+    rig.requests()
+        .iter()
+        .filter(|seen| seen.is_change())
+        .map(|seen| seen.param("action").unwrap_or(seen.method.to_string()))
+        .collect()
+}
+
+#[track_caller]
+fn assert_no_writes(rig: &Rig) {
+    let requests = rig.requests();
+    assert!(!requests.is_empty());
+    assert_eq!(requests.iter().filter(|seen| seen.is_write()).map(|seen| &seen.path).collect::<Vec<_>>(), [""; 0]);
+}
+
+/// The codes of an object's findings that are more than information.
+fn codes(item: &Value) -> Vec<&str> {
+    list(&item["findings"])
+        .iter()
+        .filter(|it| it["severity"] != "info")
+        .map(|it| it["code"].as_str().unwrap())
+        .collect()
+}

@@ -1,0 +1,106 @@
+//! What the binary does before it has reached any server.
+
+use std::fs;
+use std::net::TcpListener;
+use std::process::Stdio;
+
+use lab::real::{Finished, Running};
+use tempfile::TempDir;
+use tokio::process::Command;
+
+const TOKEN: &str = "s3cr3t-t0ken";
+
+fn kubeconfig(server: &str, user: &str) -> String {
+    format!(
+        "apiVersion: v1\nkind: Config\ncurrent-context: prod\nclusters:\n- name: c\n  cluster:\n    server: {server}\n\
+         contexts:\n- name: prod\n  context:\n    cluster: c\n    user: u\nusers:\n- name: u\n  user:\n    {user}\n"
+    )
+}
+
+async fn run(config: Option<&[u8]>, args: &[&str]) -> Finished {
+    let home = TempDir::new().unwrap();
+    let path = home.path().join("kubeconfig");
+    config.into_iter().for_each(|config| fs::write(&path, config).unwrap());
+    let mut command = Command::new(env!("CARGO_BIN_EXE_solrctl"));
+    command.args(args).env_clear().env("KUBECONFIG", &path).env("HOME", home.path()).env("PATH", "/usr/bin:/bin");
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let finished = Running::start(command).finish().await;
+    assert!(!finished.all().contains(TOKEN) && !finished.stderr.contains("panicked"), "{}", finished.all());
+    finished
+}
+
+#[tokio::test]
+async fn help_needs_no_kubeconfig() {
+    run(None, &["--help"]).await.exits(0).says("130 interrupted");
+    run(None, &["backup", "reconcile", "--help"]).await.exits(0).says("--retry-failed");
+}
+
+#[tokio::test]
+async fn no_kubeconfig() {
+    run(None, &["backup", "list"]).await.exits(1).says("no kubeconfig at").says("--kubeconfig");
+}
+
+#[tokio::test]
+async fn a_broken_kubeconfig_is_named_but_not_quoted() {
+    let broken = kubeconfig("http://127.0.0.1:1", &format!("token: [{TOKEN}"));
+    run(Some(broken.as_bytes()), &["backup", "list"]).await.exits(1).says("cannot read kubeconfig").says("line");
+    run(Some(b"\xFF\xFEa"), &["backup", "list"]).await.exits(1).says("UTF-16");
+    run(Some(b""), &["backup", "list"]).await.exits(1).says("no current context");
+}
+
+#[tokio::test]
+async fn a_wrong_context_suggests_the_near_one() {
+    let config = kubeconfig("http://127.0.0.1:1", &format!("token: {TOKEN}"));
+    run(Some(config.as_bytes()), &["backup", "list", "--context", "prd"])
+        .await
+        .exits(1)
+        .says("no context prd")
+        .says("did you mean prod?");
+}
+
+#[tokio::test]
+async fn a_failing_credential_plugin_is_not_quoted() {
+    let exec = format!(
+        "exec: {{apiVersion: client.authentication.k8s.io/v1, command: sh, args: [-c, 'echo {TOKEN}; exit 3']}}"
+    );
+    run(Some(kubeconfig("http://127.0.0.1:1", &exec).as_bytes()), &["backup", "list"])
+        .await
+        .exits(1)
+        .says("credential plugin failed");
+}
+
+#[tokio::test]
+async fn an_api_server_that_is_down_or_hangs() {
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let config = kubeconfig(&format!("http://{}", silent.local_addr().unwrap()), &format!("token: {TOKEN}"));
+    let args = ["backup", "list", "--request-timeout", "1s", "-vv"];
+    run(Some(config.as_bytes()), &args)
+        .await
+        .exits(1)
+        .says("cannot reach the API server of context prod: no answer within 1s");
+    let config = kubeconfig("http://127.0.0.1:1", &format!("token: {TOKEN}"));
+    run(Some(config.as_bytes()), &args)
+        .await
+        .exits(1)
+        .says("cannot reach the API server of context prod: Connection refused");
+}
+
+#[tokio::test]
+async fn json_is_one_document_also_on_failure() {
+    for (args, code) in [
+        (&["backup", "list", "-o", "json"][..], 1),
+        (&["backup", "show", "-ojson"], 2),
+        (&["backup", "reconcile", "--output=json", "--timeout", "soon"], 2),
+        (&["backup", "list", "-o", "json", "--solr-url", &format!("http://me:{TOKEN}@127.0.0.1")], 2),
+    ] {
+        let document = run(None, args).await.exits(code).json();
+        assert_eq!((&document["schemaVersion"], &document["exitCode"]), (&1.into(), &code.into()));
+        assert!(document["errors"][0]["message"].is_string() && document["errors"][0]["hint"].is_string());
+    }
+}
+
+#[tokio::test]
+async fn half_given_credentials_and_oversized_files() {
+    run(None, &["backup", "list", "--solr-user", "admin"]).await.exits(2).says("without a password");
+    run(None, &["backup", "list", "--solr-ca", "/dev/zero"]).await.exits(1).says("larger than 4 MiB");
+}
