@@ -32,6 +32,7 @@ fn reading(case: &str, body: &str) -> String {
     match (case.trim_start_matches("distributed-").split('-').next().unwrap(), parse(status, body)) {
         ("listbackup", Err(Refusal::Error { message, .. })) => listing(reply::listing_error(message)),
         (_, Err(Refusal::Error { message, .. })) if reply::is_duplicate(&message) => "duplicate".to_owned(),
+        (_, Err(Refusal::Error { message, .. })) if reply::is_queue_in_use(&message) => "ask again".to_owned(),
         (_, Err(refusal)) => format!("{refusal:?}"),
         ("listbackup", Ok(json)) => listing(reply::listing(&json, "books").unwrap()),
         ("requeststatus", Ok(json)) => match reply::record(&json).unwrap() {
@@ -58,6 +59,7 @@ fn expected(case: &str) -> &'static [&'static str] {
         "backup-missing-location" => &["status: 500", "does not exist"],
         "backup-unknown-repository" => &["status: 500", "Could not find a backup repository"],
         "requeststatus-notfound" | "requeststatus-claimed-without-record" => &["notfound"],
+        "requeststatus-queue-in-use" => &["ask again"],
         "requeststatus-submitted" => &["submitted"],
         "requeststatus-running" => &["running"],
         "requeststatus-completed" | "requeststatus-completed-evicting" => &["completed Some(\"books\") dated=true"],

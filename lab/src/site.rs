@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use async_trait::async_trait;
 use http::Method;
 use jiff::{SignedDuration, Timestamp};
@@ -304,8 +304,9 @@ impl Site {
     }
 
     pub async fn state_of(&self, async_id: &str) -> Result<String> {
-        let reply = self.action("REQUESTSTATUS", &[("requestid", async_id)]).await?;
-        Ok(reply["status"]["state"].as_str().context("no state")?.to_owned())
+        // Solr fails this for as long as another test's CREATE is in its queue.
+        let ask = async || Ok(self.try_action("REQUESTSTATUS", &[("requestid", async_id)]).await?.1["status"]["state"].take());
+        until("a request's state", async || ask().await.map(|state: Value| state.as_str().map(str::to_owned))).await
     }
 
     pub async fn state(&self, collection: &str) -> Result<String> {

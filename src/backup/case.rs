@@ -17,7 +17,9 @@ pub struct Case<'a> {
     pub collection: &'a str,
     pub entry: Option<&'a Entry>,
     pub phase: Phase,
+    /// `NotFound` also when Solr was not asked.
     pub record: &'a Record,
+    pub sees_solr: bool,
     pub attempt: Attempt,
     pub condition: Condition,
 }
@@ -48,6 +50,8 @@ pub enum Condition {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Succeeded,
+    /// The status says so, and the repository was not read.
+    Claimed,
     /// The status says so, but the repository lists no point from this run.
     Unbacked,
     Failed,
@@ -73,7 +77,8 @@ impl<'a> Case<'a> {
         let run = &look.backup.status.run;
         let (entry, phase) = (run.entry(collection), run.phase(collection));
         let record = look.record(collection).unwrap_or(&Record::NotFound);
-        let mut case = Case { collection, entry, phase, record, attempt, condition: Condition::Orphan };
+        let sees_solr = look.record(collection).is_some();
+        let mut case = Case { collection, entry, phase, record, sees_solr, attempt, condition: Condition::Orphan };
         if run.finished || !phase.is_open() {
             case.condition = Condition::Closed(case.outcome(look), case.residue(look));
         } else if look.backup.targets(look.existing(), look.behaviour()).iter().any(|target| target == collection) {
@@ -159,11 +164,10 @@ impl<'a> Case<'a> {
             Phase::Succeeded => {
                 let earliest = backup.earliest_start(self.collection).unwrap_or(Timestamp::MIN);
                 let is_recent = |point: &Point| earliest.duration_since(point.start_time) <= CLOCK_TOLERANCE;
-                let listed = points(look, self.collection);
-                if listed.is_ok_and(|points| !points.iter().any(is_recent)) {
-                    Outcome::Unbacked
-                } else {
-                    Outcome::Succeeded
+                match points(look, self.collection) {
+                    Ok(points) if points.iter().any(is_recent) => Outcome::Succeeded,
+                    Ok(_) => Outcome::Unbacked,
+                    Err(_) => Outcome::Claimed,
                 }
             }
             Phase::NotStarted | Phase::InProgress => {

@@ -47,7 +47,7 @@ fn setup(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     };
     let repository = look.request("").is_none().then(|| {
         let summary = match backup.spec.repository_name.as_str() {
-            "" => format!("No repository is named, and {} does not have exactly one.", cloud.title()),
+            "" => "No repository is named, and the operator cannot choose one.".to_owned(),
             name => format!("{} has no repository {name}.", cloud.title()),
         };
         let known = words::list(cloud.spec.backup_repositories.iter().map(|repository| &repository.name));
@@ -122,7 +122,7 @@ fn open_run(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         wipe,
         about(Code::RequestLost, "The status has {} in progress, but Solr has no such request. The operator polls for ever.", lost)
             .map(reconcile("Record what the repository holds from this run, and take the rest again.")),
-        about(Code::RepositoryUnreadable, "The repository cannot be read, so it is not known whether {} was backed up.", with(|it| matches!(it, Condition::Unreadable(_))))
+        about(Code::RepositoryUnreadable, "The repository cannot be read, so it is not known whether this run has a backup of {}.", with(|it| matches!(it, Condition::Unreadable(_))))
             .map(|finding| finding.advise("Restore Solr's access to the repository and try again, or close the run as failed.").run(run.command("abort", &[]))),
         about(Code::OrphanEntry, "The run waits for {}, which the operator no longer backs up or polls.", with(|it| *it == Condition::Orphan))
             .map(|finding| if is_legacy { finding.advise("Put it back in spec.collections.") } else { reconcile("Remove the entry.")(finding) }),
@@ -239,6 +239,12 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         let finding = finding.possibly("the operator took an old record for this run's (up to 0.7.1, with Solr 8)");
         retry(finding.possibly("the files were deleted, or spec.location or the repository has changed since"))
     });
+    // Solr is asked only where the answer is wanted, so a listing that is there and is an error is a failure to see.
+    let unseen = ended(Outcome::Claimed).filter_map(|case| Some((case, run.look.listing(case.collection)?.points().err()?)));
+    let (unseen, mut reasons): (Vec<&Case>, Vec<&str>) = unseen.unzip();
+    reasons.dedup();
+    let unseen = about(Code::RepositoryUnreadable, "The status says that {} succeeded, but the repository cannot be read.", unseen.into_iter());
+    let unseen = unseen.map(|finding| finding.evidence(reasons.into_iter().map(str::to_owned)).advise("Restore Solr's access to the repository."));
     let is_leftover = |case: &&Case| matches!(case.condition, Condition::Closed(_, Residue::Leftover));
     let leftover = about(
         Code::LeftoverRecord,
@@ -268,6 +274,7 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     vec![
         omitted,
         unbacked,
+        unseen,
         leftover.map(reconcile("Remove the record. The backup's files stay.")),
         doubtful.map(|finding| {
             reconcile("Once the operator has opened that run, check it.")(finding.severity(Severity::Info))

@@ -131,7 +131,8 @@ pub fn job_state(look: &Look) -> Option<String> {
 /// Who claims what.
 pub fn evidence(case: &Case<'_>) -> String {
     let status = case.entry.map_or("no entry", |entry| entry.phase().words());
-    format!("{} (status: {status}, Solr: {}): {}", case.collection, case.record.state(), verdict(case))
+    let solr = if case.sees_solr { case.record.state() } else { "not asked" };
+    format!("{} (status: {status}, Solr: {solr}): {}", case.collection, verdict(case))
 }
 
 impl Phase {
@@ -162,7 +163,8 @@ fn verdict(case: &Case<'_>) -> String {
         Condition::Orphan => "no longer a target".to_owned(),
         Condition::Closed(outcome, residue) => {
             let outcome = match (outcome, &case.attempt.failure) {
-                (Outcome::Succeeded, _) => "backed up".to_owned(),
+                (Outcome::Succeeded, _) => "backed up; its point is listed".to_owned(),
+                (Outcome::Claimed, _) => "recorded as successful".to_owned(),
                 (Outcome::Unbacked, _) => "no point from this run is listed".to_owned(),
                 (Outcome::Failed, Some(cause)) => format!("failed: {cause}"),
                 (Outcome::Failed, None) => "failed; the cause is only in Solr's log".to_owned(),

@@ -180,15 +180,17 @@ impl SolrBackup {
         targets.chain(self.status.run.entries.iter().map(Entry::collection)).filter(|name| seen.insert(*name)).collect()
     }
 
-    /// Exactly what the operator would submit. `None` if the cloud has no such repository.
+    /// Exactly what the operator would submit. `None` if that would name no repository of the cloud's.
     pub fn request(&self, cloud: &SolrCloud, behaviour: Behaviour, collection: &str) -> Option<BackupRequest> {
         let async_id = self.async_id(collection);
         let (name, location, repository) = if behaviour.persists_by_job {
             (collection.to_owned(), format!("/var/solr/data/backup-restore/backups/{}", self.metadata.name), None)
         } else {
             let repository = cloud.repository(&self.spec.repository_name)?;
-            let sent = if behaviour.resolves_repository_name { &repository.name } else { &self.spec.repository_name };
-            (async_id.clone(), repository.location(&self.spec.location), Some(sent.clone()))
+            if self.spec.repository_name.is_empty() && !behaviour.resolves_repository_name {
+                return None;
+            }
+            (async_id.clone(), repository.location(&self.spec.location), Some(repository.name.clone()))
         };
         let max_points = self.schedule().map(|recurrence| recurrence.max_saved.unwrap_or(5));
         Some(BackupRequest { collection: collection.to_owned(), async_id, name, location, repository, max_points })

@@ -51,7 +51,7 @@ pub struct Behaviour {
     pub persists_by_job: bool,
     /// An empty `spec.collections` means all of them, not none.
     pub lists_collections: bool,
-    /// `repository` is the resolved name, not `spec.repositoryName` as written.
+    /// An empty `spec.repositoryName` means the only repository. Otherwise it is sent empty, and Solr refuses.
     pub resolves_repository_name: bool,
     /// A finished SolrBackup with no `spec.recurrence` crashes it.
     pub panics_on_finished_one_off: bool,

@@ -26,6 +26,7 @@ use crate::seams::{Console, Level, NoReply, Reply, SolrWire};
 use reply::Refusal;
 
 const MIN_READ_ATTEMPTS: usize = 3;
+const QUEUE_PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -92,7 +93,16 @@ impl Solr {
     }
 
     pub async fn record(&self, async_id: &str) -> Result<Record, Failure> {
-        self.ask("REQUESTSTATUS", &[("requestid", async_id)], reply::record).await
+        let deadline = Instant::now() + self.limits.timeout;
+        loop {
+            match self.ask("REQUESTSTATUS", &[("requestid", async_id)], reply::record).await {
+                Err(failure) if reply::is_impossible_id(&failure.message) => return Ok(Record::NotFound),
+                Err(failure) if reply::is_queue_in_use(&failure.message) && Instant::now() + QUEUE_PAUSE < deadline => {
+                    sleep(QUEUE_PAUSE).await;
+                }
+                result => return result,
+            }
+        }
     }
 
     pub async fn listing(&self, backup: &BackupRequest) -> Result<Listing, Failure> {

@@ -122,6 +122,17 @@ pub fn is_duplicate(message: &str) -> bool {
     message.contains("same requestid already exists")
 }
 
+/// While a synchronous CREATE is in the Overseer's queue, REQUESTSTATUS fails with a
+/// NullPointerException for every id that is neither running nor finished.
+pub fn is_queue_in_use(message: &str) -> bool {
+    message.contains("ZkNodeProps.get(String)")
+}
+
+/// ZooKeeper cannot have a node by this name, so no request has it.
+pub fn is_impossible_id(message: &str) -> bool {
+    message.contains("Invalid path string") || message.contains("Path must not end with /")
+}
+
 /// DELETESTATUS answers 200 whatever it did.
 pub fn was_removed(json: &Value) -> bool {
     json.get("status").and_then(Value::as_str).is_some_and(|status| status.starts_with("successfully removed"))

@@ -94,6 +94,8 @@ async fn reads_are_retried_and_lists_paged() -> Test {
     rig.kube_proxy.inject(1, |seen| seen.param("continue").is_some(), busy(429));
     rig.solr_proxy.inject(1, |seen| seen.is("LIST"), busy(503));
     rig.solr_proxy.inject(1, |seen| seen.is("REQUESTSTATUS"), Fault::Drop);
+    let queue_in_use = include_str!("../replies/9.10.1/requeststatus-queue-in-use.json").to_owned();
+    rig.solr_proxy.inject(4, |seen| seen.is("REQUESTSTATUS"), Fault::Answer(500, vec![], queue_in_use));
     let listed = rig.solrctl(&["backup", "list", "-o", "json"]).await.exits(0).json();
     assert_eq!(list(&listed["backups"]).len(), 518);
     assert!(rig.kube_proxy.faults_are_spent() && rig.solr_proxy.faults_are_spent());

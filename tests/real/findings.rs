@@ -32,6 +32,9 @@ async fn a_false_success_is_reported_and_reopened_on_request() {
 async fn a_success_without_a_point_is_not_reported_as_one() -> Test {
     let rig = stuck(Scenario::LostWrite).await;
     reconcile(&rig, &[]).await.exits(0);
+    std::fs::rename(rig.on_disk(LOCATION), rig.on_disk("away"))?;
+    reconcile(&rig, &[]).await.exits(1).says("repository-unreadable");
+    std::fs::rename(rig.on_disk("away"), rig.on_disk(LOCATION))?;
     std::fs::remove_dir_all(rig.on_disk(LOCATION).join(rig.id("films")))?;
     reconcile(&rig, &[]).await.exits(3).says("stale-success");
     abort(&rig, &[]).await.exits(0);
@@ -173,6 +176,8 @@ async fn operator_0_6_0_is_not_made_to_crash() -> Test {
     let rig = stuck(Scenario::LostRequest).await;
     rig.add_operator_pod("v0.6.0").await?;
     rig.set_operator_ready(false).await?;
+    reconcile(&rig, &[]).await.exits(3).says("repository-missing");
+    rig.patch(&rig.backup_path(""), json!({"spec": {"repositoryName": "local"}})).await?;
     let refusal = reconcile(&rig, &["--force", "-o", "json"]).await.exits(4).says("crash loop").json();
     assert_no_writes(&rig);
     let remedy = list(&refusal["backups"][0]["findings"]).iter().find(|it| it["code"] == "v060-finish-panic").unwrap();
@@ -181,7 +186,6 @@ async fn operator_0_6_0_is_not_made_to_crash() -> Test {
     let words: Vec<&str> =
         words[1..].iter().map(|word| if word == "solrbackup" { "solrbackup.solr.apache.org" } else { word }).collect();
     rig.servers.kubectl(&words).await?;
-    rig.patch(&rig.backup_path(""), json!({"spec": {"repositoryName": "local"}})).await?;
     reconcile(&rig, &[]).await.exits(0);
     assert_eq!(ledger(&rig, &COLLECTIONS).await, [DONE; 3]);
     Ok(())
