@@ -1,9 +1,9 @@
-//! `cargo lab demo`: wedge a backup, repair it, and restore from it.
+//! `cargo lab demo`: wedge a backup and a scale-down, repair both, and restore from the backup.
 
 use anyhow::{Context, Result, ensure};
 
 use crate::scenario::{Scenario, one_off};
-use crate::site::{COLLECTIONS, LOCATION, REPOSITORY, Site, until};
+use crate::site::{CLOUD, COLLECTIONS, LOCATION, REPOSITORY, Site, until};
 
 /// `solrctl` runs a command in the user's sight, and gives its exit code.
 pub async fn play(site: &Site, solrctl: impl AsyncFn(&[&str]) -> Result<i32>) -> Result<()> {
@@ -23,6 +23,15 @@ pub async fn play(site: &Site, solrctl: impl AsyncFn(&[&str]) -> Result<i32>) ->
     step(&["backup", "reconcile", name, "--yes"], 0).await?;
     narrate("A second run finds nothing to do.");
     step(&["backup", "reconcile", name, "--yes"], 0).await?;
+
+    narrate("A scale-down was called off, but it still holds the lock and its pod gets no traffic.");
+    Scenario::StuckScaleDown.set_up(site, one_off()).await?;
+    step(&["lock", "show", CLOUD], 0).await?;
+    step(&["lock", "clear", CLOUD, "--yes"], 0).await?;
+    ensure!(site.is_in_service(2).await?, "the pod is still out of service");
+    // That is a kubelet's job, and the lab has none.
+    site.set_condition(2, "Ready", true, "").await?;
+    step(&["status"], 0).await?;
 
     narrate("Is it a real backup? Solr restores it into a new collection.");
     let copy = format!("{collection}_restored");

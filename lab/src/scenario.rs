@@ -5,7 +5,7 @@ use clap::ValueEnum;
 use serde_json::{Value, json};
 
 use crate::operator::Operator;
-use crate::site::{COLLECTIONS, Site};
+use crate::site::{COLLECTIONS, GATES, Site};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Scenario {
@@ -27,6 +27,10 @@ pub enum Scenario {
     OrphanEntry,
     /// The spec names a collection that does not exist, between two that do
     MissingCollection,
+    /// A scale-down that the spec no longer asks for holds the lock, and its pod is out of service
+    StuckScaleDown,
+    /// A scale-up whose pod cannot start holds the lock, and so blocks the rolling update that would mend it
+    BlockedUpdate,
 }
 
 /// A one-off SolrBackup of all of [`COLLECTIONS`], by name.
@@ -52,6 +56,8 @@ impl Scenario {
             anyhow::Ok(())
         };
         match self {
+            Scenario::StuckScaleDown => return stuck_scale_down(site).await,
+            Scenario::BlockedUpdate => return blocked_update(site).await,
             Scenario::OldRecords => site.back_up(&COLLECTIONS).await?,
             Scenario::FalseSuccess => site.back_up(&[second]).await?,
             Scenario::MissingCollection => spec["collections"] = json!([first, "nope", third]),
@@ -62,7 +68,9 @@ impl Scenario {
         }
         site.add_backup(spec).await?;
         match self {
-            Scenario::Unstarted | Scenario::MissingCollection => Ok(()),
+            Scenario::Unstarted | Scenario::MissingCollection | Scenario::StuckScaleDown | Scenario::BlockedUpdate => {
+                Ok(())
+            }
             Scenario::OldRecords => pass().await,
             Scenario::LostWrite => {
                 lost_pass().await?;
@@ -113,4 +121,22 @@ impl Scenario {
             }
         }
     }
+}
+
+async fn stuck_scale_down(site: &Site) -> Result<()> {
+    site.scale(3, 3).await?;
+    site.set_condition(2, GATES[0], false, "ScaleDown").await?;
+    site.set_condition(2, "Ready", false, "ReadinessGatesNotReady").await?;
+    site.set_lock(site.operation("ScalingDown", "2", 3 * 3600), Value::Null).await
+}
+
+async fn blocked_update(site: &Site) -> Result<()> {
+    site.scale(3, 3).await?;
+    site.delete(&site.pod_path(2, "")).await?;
+    for ordinal in [0, 1] {
+        site.patch(&site.pod_path(ordinal, ""), json!({"metadata": {"labels": {"controller-revision-hash": "bad"}}}))
+            .await?;
+    }
+    site.set_condition(1, "Ready", false, "ContainersNotReady").await?;
+    site.set_lock(site.operation("ScalingUp", "3", 600), Value::Null).await
 }

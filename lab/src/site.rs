@@ -15,6 +15,9 @@ use tokio::time::{Instant, sleep};
 
 pub const CLOUD: &str = "example";
 pub const STATEFULSET: &str = "example-solrcloud";
+pub const LOCK: &str = "solr.apache.org/clusterOpsLock";
+pub const QUEUE: &str = "solr.apache.org/clusterOpsRetryQueue";
+pub const GATES: [&str; 2] = ["solr.apache.org/isNotStopped", "solr.apache.org/replicasNotEvicted"];
 pub const REPOSITORY: &str = "local";
 pub const LOCATION: &str = "/var/solr/data/backup-restore/local/backups";
 pub const COLLECTIONS: [&str; 3] = ["books", "films", "maps"];
@@ -172,7 +175,6 @@ impl Site {
 
     /// Running, ready and up to date.
     pub async fn add_pod(&self, ordinal: u32) -> Result<()> {
-        const GATES: [&str; 2] = ["solr.apache.org/isNotStopped", "solr.apache.org/replicasNotEvicted"];
         let uid = self.get(&self.statefulset_path("")).await?["metadata"]["uid"].clone();
         let metadata = json!({
             "name": Site::pod_name(ordinal),
@@ -202,6 +204,47 @@ impl Site {
         )
         .await
         .map(drop)
+    }
+
+    /// What the spec asks for, and what the StatefulSet has, with a pod for each of those.
+    pub async fn scale(&self, wanted: u32, set: u32) -> Result<()> {
+        let had = self.get(&self.statefulset_path("")).await?["spec"]["replicas"].as_u64().unwrap_or_default() as u32;
+        self.edit_cloud(json!({"replicas": wanted})).await?;
+        self.patch(&self.statefulset_path(""), json!({"spec": {"replicas": set}})).await?;
+        for ordinal in had..set {
+            self.add_pod(ordinal).await?;
+        }
+        Ok(())
+    }
+
+    /// As the operator writes one, begun this many seconds ago.
+    pub fn operation(&self, name: &str, metadata: &str, age: i64) -> Value {
+        json!({"operation": name, "lastStartTime": self.in_seconds(-age), "metadata": metadata})
+    }
+
+    /// A string is stored as it is, null removes the annotation, and anything else is stored as its JSON.
+    pub async fn set_lock(&self, lock: Value, queue: Value) -> Result<()> {
+        let text = |value: Value| if value.is_string() || value.is_null() { value } else { value.to_string().into() };
+        self.patch(
+            &self.statefulset_path(""),
+            json!({"metadata": {"annotations": {LOCK: text(lock), QUEUE: text(queue)}}}),
+        )
+        .await
+        .map(drop)
+    }
+
+    /// Each as JSON if it parses, else as a string, and null if it is absent.
+    pub async fn lock_and_queue(&self) -> Result<[Value; 2]> {
+        let annotations = self.get(&self.statefulset_path("")).await?["metadata"]["annotations"].take();
+        let parsed =
+            |text: &Value| text.as_str().and_then(|text| serde_json::from_str(text).ok()).unwrap_or(text.clone());
+        Ok([parsed(&annotations[LOCK]), parsed(&annotations[QUEUE])])
+    }
+
+    pub async fn is_in_service(&self, ordinal: u32) -> Result<bool> {
+        let pod = self.get(&self.pod_path(ordinal, "")).await?;
+        let gates = list(&pod["status"]["conditions"]).iter().filter(|it| GATES.iter().any(|gate| it["type"] == *gate));
+        Ok(gates.filter(|it| it["status"] == "True" && it["reason"] == "PodStarted").count() == GATES.len())
     }
 
     /// Only the evidence of an operator, which watches this namespace alone. [`crate::operator`] does the work.
@@ -305,7 +348,9 @@ impl Site {
 
     pub async fn state_of(&self, async_id: &str) -> Result<String> {
         // Solr fails this for as long as another test's CREATE is in its queue.
-        let ask = async || Ok(self.try_action("REQUESTSTATUS", &[("requestid", async_id)]).await?.1["status"]["state"].take());
+        let ask = async || {
+            Ok(self.try_action("REQUESTSTATUS", &[("requestid", async_id)]).await?.1["status"]["state"].take())
+        };
         until("a request's state", async || ask().await.map(|state: Value| state.as_str().map(str::to_owned))).await
     }
 

@@ -18,14 +18,11 @@ impl<'a> BackupJob<'a> {
         attempts.see(&look);
         BackupJob { look, attempts, options }
     }
-
-    pub fn judge(&self) -> (Decision<Purpose>, Report) {
-        backup::decide(&self.look, &self.attempts, self.options)
-    }
 }
 
 impl Job for BackupJob<'_> {
     type Why = Purpose;
+    type Report = Report;
 
     fn title(&self) -> String {
         self.look.backup.to_ref().to_string()
@@ -35,8 +32,8 @@ impl Job for BackupJob<'_> {
         self.look.cloud.as_deref()
     }
 
-    fn decide(&self) -> Decision<Purpose> {
-        self.judge().0
+    fn judge(&self) -> (Decision<Purpose>, Report) {
+        backup::decide(&self.look, &self.attempts, self.options)
     }
 
     fn patches(&self, plan: &Plan) -> Vec<(ObjectRef, Part)> {

@@ -7,8 +7,9 @@ use std::time::Duration;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
+use super::Settings;
 use crate::observe::Observer;
-use crate::plan::{Decision, Effect, Failure, Plan};
+use crate::plan::{Decision, Effect, Exit, Failure, Plan, words};
 
 pub struct Consent(());
 
@@ -17,7 +18,7 @@ type Approval = (String, Effect, String);
 
 pub struct Gate<'a> {
     observer: &'a Observer,
-    approves_all: bool,
+    settings: Settings,
     approved: RefCell<BTreeSet<Approval>>,
     /// One question at a time.
     turn: Mutex<()>,
@@ -27,21 +28,16 @@ pub struct Gate<'a> {
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(observer: &'a Observer, approves_all: bool) -> Gate<'a> {
+    pub fn new(observer: &'a Observer, settings: Settings) -> Gate<'a> {
         Gate {
             observer,
-            approves_all,
+            settings,
             approved: RefCell::default(),
             turn: Mutex::default(),
             started: Instant::now(),
             last_answer: Cell::default(),
             time_asking: Cell::default(),
         }
-    }
-
-    /// Shows the plans that hold anything not yet approved, and asks once for all of them.
-    pub async fn ask<Why>(&self, proposals: &[(String, Decision<Why>)]) -> Result<(), Failure> {
-        self.ask_about(proposals.iter().map(|(title, decision)| (title.as_str(), decision)).collect()).await
     }
 
     /// `None` if the user has been asked since `looked`: they may have taken minutes, so look again first.
@@ -51,7 +47,16 @@ impl<'a> Gate<'a> {
         decision: &Decision<Why>,
         looked: Instant,
     ) -> Result<Option<Consent>, Failure> {
-        self.ask_about(vec![(title, decision)]).await?;
+        let is_backup = |(_, effect, _): &&Approval| *effect == Effect::StartBackup;
+        let needed: BTreeSet<Approval> = approvals(title, &decision.plan).collect();
+        if self
+            .settings
+            .max_new_backups
+            .is_some_and(|max| self.approved.borrow().union(&needed).filter(is_backup).count() > max)
+        {
+            return Err(too_many_backups(title, needed.iter().filter(is_backup).count()));
+        }
+        self.ask(vec![(title, decision)]).await?;
         let is_covered = !decision.plan.is_empty() && self.covers(title, &decision.plan);
         Ok((is_covered && self.last_answer.get().is_none_or(|answered| answered <= looked)).then_some(Consent(())))
     }
@@ -64,7 +69,8 @@ impl<'a> Gate<'a> {
         approvals(title, plan).all(|needed| self.approved.borrow().contains(&needed))
     }
 
-    async fn ask_about<Why>(&self, mut proposals: Vec<(&str, &Decision<Why>)>) -> Result<(), Failure> {
+    /// Shows the plans that hold anything not yet approved, and asks once for all of them.
+    pub async fn ask<Why>(&self, mut proposals: Vec<(&str, &Decision<Why>)>) -> Result<(), Failure> {
         proposals.retain(|(title, decision)| !self.covers(title, &decision.plan));
         if proposals.is_empty() {
             return Ok(());
@@ -72,9 +78,9 @@ impl<'a> Gate<'a> {
         let _turn = self.turn.lock().await;
         let console = &self.observer.console;
         for (title, decision) in &proposals {
-            console.propose(title, &decision.findings, &decision.plan, !self.approves_all);
+            console.propose(title, &decision.findings, &decision.plan, !self.settings.approves_all);
         }
-        if !self.approves_all {
+        if !self.settings.approves_all {
             let asked = Instant::now();
             let answer = console.confirm(&format!("Apply this in context {}?", self.observer.kube.context)).await;
             self.time_asking.set(self.time_asking.get() + asked.elapsed());
@@ -104,4 +110,12 @@ fn approvals<'p>(title: &'p str, plan: &'p Plan) -> impl Iterator<Item = Approva
     let edits = edits.filter(|(effect, _)| !matches!(effect, Effect::Wait | Effect::StartBackup));
     let backups = plan.new_backups.iter().flatten().map(|backup| (Effect::StartBackup, backup.collection.as_str()));
     edits.chain(backups).map(|(effect, detail)| (title.to_owned(), effect, detail.to_owned()))
+}
+
+pub fn too_many_backups(title: &str, needed: usize) -> Failure {
+    let message = format!(
+        "{title} is left as it is: it needs {}, more than --max-new-backups leaves",
+        words::count(needed, "new backup")
+    );
+    Failure::new(Exit::ProblemRemains, message, "raise the bound, or repair it with backup reconcile")
 }

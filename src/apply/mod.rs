@@ -2,10 +2,14 @@
 
 mod backup;
 mod consent;
+mod either;
 mod executor;
+mod lock;
 
 pub use backup::BackupJob;
 pub use consent::Consent;
+pub use either::Either;
+pub use lock::LockJob;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -34,9 +38,13 @@ pub type Interrupt = Shared<LocalBoxFuture<'static, ()>>;
 #[allow(async_fn_in_trait)]
 pub trait Job {
     type Why;
+    type Report;
     fn title(&self) -> String;
     fn cloud(&self) -> Option<&SolrCloud>;
-    fn decide(&self) -> Decision<Self::Why>;
+    fn judge(&self) -> (Decision<Self::Why>, Self::Report);
+    fn decide(&self) -> Decision<Self::Why> {
+        self.judge().0
+    }
     /// All that the plan may patch, so that a missing right is found before the first write.
     fn patches(&self, plan: &Plan) -> Vec<(ObjectRef, Part)>;
     fn learn(&mut self, why: &Self::Why, answer: &Answer);
@@ -46,10 +54,13 @@ pub trait Job {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
+    pub dry_run: bool,
     /// `--yes`.
     pub approves_all: bool,
     /// False with `--no-wait`.
     pub waits: bool,
+    /// Across all jobs.
+    pub max_new_backups: Option<usize>,
     /// Time spent at a prompt moves it.
     pub deadline: Instant,
 }
@@ -75,31 +86,34 @@ pub async fn run<J: Job>(
     settings: Settings,
     interrupt: &Interrupt,
 ) -> Vec<Outcome> {
-    let this = Loop {
-        observer,
-        gate: Gate::new(observer, settings.approves_all),
-        executor: Executor::new(observer),
-        settings,
-    };
+    let this = Loop { observer, gate: Gate::new(observer, settings), executor: Executor::new(observer), settings };
     let mut outcomes: Vec<Outcome> = jobs.iter().map(|_| Outcome::default()).collect();
     let mut ended: Vec<bool> = vec![false; jobs.len()];
     let work = async {
         let proposals: Vec<(String, Decision<J::Why>)> = jobs.iter().map(|job| (job.title(), job.decide())).collect();
-        let refusal = this.gate.ask(&proposals).await.err();
-        let one = async |(((job, outcome), ended), (_, first)): (
+        let over_budget = over_budget(&proposals, settings);
+        let affordable = proposals.iter().zip(&over_budget).filter(|(_, over)| over.is_none());
+        let refusal =
+            this.gate.ask(affordable.map(|((title, decision), _)| (title.as_str(), decision)).collect()).await.err();
+        let first_words = proposals.into_iter().zip(over_budget).map(|((_, first), over)| match (over, &refusal) {
+            (Some(over), _) => Some(Err(over)),
+            (None, Some(refusal)) if !first.plan.is_empty() => Some(Err(refusal.clone())),
+            // After a no, nothing else is waited for either.
+            (None, Some(_)) if !matches!(first.next, Next::Stop(_)) => Some(Ok(())),
+            (None, _) => None,
+        });
+        let one = async |(((job, outcome), ended), first_word): (
             ((&mut J, &mut Outcome), &mut bool),
-            &(String, Decision<J::Why>),
+            Option<Result<(), Failure>>,
         )| {
-            let result = match &refusal {
-                Some(refusal) if !first.plan.is_empty() => Err(refusal.clone()),
-                // After a no, nothing else is waited for either.
-                Some(_) if !matches!(first.next, Next::Stop(_)) => Ok(()),
-                _ => this.drive(job, &mut outcome.applied).await,
+            let result = match first_word {
+                Some(result) => result,
+                None => this.drive(job, &mut outcome.applied).await,
             };
             observer.console.progress(&job.title(), None);
             (outcome.failure, *ended) = (result.err(), true);
         };
-        join_all(jobs.iter_mut().zip(&mut outcomes).zip(&mut ended).zip(&proposals).map(one)).await;
+        join_all(jobs.iter_mut().zip(&mut outcomes).zip(&mut ended).zip(first_words).map(one)).await;
     };
     tokio::select! {
         biased;
@@ -113,13 +127,27 @@ pub async fn run<J: Job>(
 }
 
 /// How a run would begin, for a dry run. There is no [`Consent`] to be had this way.
-pub fn foresee<J: Job>(job: &J) -> Outcome {
-    let decision = job.decide();
-    let failure = match decision.next {
-        Next::Stop(failure) => Some(failure),
-        _ => decision.second_look.map(|_| timed_out(&job.title(), "a second look")),
+pub fn foresee<J: Job>(jobs: &[J], settings: Settings) -> Vec<Outcome> {
+    let proposals: Vec<(String, Decision<J::Why>)> = jobs.iter().map(|job| (job.title(), job.decide())).collect();
+    let over_budget = over_budget(&proposals, settings);
+    let one = |((title, decision), over): ((String, Decision<J::Why>), Option<Failure>)| {
+        let failure = match decision.next {
+            Next::Stop(failure) => Some(failure),
+            _ => over.or(decision.second_look.map(|_| timed_out(&title, "a second look"))),
+        };
+        Outcome { applied: Vec::new(), failure }
     };
-    Outcome { applied: Vec::new(), failure }
+    proposals.into_iter().zip(over_budget).map(one).collect()
+}
+
+/// First come, first served. A run's collections are repaired together or not at all.
+fn over_budget<Why>(proposals: &[(String, Decision<Why>)], settings: Settings) -> Vec<Option<Failure>> {
+    let mut left = settings.max_new_backups.unwrap_or(usize::MAX);
+    let one = |(title, decision): &(String, Decision<Why>)| {
+        let needed = decision.plan.new_backups.as_ref().map_or(0, Vec::len);
+        left.checked_sub(needed).map(|rest| left = rest).is_none().then(|| consent::too_many_backups(title, needed))
+    };
+    proposals.iter().map(one).collect()
 }
 
 impl Loop<'_> {

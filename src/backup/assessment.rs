@@ -1,15 +1,12 @@
 //! A whole run, judged: each collection's path, which of them a second look has confirmed, and who drives.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::case::{Case, Condition, Outcome};
 use super::moves::{self, Hand, Move, Stage};
 use super::{Attempts, Driver, Entry, Goal, Look, Options};
 use crate::facts::Record;
 use crate::plan::Rules;
-
-/// A suspicion that arises later than this after the first look is not waited for by a reading command.
-const LATE_SUSPICION: SignedDuration = SignedDuration::from_secs(2);
 
 pub struct Assessment<'a> {
     pub look: &'a Look,
@@ -114,12 +111,14 @@ impl<'a> Assessment<'a> {
     /// When the suspicions that the first look raised can be settled. `None` when they all are.
     pub fn second_look(&self) -> Option<Timestamp> {
         let memory = &self.look.memory;
-        let is_early = |since: Timestamp| since.duration_since(memory.first_ended) <= LATE_SUSPICION;
         let collections = self.tracks.iter().filter_map(|track| {
-            let since = memory.collections.get(track.case.collection)?.since;
-            track.unconfirmed_until.filter(|_| is_early(since))
+            track.unconfirmed_until.filter(|_| {
+                memory.collections.get(track.case.collection).is_some_and(|it| it.arose_with(memory.first_ended))
+            })
         });
-        let run = self.run_unconfirmed_until.filter(|_| memory.run.as_ref().is_some_and(|run| is_early(run.since)));
+        let run = self
+            .run_unconfirmed_until
+            .filter(|_| memory.run.as_ref().is_some_and(|run| run.arose_with(memory.first_ended)));
         collections.chain(run).max()
     }
 

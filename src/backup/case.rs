@@ -195,6 +195,20 @@ impl<'a> Case<'a> {
         }
     }
 
+    /// The catalogue's name for how status and Solr disagree, if they do.
+    pub fn symptom(&self, look: &Look) -> Option<Code> {
+        match (&self.condition, self.phase, self.record) {
+            (Condition::Closed(_, residue), ..) => (*residue == Residue::Leftover).then_some(Code::LeftoverRecord),
+            (Condition::Orphan, ..) => Some(Code::OrphanEntry),
+            (_, Phase::InProgress, Record::NotFound) => Some(Code::RequestLost),
+            (Condition::Doomed(_), ..) => Some(Code::SubmitRejected),
+            (_, _, Record::NotFound) => None,
+            (_, Phase::NotStarted, _) => Some(Code::DuplicateAsyncId),
+            (Condition::Unproven(_), ..) if !look.behaviour().persists_by_job => Some(Code::DuplicateAsyncId),
+            _ => None,
+        }
+    }
+
     /// Whether a healthy run shows this for a moment at most.
     pub fn is_suspect(&self) -> bool {
         match self.condition {

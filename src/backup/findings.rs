@@ -2,12 +2,12 @@
 
 use jiff::SignedDuration;
 
+use super::Look;
 use super::assessment::{Assessment, RunNeed};
 use super::case::{Case, Condition, Outcome, Residue};
 use super::guards::V060_WORKAROUND;
 use super::report::evidence;
-use super::{Look, Phase};
-use crate::facts::{Record, SolrCloud};
+use crate::facts::SolrCloud;
 use crate::plan::{Code, Finding, Severity, words};
 
 const OVERDUE_AFTER: SignedDuration = SignedDuration::from_mins(2);
@@ -24,6 +24,19 @@ pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
     findings.extend(schedule(run));
     let is_explained = findings.iter().any(|finding| finding.severity == Severity::Critical);
     findings.extend(operator(run, is_explained));
+    let (metadata, status) = (&run.look.backup.metadata, &run.look.backup.status);
+    let opened = status
+        .run
+        .start_timestamp
+        .or(status.history.first().map_or(metadata.creation_timestamp, |run| run.finish_timestamp));
+    for finding in &mut findings {
+        finding.since = match finding.code {
+            Code::SolrUnreachable | Code::WrongSolr | Code::OperatorInactive => None,
+            Code::ScheduleOverdue => status.next_scheduled_time,
+            _ if status.run.finished => status.run.finish_timestamp.or(status.run.last_entry_finish()),
+            _ => opened,
+        };
+    }
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     findings
 }
@@ -84,15 +97,8 @@ fn open_run(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     let cannot_start = |code: Code| {
         run.confirmed().filter(move |case| matches!(case.condition, Condition::CannotStart(why, _) if why == code))
     };
-    let is_open_target = |case: &&Case| !matches!(case.condition, Condition::Closed(..) | Condition::Orphan);
-    let untracked = run.confirmed().filter(is_open_target).filter(|case| {
-        let is_misread = matches!(case.condition, Condition::Unproven(_)) && !is_legacy;
-        *case.record != Record::NotFound && (case.phase == Phase::NotStarted || is_misread)
-    });
-    let lost = run
-        .confirmed()
-        .filter(is_open_target)
-        .filter(|case| case.phase == Phase::InProgress && *case.record == Record::NotFound);
+    let showing = |code: Code| run.confirmed().filter(move |case| case.symptom(look) == Some(code));
+    let (untracked, lost) = (showing(Code::DuplicateAsyncId), showing(Code::RequestLost));
     let stalled = run.cases().filter(|case| case.condition == Condition::InFlight && is_stalled(case, look));
 
     let duplicate = about(
@@ -124,9 +130,9 @@ fn open_run(run: &Assessment<'_>) -> Vec<Option<Finding>> {
             .map(reconcile("Record what the repository holds from this run, and take the rest again.")),
         about(Code::RepositoryUnreadable, "The repository cannot be read, so it is not known whether this run has a backup of {}.", with(|it| matches!(it, Condition::Unreadable(_))))
             .map(|finding| finding.advise("Restore Solr's access to the repository and try again, or close the run as failed.").run(run.command("abort", &[]))),
-        about(Code::OrphanEntry, "The run waits for {}, which the operator no longer backs up or polls.", with(|it| *it == Condition::Orphan))
+        about(Code::OrphanEntry, "The run waits for {}, which the operator no longer backs up or polls.", showing(Code::OrphanEntry))
             .map(|finding| if is_legacy { finding.advise("Put it back in spec.collections.") } else { reconcile("Remove the entry.")(finding) }),
-        about(Code::SubmitRejected, "Solr cannot back up {}, and the operator gets no further.", with(|it| matches!(it, Condition::Doomed(_))).filter(|case| case.phase == Phase::NotStarted))
+        about(Code::SubmitRejected, "Solr cannot back up {}, and the operator gets no further.", showing(Code::SubmitRejected))
             .map(|finding| if is_legacy { finding.advise("Correct spec.collections.") } else { reconcile("Correct spec.collections, or record it as failed so that the others go on.")(finding) }),
         about(Code::ClaimedWithoutRecord, "Solr refuses the id for {} as taken, yet has no request with it. Solr died while accepting one.", cannot_start(Code::ClaimedWithoutRecord))
             .map(|finding| advise_unclaim(run, finding, cannot_start(Code::ClaimedWithoutRecord).next())),
@@ -240,11 +246,18 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         retry(finding.possibly("the files were deleted, or spec.location or the repository has changed since"))
     });
     // Solr is asked only where the answer is wanted, so a listing that is there and is an error is a failure to see.
-    let unseen = ended(Outcome::Claimed).filter_map(|case| Some((case, run.look.listing(case.collection)?.points().err()?)));
+    let unseen =
+        ended(Outcome::Claimed).filter_map(|case| Some((case, run.look.listing(case.collection)?.points().err()?)));
     let (unseen, mut reasons): (Vec<&Case>, Vec<&str>) = unseen.unzip();
     reasons.dedup();
-    let unseen = about(Code::RepositoryUnreadable, "The status says that {} succeeded, but the repository cannot be read.", unseen.into_iter());
-    let unseen = unseen.map(|finding| finding.evidence(reasons.into_iter().map(str::to_owned)).advise("Restore Solr's access to the repository."));
+    let unseen = about(
+        Code::RepositoryUnreadable,
+        "The status says that {} succeeded, but the repository cannot be read.",
+        unseen.into_iter(),
+    );
+    let unseen = unseen.map(|finding| {
+        finding.evidence(reasons.into_iter().map(str::to_owned)).advise("Restore Solr's access to the repository.")
+    });
     let is_leftover = |case: &&Case| matches!(case.condition, Condition::Closed(_, Residue::Leftover));
     let leftover = about(
         Code::LeftoverRecord,
@@ -344,6 +357,7 @@ fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
         && let Some(finding) =
             about(Code::SubmitRejected, "The run has started, but Solr has no request for {}.", unsubmitted())
     {
+        let finding = finding.evidence(look.warning.as_ref().map(|event| event.quote()));
         let finding =
             finding.possibly("Solr refuses the operator's submit: its log and BackupError Events have the reason");
         let finding = finding.possibly("Solr holds the id without a record (claimed-without-record)");
@@ -364,7 +378,10 @@ fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
             )
         })
     })?;
-    let finding = finding.evidence(seen).possibly("it is down, hangs on a call to Solr, or cannot reach this Solr");
+    let finding = finding
+        .evidence(seen)
+        .evidence(look.warning.as_ref().map(|event| event.quote()))
+        .possibly("it is down, hangs on a call to Solr, or cannot reach this Solr");
     Some(finish(match status.run.start_timestamp {
         None => finding.possibly("it cannot make the backup directory through pod 0 (mkdir-failed)"),
         Some(_) => finding,

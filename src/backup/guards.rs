@@ -3,7 +3,8 @@
 use super::assessment::Assessment;
 use super::case::Condition;
 use super::{Driver, Goal, Purpose};
-use crate::plan::{Check, Failure, Next, words};
+use crate::facts::Meta;
+use crate::plan::{Check, Failure, Finding, Next, Plan, Severity, words};
 
 pub const V060_WORKAROUND: &str = r#"{"spec":{"recurrence":{"schedule":"@yearly","disabled":true}}}"#;
 
@@ -11,6 +12,21 @@ pub const V060_WORKAROUND: &str = r#"{"spec":{"recurrence":{"schedule":"@yearly"
 pub fn objection(run: &Assessment<'_>, would_write: bool) -> Option<Next<Purpose>> {
     let blind = if run.options.goal == Goal::Abort { abort_objection(run).map(Next::Stop) } else { cannot_see(run) };
     blind.or_else(|| unsafe_to_write(run).filter(|_| would_write).map(Next::Stop))
+}
+
+/// `repair` takes up only a run with a finding of its own kinds, and then sees it to the end.
+pub fn not_for_repair(run: &Assessment<'_>, findings: &[Finding]) -> Option<Plan> {
+    let look = run.look;
+    let is_mendable = |finding: &Finding| finding.severity > Severity::Info && run.options.rules.mends(finding.code);
+    if run.options.goal != Goal::Repair {
+        None
+    } else if run.attempts.last_step.is_none() && !findings.iter().any(is_mendable) {
+        Some(Plan::default())
+    } else {
+        let mut owners = [&look.backup.metadata].into_iter().chain(look.cloud.as_ref().map(|cloud| &cloud.metadata));
+        let owner = owners.find(|owner| owner.opts_out_of_repair())?;
+        Some(Plan::left_alone(format!("{} has the annotation {}", owner.name, Meta::REPAIR)))
+    }
 }
 
 fn cannot_see(run: &Assessment<'_>) -> Option<Next<Purpose>> {

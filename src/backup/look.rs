@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use super::{Phase, SolrBackup};
-use crate::facts::{Behaviour, Listing, Operator, Record, SolrCloud, Steady};
+use crate::facts::{Behaviour, Event, Listing, Operator, Record, SolrCloud, Steady};
 use crate::plan::{BackupRequest, Failure};
 
 #[derive(Clone, Debug)]
@@ -23,6 +23,8 @@ pub struct Look {
     pub solr: Result<SolrSide, Failure>,
     /// The persistence Job of operators up to 0.4, or why there is none to show.
     pub job: Option<Result<Job, String>>,
+    /// The operator's latest complaint about an open run. Only its newest version writes any.
+    pub warning: Option<Event>,
     pub memory: Memory,
 }
 

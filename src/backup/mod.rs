@@ -19,7 +19,7 @@ pub use resource::{Entry, Phase, Run, SolrBackup};
 
 use clap::ValueEnum;
 
-use crate::plan::{Decision, Rules};
+use crate::plan::{Decision, Next, Plan, Rules};
 use assessment::Assessment;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -38,6 +38,8 @@ pub enum Driver {
 pub enum Goal {
     #[default]
     Reconcile,
+    /// As `Reconcile`, but only what needs no person's judgement.
+    Repair,
     Abort,
 }
 
@@ -53,10 +55,12 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
     let assessment = Assessment::new(look, attempts, options);
     let findings = findings::all(&assessment);
     let plan = steps::plan(&assessment);
-    let (plan, next) = match guards::objection(&assessment, !plan.is_empty()) {
-        Some(next) => (steps::no_plan(), next),
-        None => (plan, steps::next(&assessment)),
-    };
+    let (plan, next) =
+        match (guards::not_for_repair(&assessment, &findings), guards::objection(&assessment, !plan.is_empty())) {
+            (Some(left_alone), _) => (Plan { notes: left_alone.notes, ..steps::no_plan() }, Next::Done),
+            (None, Some(next)) => (steps::no_plan(), next),
+            (None, None) => (plan, steps::next(&assessment)),
+        };
     let second_look =
         assessment.second_look().filter(|_| look.cloud.is_some() && look.solr.is_ok() || options.goal == Goal::Abort);
     let report = Report::new(&assessment, &findings);

@@ -67,7 +67,8 @@ pub enum Hand {
 }
 
 pub fn path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> Vec<Move> {
-    if look.superseded {
+    let needs_judgement = || !case.attempt.touched && case.symptom(look).is_some_and(|code| !options.rules.mends(code));
+    if look.superseded || (options.goal == Goal::Repair && needs_judgement()) {
         Vec::new()
     } else if look.behaviour().persists_by_job {
         legacy_path(case)
@@ -122,6 +123,7 @@ fn repair_path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> V
                 look.backup.targets(look.existing(), look.behaviour()).iter().any(|name| name == case.collection);
             // An operator that is opening the next run would overwrite the edit, and that run retries anyway.
             let may_reopen = options.retry_failed
+                && options.goal == Goal::Reconcile
                 && is_target
                 && !(attempt.reopened || attempt.renewed || (next_run_is_near(look) && look.operator.may_act()));
             match outcome {

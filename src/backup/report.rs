@@ -21,6 +21,8 @@ pub struct Report {
     pub next_scheduled_time: Option<Timestamp>,
     pub start_time: Option<Timestamp>,
     pub finish_time: Option<Timestamp>,
+    /// The end of the newest run that the status records as successful for every collection in it.
+    pub last_success_time: Option<Timestamp>,
     pub state: State,
     pub verdict: String,
     pub operator: Operator,
@@ -83,12 +85,23 @@ impl Report {
             next_scheduled_time: backup.status.next_scheduled_time,
             start_time: backup.status.run.start_timestamp,
             finish_time: backup.status.run.finish_timestamp,
+            last_success_time: last_success(run, findings),
             state,
             verdict,
             operator: look.operator.clone(),
             collections: run.tracks.iter().map(collection).collect(),
         }
     }
+}
+
+/// A run that was closed early, without some collections, has no finish time.
+fn last_success(run: &Assessment<'_>, findings: &[Finding]) -> Option<Timestamp> {
+    let status = &run.look.backup.status;
+    let is_doubted = findings.iter().any(|finding| matches!(finding.code, Code::FalseSuccess | Code::StaleSuccess));
+    let runs = [&status.run].into_iter().filter(|_| !is_doubted).chain(&status.history);
+    // A repair closes a run long after its backups were made, so the entries' own times come first.
+    let whole = runs.filter(|run| run.successful == Some(true) && run.finish_timestamp.is_some());
+    whole.filter_map(|run| run.last_entry_finish().or(run.finish_timestamp)).max()
 }
 
 fn overall(run: &Assessment<'_>, findings: &[Finding]) -> (State, String) {
@@ -111,11 +124,8 @@ fn overall(run: &Assessment<'_>, findings: &[Finding]) -> (State, String) {
     } else {
         (State::Running, "running")
     };
-    let mut codes: Vec<&str> = problems.iter().map(|finding| finding.code.name()).collect();
-    codes.dedup();
     let job = job_state(run.look).filter(|_| run.run_need == Some(RunNeed::Persisting));
-    let detail = job.into_iter().chain((!codes.is_empty()).then(|| codes.join(", "))).collect::<Vec<_>>().join("; ");
-    (state, if detail.is_empty() { word.to_owned() } else { format!("{word}: {detail}") })
+    (state, crate::plan::verdict(word, job, findings))
 }
 
 pub fn job_state(look: &Look) -> Option<String> {

@@ -145,8 +145,7 @@ impl Run {
 
 impl SolrBackup {
     pub fn api_version(&self) -> &'static str {
-        let [current, former] = resources::SOLR_API_VERSIONS;
-        if self.api_version == former { former } else { current }
+        resources::solr_api_version(&self.api_version)
     }
 
     pub fn to_ref(&self) -> ObjectRef {

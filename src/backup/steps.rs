@@ -5,7 +5,9 @@ use super::case::Case;
 use super::moves::{Hand, Move, Stage};
 use super::{Goal, Purpose, edits};
 use crate::facts::Point;
-use crate::plan::{Action, Batch, Effect, NewBackup, Next, Part, Plan, PointAtRisk, Progress, Step, Write, words};
+use crate::plan::{
+    Action, Batch, Code, Effect, NewBackup, Next, Part, Plan, PointAtRisk, Progress, Step, Write, words,
+};
 
 type Round<'r, 'a> = Vec<(&'r Case<'a>, &'r Move)>;
 
@@ -40,7 +42,7 @@ pub fn plan(run: &Assessment<'_>) -> Plan {
     let starts_backup =
         |track: &&Track| track.path.iter().any(|step| matches!(step, Move::Submit | Move::AwaitNewBackup));
     let new_backups = tracks().filter(starts_backup).map(|track| new_backup(run, track.case.collection)).collect();
-    Plan { actions, new_backups: Some(new_backups), notes: notes(run) }
+    Plan { actions, changes: Vec::new(), new_backups: Some(new_backups), notes: notes(run) }
 }
 
 pub fn no_plan() -> Plan {
@@ -86,7 +88,11 @@ pub fn next(run: &Assessment<'_>) -> Next<Purpose> {
 fn run_edit(run: &Assessment<'_>) -> Option<RunNeed> {
     run.run_need.filter(|need| match need {
         RunNeed::Closing => run.hand == Hand::Solrctl,
-        RunNeed::FinishTime => !run.look.behaviour().persists_by_job && run.options.goal == Goal::Reconcile,
+        RunNeed::FinishTime => {
+            !run.look.behaviour().persists_by_job
+                && run.options.goal != Goal::Abort
+                && run.options.rules.allows(Code::MissingFinishTime)
+        }
         RunNeed::Persisting | RunNeed::NextTime => false,
     })
 }

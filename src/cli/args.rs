@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{ArgAction, Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use jiff::{Span, SpanRelativeTo};
 
-use super::backup;
+use super::{backup, lock, repair, status};
 use crate::facts::Version;
 use crate::plan::Check;
 use crate::ui::Format;
@@ -33,9 +33,14 @@ pub struct Cli {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    Status(status::Args),
+    Repair(repair::Args),
     /// See and repair SolrBackups
     #[command(subcommand, visible_alias = "backups")]
     Backup(backup::Command),
+    /// See and edit the cluster-operation lock and its retry queue
+    #[command(subcommand, visible_alias = "locks")]
+    Lock(lock::Command),
 }
 
 #[derive(Debug, Args)]
@@ -150,6 +155,10 @@ pub fn duration(typed: &str) -> Result<Duration, String> {
 fn namespace(typed: &str) -> Result<String, String> {
     let is_label = !typed.is_empty() && typed.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
     if is_label { Ok(typed.to_owned()) } else { Err("a namespace has only letters, digits and dashes".to_owned()) }
+}
+
+pub fn cloud_name(typed: &str) -> Result<String, String> {
+    object_name(typed, &["solrcloud", "solr", "statefulset", "sts"])
 }
 
 /// Takes `name`, or `kind/name` as `kubectl get -o name` prints it.

@@ -6,11 +6,11 @@ use clap::Subcommand;
 
 use super::args::{Writing, duration, object_name};
 use super::session::Session;
-use crate::apply::{self, BackupJob, Outcome, Settings};
+use crate::apply::{BackupJob, Outcome, Settings};
 use crate::backup::{Depth, Driver, Goal, Options, Report};
-use crate::observe::BackupSurvey;
-use crate::plan::{Code, Exit, Failure, Finding, exit_for};
-use crate::ui::{self, Item, Output, Page, Tone};
+use crate::observe::{Pick, Survey};
+use crate::plan::{Exit, Failure};
+use crate::ui::{self, Item, Output, Page};
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -80,11 +80,10 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
     match command {
         Command::List => read(&session, &[], Depth::Open, |items| ui::backups::list(items, all_namespaces)).await,
         Command::Show { name } => {
-            let page = |items: &[Item<Report>]| ui::backups::show(items, session.observer.clock.now());
+            let page = |items: &[Item<Report>]| ui::backups::show(items, session.now());
             read(&session, std::slice::from_ref(name), Depth::Everything, page).await
         }
         Command::Reconcile { names, writing, timeout, no_wait, retry_failed, driver } => {
-            session.check_one_namespace(names)?;
             let settings = session.begin_writing(writing, *timeout, !no_wait);
             let options = Options {
                 rules: session.rules.clone(),
@@ -92,17 +91,27 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
                 driver: *driver,
                 retry_failed: *retry_failed,
             };
-            // With --no-wait, a run that is left open on purpose is no problem.
-            write(&session, names, &options, writing, settings, no_wait.then_some(Code::OperatorInactive)).await
+            write(&session, names, &options, settings).await
         }
         Command::Abort { name, writing, timeout } => {
-            let names = std::slice::from_ref(name);
-            session.check_one_namespace(names)?;
             let settings = session.begin_writing(writing, *timeout, true);
             let options = Options { rules: session.rules.clone(), goal: Goal::Abort, ..Options::default() };
-            write(&session, names, &options, writing, settings, None).await
+            write(&session, std::slice::from_ref(name), &options, settings).await
         }
     }
+}
+
+pub async fn look(
+    session: &Session,
+    pick: Pick<'_>,
+    depth: Depth,
+) -> Result<(Vec<Item<Report>>, Vec<Failure>), Failure> {
+    let options = Options { rules: session.rules.clone(), ..Options::default() };
+    let Survey { looks, unreadable } = session.observer.survey_backups(pick, depth, &options, None).await?;
+    Ok((
+        looks.into_iter().map(|look| super::item(&BackupJob::new(look, &options), Outcome::default())).collect(),
+        unreadable,
+    ))
 }
 
 async fn read(
@@ -111,66 +120,24 @@ async fn read(
     depth: Depth,
     page: impl Fn(&[Item<Report>]) -> Page,
 ) -> Result<Output, Failure> {
-    let options = Options { rules: session.rules.clone(), ..Options::default() };
-    let BackupSurvey { looks, unreadable } = session.observer.survey_backups(names, depth, &options, None).await?;
-    let items: Vec<Item<Report>> =
-        looks.into_iter().map(|look| item(&BackupJob::new(look, &options), Outcome::default())).collect();
-    let is_blind = items.iter().any(|item| exit_for(&item.findings) == Exit::Error);
-    Ok(output(session, &items, page(&items), if is_blind { Exit::Error } else { Exit::Fine }, unreadable))
+    let (items, unreadable) = look(session, Pick::Named(names), depth).await?;
+    Ok(session.output("SolrBackups", "backups", &items, page(&items), super::blindness(&items), unreadable))
 }
 
-async fn write(
-    session: &Session,
-    names: &[String],
-    options: &Options,
-    writing: &Writing,
-    settings: Settings,
-    expected: Option<Code>,
-) -> Result<Output, Failure> {
-    let observer = &session.observer;
-    let BackupSurvey { looks, unreadable } =
-        observer.survey_backups(names, Depth::Everything, options, Some(settings.deadline)).await?;
-    let mut jobs: Vec<BackupJob> = looks.into_iter().map(|look| BackupJob::new(look, options)).collect();
-    let outcomes = match writing.dry_run {
-        true => jobs.iter().map(apply::foresee).collect(),
-        false => apply::run(observer, &mut jobs, settings, &session.interrupt).await,
-    };
-    let items: Vec<Item<Report>> = jobs.iter().zip(outcomes).map(|(job, outcome)| item(job, outcome)).collect();
-    let verdict = |item: &Item<Report>| {
-        let counts = |finding: &&Finding| match options.goal {
-            Goal::Reconcile => writing.dry_run || Some(finding.code) != expected,
-            // It was asked to close the run, whatever is wrong with it.
-            Goal::Abort => false,
-        };
-        let has_plan = writing.dry_run && !item.plan.is_empty();
-        Exit::worst(
-            item.findings.iter().filter(counts).map(Finding::exit).chain(has_plan.then_some(Exit::ProblemRemains)),
-        )
-    };
-    let mut page = ui::backups::repaired(&items, writing.dry_run);
-    if writing.dry_run && items.iter().any(|item| !item.plan.is_empty()) {
-        page.dry_run_footer();
-    }
-    Ok(output(session, &items, page, Exit::worst(items.iter().map(verdict)), unreadable))
-}
-
-fn item(job: &BackupJob<'_>, outcome: Outcome) -> Item<Report> {
-    let (decision, report) = job.judge();
-    Item { report, findings: decision.findings, plan: decision.plan, applied: outcome.applied, error: outcome.failure }
-}
-
-fn output(
-    session: &Session,
-    items: &[Item<Report>],
-    mut page: Page,
-    verdict: Exit,
-    unreadable: Vec<Failure>,
-) -> Output {
-    if items.is_empty() {
-        page = Page::default();
-        page.line(Tone::Plain, &session.nothing_found("SolrBackups"));
-    }
-    let mut output = Output::new("backups", items, page, verdict);
-    output.errors.extend(unreadable);
-    output
+async fn write(session: &Session, names: &[String], options: &Options, settings: Settings) -> Result<Output, Failure> {
+    session.check_one_namespace(names)?;
+    let survey = session
+        .observer
+        .survey_backups(Pick::Named(names), Depth::Everything, options, Some(settings.deadline))
+        .await?;
+    let items =
+        session.carry_out(survey.looks.into_iter().map(|look| BackupJob::new(look, options)).collect(), settings).await;
+    // Abort was asked to close the run, whatever is wrong with it.
+    let counts = |_: &&Item<Report>| options.goal != Goal::Abort;
+    let has_plan = settings.dry_run && items.iter().any(|item| !item.plan.is_empty());
+    let verdicts = items.iter().filter(counts).map(|item| super::remaining(item, settings));
+    let verdict = Exit::worst(verdicts.chain(has_plan.then_some(Exit::ProblemRemains)));
+    let mut page = ui::backups::repaired(&items, settings.dry_run);
+    page.dry_run_footer(has_plan);
+    Ok(session.output("SolrBackups", "backups", &items, page, verdict, survey.unreadable))
 }

@@ -2,17 +2,20 @@
 
 mod args;
 mod backup;
+mod lock;
+mod repair;
 mod session;
+mod status;
 
 pub use args::{Cli, Global};
 pub use session::World;
 
 use std::rc::Rc;
 
-use crate::apply::Interrupt;
-use crate::plan::Failure;
+use crate::apply::{Interrupt, Job, Outcome, Settings};
+use crate::plan::{Code, Exit, Failure, Finding, exit_for};
 use crate::seams::Console;
-use crate::ui::Output;
+use crate::ui::{Format, Item, Output};
 use args::Command;
 use session::Session;
 
@@ -24,10 +27,16 @@ pub async fn run(
     interrupt: Interrupt,
 ) -> Output {
     let command = async {
+        if cli.global.output == Format::Prometheus && !matches!(cli.command, Command::Status(_)) {
+            return Err(Failure::usage("only status has -o prometheus", "use -o json"));
+        }
         let session = Session::open(&cli.global, world, console, interrupt.clone()).await?;
         let context = session.context().to_owned();
         let mut output = match &cli.command {
+            Command::Status(args) => status::run(args, &session, cli.global.output).await?,
+            Command::Repair(args) => repair::run(args, session).await?,
             Command::Backup(command) => backup::run(command, session).await?,
+            Command::Lock(command) => lock::run(command, session).await?,
         };
         output.fields.shift_insert(0, "context".to_owned(), context.into());
         Ok(output)
@@ -39,4 +48,23 @@ pub async fn run(
         () = interrupt.clone() => Err(Failure::interrupted()),
     };
     result.unwrap_or_else(Output::from)
+}
+
+fn item<J: Job>(job: &J, outcome: Outcome) -> Item<J::Report> {
+    let (decision, report) = job.judge();
+    Item { report, findings: decision.findings, plan: decision.plan, applied: outcome.applied, error: outcome.failure }
+}
+
+/// The exit of a command that only shows: stuck is not its failure, but not seeing is.
+fn blindness<Report>(items: &[Item<Report>]) -> Exit {
+    if items.iter().any(|item| exit_for(&item.findings) == Exit::Error) { Exit::Error } else { Exit::Fine }
+}
+
+/// The exit that an object's findings call for after a repair.
+fn remaining<Report>(item: &Item<Report>, settings: Settings) -> Exit {
+    // With --no-wait, a run that is left open on purpose is no problem.
+    let is_left_open = !settings.waits && !settings.dry_run && !item.plan.is_empty();
+    Exit::worst(
+        item.findings.iter().filter(|it| !(is_left_open && it.code == Code::OperatorInactive)).map(Finding::exit),
+    )
 }

@@ -9,12 +9,14 @@ use jiff::SignedDuration;
 use tokio::time::Instant;
 
 use super::args::{Global, Writing};
-use crate::apply::{Interrupt, Settings};
+use crate::apply::{self, Interrupt, Job, Settings};
 use crate::k8s::{self, ClusterChoice, Kube};
 use crate::observe::{Access, Cache, Observer, Scope};
-use crate::plan::{Check, Failure, Rules};
+use crate::plan::{Check, Exit, Failure, Rules};
 use crate::seams::{Clock, ClusterClock, Console, KubeWire, Level};
 use crate::solr::{Credentials, Dialer, HttpDialer, Limits, SolrUrl, TlsMaterial};
+use crate::ui::{Item, Output, Page, Tone};
+use serde::Serialize;
 
 const PASSWORD_VARIABLE: &str = "SOLRCTL_SOLR_PASSWORD";
 const MAX_FILE_MIB: u64 = 4;
@@ -87,6 +89,10 @@ impl Session {
         Ok(Session { observer, rules: rules(global), interrupt })
     }
 
+    pub fn now(&self) -> jiff::Timestamp {
+        self.observer.clock.now()
+    }
+
     pub fn context(&self) -> &str {
         &self.observer.kube.context
     }
@@ -98,7 +104,13 @@ impl Session {
         (self.observer.kube.timeout, self.observer.access.limits.timeout) = (request_timeout, request_timeout);
         self.rules.forced.extend(writing.forced());
         self.observer.access.trust_url = self.rules.forces(Check::SolrIdentity);
-        Settings { approves_all: writing.yes, waits, deadline: Instant::now() + timeout }
+        Settings {
+            dry_run: writing.dry_run,
+            approves_all: writing.yes,
+            waits,
+            max_new_backups: None,
+            deadline: Instant::now() + timeout,
+        }
     }
 
     /// A name is only unique within a namespace.
@@ -111,12 +123,36 @@ impl Session {
         }
     }
 
+    /// Runs the jobs, or in a dry run only foresees them.
+    pub async fn carry_out<J: Job>(&self, mut jobs: Vec<J>, settings: Settings) -> Vec<Item<J::Report>> {
+        let outcomes = match settings.dry_run {
+            true => apply::foresee(&jobs, settings),
+            false => apply::run(&self.observer, &mut jobs, settings, &self.interrupt).await,
+        };
+        jobs.iter().zip(outcomes).map(|(job, outcome)| super::item(job, outcome)).collect()
+    }
+
+    /// The result of a command about one kind of object. `key` is their JSON field.
+    pub fn output<R: Serialize>(
+        &self,
+        plural: &str,
+        key: &str,
+        items: &[Item<R>],
+        page: Page,
+        verdict: Exit,
+        unreadable: Vec<Failure>,
+    ) -> Output {
+        Output::new(if items.is_empty() { self.nothing_found(plural) } else { page }, verdict)
+            .with(key, items, unreadable)
+    }
+
     /// Such as "no SolrBackups in namespace prod".
-    pub fn nothing_found(&self, plural: &str) -> String {
-        let Scope { namespace, selector } = &self.observer.scope;
+    pub fn nothing_found(&self, plural: &str) -> Page {
+        let (selector, place) = (&self.observer.scope.selector, self.observer.scope.place());
         let labelled = selector.as_ref().map(|selector| format!(" with {selector}")).unwrap_or_default();
-        let place = namespace.as_ref().map_or("any namespace".to_owned(), |namespace| format!("namespace {namespace}"));
-        format!("No {plural}{labelled} in {place} of context {}.", self.context())
+        let mut page = Page::default();
+        page.line(Tone::Plain, &format!("No {plural}{labelled} in {place} of context {}.", self.context()));
+        page
     }
 }
 
@@ -137,6 +173,7 @@ fn rules(global: &Global) -> Rules {
     solr_flags.extend(global.solr_insecure.then(|| "--solr-insecure".to_owned()));
     Rules {
         forced: Default::default(),
+        only: Default::default(),
         confirm_after: global.confirm_after.and_then(|pause| SignedDuration::try_from(pause).ok()),
         program: "solrctl".to_owned(),
         cluster_flags: spelt(vec![

@@ -8,8 +8,9 @@ use serde::de::IgnoredAny;
 use super::{Meta, or_default};
 
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct SolrCloud {
+    api_version: String,
     pub metadata: Meta,
     pub spec: CloudSpec,
     #[serde(deserialize_with = "or_default")]
@@ -21,12 +22,47 @@ pub struct SolrCloud {
 pub struct CloudSpec {
     #[serde(deserialize_with = "or_default")]
     pub backup_repositories: Vec<Repository>,
+    replicas: Option<u32>,
+    pub scaling: Scaling,
+    update_strategy: UpdateStrategy,
+    data_storage: DataStorage,
     solr_addressability: Addressability,
     solr_security: Option<Security>,
     #[serde(rename = "solrTLS")]
     pub tls: Option<TlsSpec>,
     #[serde(rename = "solrClientTLS")]
     pub client_tls: Option<TlsSpec>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Scaling {
+    pub vacate_pods_on_scale_down: Option<bool>,
+    pub populate_pods_on_scale_up: Option<bool>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct UpdateStrategy {
+    method: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct DataStorage {
+    persistent: Persistent,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Persistent {
+    pvc_template: ClaimTemplate,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct ClaimTemplate {
+    spec: serde_json::Value,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -114,12 +150,48 @@ impl Repository {
     }
 }
 
+/// A Kubernetes quantity such as `20Gi`, near enough to compare two sizes.
+pub fn quantity(text: &str) -> Option<f64> {
+    let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = text.get(number.len()..)?;
+    let (prefix, base) = unit.strip_suffix('i').map_or((unit, 1000_f64), |prefix| (prefix, 1024_f64));
+    let power = match prefix {
+        "m" => -1,
+        "K" if unit == "Ki" => 1,
+        _ => ["", "k", "M", "G", "T", "P", "E"].iter().position(|known| *known == prefix)? as i32,
+    };
+    Some(number.parse::<f64>().ok()? * base.powi(power))
+}
+
 fn or<'a>(value: &'a str, default: &'a str) -> &'a str {
     if value.is_empty() { default } else { value }
 }
 
 impl SolrCloud {
     pub const CONTAINER: &str = "solrcloud-node";
+
+    pub fn api_version(&self) -> &'static str {
+        super::resources::solr_api_version(&self.api_version)
+    }
+
+    pub fn replicas(&self) -> u32 {
+        self.spec.replicas.unwrap_or(3)
+    }
+
+    pub fn has_managed_updates(&self) -> bool {
+        or(&self.spec.update_strategy.method, "Managed") == "Managed"
+    }
+
+    /// The size of a data volume, in bytes.
+    pub fn storage(&self) -> Option<f64> {
+        let size = self.spec.data_storage.persistent.pvc_template.spec.pointer("/resources/requests/storage")?;
+        size.as_f64().or_else(|| quantity(size.as_str()?))
+    }
+
+    pub fn has_pod(&self, pod: &super::Pod) -> bool {
+        pod.metadata.namespace == self.metadata.namespace
+            && pod.metadata.labels.get("solr-cloud") == Some(&self.metadata.name)
+    }
 
     pub fn title(&self) -> String {
         format!("SolrCloud {}/{}", self.metadata.namespace, self.metadata.name)
@@ -216,6 +288,15 @@ mod tests {
         assert_eq!(location(json!({"gcs": {}}), ""), "/");
         assert_eq!(location(json!({"s3": {"baseLocation": "base"}}), ""), "/");
         assert_eq!(location(json!({"s3": {}}), "x"), "x");
+    }
+
+    #[test]
+    fn quantities() {
+        assert_eq!(
+            ["1Ki", "1.5Gi", "2G", "1e3", "7"].map(quantity),
+            [1024.0, 1_610_612_736.0, 2e9, 1e3, 7.0].map(Some)
+        );
+        assert_eq!(["", "big", "1GB", "Gi"].map(quantity), [None; 4]);
     }
 
     #[test]

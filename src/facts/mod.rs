@@ -4,12 +4,14 @@ mod cloud;
 mod operator;
 mod pod;
 mod solr;
+mod statefulset;
 mod steady;
 
-pub use cloud::{Repository, SolrCloud, TlsSpec};
+pub use cloud::{Repository, SolrCloud, TlsSpec, quantity};
 pub use operator::{Behaviour, Lease, Operator, Presence, Version};
-pub use pod::Pod;
+pub use pod::{Condition, Pod};
 pub use solr::{Listing, Point, Record};
+pub use statefulset::{Event, StatefulSet};
 pub use steady::Steady;
 
 use std::collections::BTreeMap;
@@ -46,6 +48,13 @@ pub mod resources {
     pub const NAMESPACES: Resource = resource("v1", "Namespace", "namespaces");
     pub const PODS: Resource = resource("v1", "Pod", "pods");
     pub const SECRETS: Resource = resource("v1", "Secret", "secrets");
+    pub const STATEFULSETS: Resource = resource("apps/v1", "StatefulSet", "statefulsets");
+
+    /// The one of [`SOLR_API_VERSIONS`] that an object names.
+    pub fn solr_api_version(named: &str) -> &'static str {
+        let [current, former] = SOLR_API_VERSIONS;
+        if named == former { former } else { current }
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -60,11 +69,33 @@ pub struct Meta {
     pub deletion_timestamp: Option<Timestamp>,
     #[serde(deserialize_with = "or_default")]
     pub labels: BTreeMap<String, String>,
-    #[serde(deserialize_with = "or_default")]
+    /// Only the operator's and solrctl's: others are large, and may hold secrets.
+    #[serde(deserialize_with = "known_annotations")]
     pub annotations: BTreeMap<String, String>,
+    #[serde(deserialize_with = "or_default")]
+    pub owner_references: Vec<Owner>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Owner {
+    pub uid: String,
+}
+
+fn known_annotations<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, String>, D::Error> {
+    let mut annotations: BTreeMap<String, String> = or_default(deserializer)?;
+    annotations.retain(|key, _| key.contains("solr.apache.org/") || key.starts_with("solrctl/"));
+    Ok(annotations)
 }
 
 impl Meta {
+    /// With this annotation set to anything but `true`, `solrctl repair` leaves the object alone.
+    pub const REPAIR: &str = "solrctl/repair";
+
+    pub fn opts_out_of_repair(&self) -> bool {
+        self.annotations.get(Meta::REPAIR).is_some_and(|value| value != "true")
+    }
+
     pub fn to_ref(&self, resource: Resource) -> ObjectRef {
         ObjectRef {
             resource,

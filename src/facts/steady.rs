@@ -19,6 +19,11 @@ impl<State: PartialEq> Steady<State> {
         }
     }
 
+    /// Whether it was there from the start, give or take one false answer. A reading command waits for no other.
+    pub fn arose_with(&self, first_look_ended: Timestamp) -> bool {
+        self.since.duration_since(first_look_ended) <= SignedDuration::from_secs(2)
+    }
+
     /// `None` once a look that began at least `pause` later has agreed; until then, when such a look can begin.
     pub fn unconfirmed_until(&self, look_began: Timestamp, pause: SignedDuration) -> Option<Timestamp> {
         let due = self.since.checked_add(pause).unwrap_or(Timestamp::MAX);

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use kube::config::{KubeConfigOptions, Kubeconfig, KubeconfigError};
 use kube::{Client, Config};
 
-use super::http::{HttpKube, explain};
+use super::http::{HttpKube, client, explain};
 use crate::plan::{Failure, words};
 use crate::seams::{ClusterClock, KubeWire};
 
@@ -45,7 +45,7 @@ pub async fn connect(choice: &ClusterChoice<'_>, clock: Rc<ClusterClock>) -> Res
         config.auth_info.impersonate = Some(user.to_owned());
     }
     let namespace = config.default_namespace.clone();
-    let client = Client::try_from(config).map_err(|error| {
+    let client = client(config).map_err(|error| {
         explain(&error).into_failure(&format!("cannot use context {context}"), "check the kubeconfig")
     })?;
     Ok(Connection { wire: Rc::new(HttpKube { client: client.clone(), clock }), client, context, namespace, in_cluster })

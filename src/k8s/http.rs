@@ -1,15 +1,21 @@
 //! The real wire to the API server, and its port-forward.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use async_trait::async_trait;
 use http::header::{ACCEPT, CONTENT_TYPE, DATE, USER_AGENT};
+use hyper_rustls::HttpsConnectorBuilder;
+use hyper_util::client::legacy;
+use hyper_util::rt::TokioExecutor;
 use k8s_openapi::api::core::v1::Pod;
-use kube::client::{AuthError, Body};
-use kube::{Api, Client};
+use kube::client::{AuthError, Body, ConfigExt};
+use kube::{Api, Client, Config};
 use tokio::io::{AsyncRead, AsyncWrite};
+use tower::{BoxError, ServiceBuilder};
 
 use crate::seams::{ClusterClock, KubeRequest, KubeWire, NoReply, Reply, root_cause};
+use crate::trust::Verifier;
 
 pub struct HttpKube {
     pub client: Client,
@@ -36,6 +42,29 @@ impl KubeWire for HttpKube {
         }
         Reply::read(response).await
     }
+}
+
+/// kube's own client, unless the API server's certificate is its own authority, as in many a hand-made cluster.
+pub fn client(config: Config) -> Result<Client, kube::Error> {
+    let name = config.tls_server_name.as_deref().or(config.cluster_url.host()).unwrap_or_default();
+    let authorities = config.root_cert.iter().flatten().map(|der| der.clone().into()).collect();
+    let is_direct = config.proxy_url.is_none() && !config.accept_invalid_certs;
+    let Some(mut verifier) =
+        Verifier::trusting(authorities).ok().filter(|it| is_direct && it.has_serving_authority(name))
+    else {
+        return Client::try_from(config);
+    };
+    verifier.names = vec![name.to_owned()];
+    let mut tls = config.rustls_client_config()?;
+    tls.dangerous().set_certificate_verifier(Arc::new(verifier));
+    let connector = HttpsConnectorBuilder::new().with_tls_config(tls).https_or_http().enable_http1().build();
+    let service = ServiceBuilder::new()
+        .layer(config.base_uri_layer())
+        .option_layer(config.auth_layer()?)
+        .layer(config.extra_headers_layer()?)
+        .map_err(BoxError::from)
+        .service(legacy::Client::builder(TokioExecutor::new()).build::<_, Body>(connector));
+    Ok(Client::new(service, config.default_namespace))
 }
 
 /// Says what went wrong without quoting what a credential plugin printed: that may be a token.

@@ -9,26 +9,17 @@ use jiff::Timestamp;
 use tokio::time::Instant;
 
 use super::operator::Sightings;
-use super::{Observer, Reached};
+use super::{Observer, Pick, RECENT, Reached, Survey};
 use crate::backup::{self, Attempts, Depth, Job, Look, Memory, Options, SolrBackup, SolrSide};
 use crate::facts::{Behaviour, SolrCloud, resources};
+use crate::k8s::Listed;
 use crate::plan::{Exit, Failure};
 
-/// During a repair the SolrBackup itself is read anew for every decision, and all around it this often.
-const SURROUNDINGS_MAX_AGE: Duration = Duration::from_secs(5);
-
-pub struct Surroundings {
+struct Surroundings {
     began: Timestamp,
-    backups: Vec<SolrBackup>,
-    clouds: BTreeMap<(String, String), Rc<SolrCloud>>,
-    sightings: Sightings,
-    unreadable: Vec<Failure>,
-}
-
-pub struct BackupSurvey {
-    pub looks: Vec<Look>,
-    /// Objects that could not be parsed.
-    pub unreadable: Vec<Failure>,
+    backups: Rc<Listed<SolrBackup>>,
+    clouds: Rc<Listed<Rc<SolrCloud>>>,
+    sightings: Rc<Sightings>,
 }
 
 struct Subject<'a> {
@@ -45,19 +36,24 @@ impl Observer {
     /// The named SolrBackups, or all in scope, each looked at as often as it takes to be sure.
     pub async fn survey_backups(
         &self,
-        names: &[String],
+        pick: Pick<'_>,
         depth: Depth,
         options: &Options,
         deadline: Option<Instant>,
-    ) -> Result<BackupSurvey, Failure> {
-        let around = self.surroundings(Duration::ZERO).await?;
-        let chosen = self.choose(resources::backups, &around.backups, |backup| &backup.metadata, names).await;
-        let chosen = chosen.map_err(|failure| around.unreadable.first().cloned().unwrap_or(failure))?;
+    ) -> Result<Survey<Look>, Failure> {
+        // The pods are needed next, to reach Solr by.
+        let pods = async { if self.access.url.is_none() { self.solr_pods(RECENT).await.ok() } else { None } };
+        let around = futures::join!(self.surroundings(Duration::ZERO), pods).0?;
+        let unreadable = [around.backups.unreadable.clone(), around.clouds.unreadable.clone()].concat();
+        let mut chosen = self
+            .choose(resources::backups, &around.backups.items, |it| &it.metadata, pick.names(), &unreadable)
+            .await?;
+        chosen.retain(|backup| pick.includes(backup));
         self.check_single_cloud(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.spec.solr_cloud.as_str())))?;
         let subjects =
             chosen.into_iter().map(|backup| Subject { backup: backup.clone(), superseded: false, earlier: None });
         let looks = self.look_at(&around, around.began, subjects.collect(), depth).await?;
-        let unreadable = if names.is_empty() { around.unreadable.clone() } else { Vec::new() };
+        let unreadable = if pick.names().is_empty() { unreadable } else { Vec::new() };
         drop(around);
 
         let suspicion = |look: &Look| {
@@ -67,7 +63,7 @@ impl Observer {
         let again = async |suspects: &[&Look]| {
             let around = self.surroundings(Duration::ZERO).await?;
             let now: BTreeMap<&str, &SolrBackup> =
-                around.backups.iter().map(|it| (it.metadata.uid.as_str(), it)).collect();
+                around.backups.items.iter().map(|it| (it.metadata.uid.as_str(), it)).collect();
             let current = |look: &Look| now.get(look.backup.metadata.uid.as_str()).copied();
             let subjects = suspects.iter().filter_map(|look| {
                 Some(Subject { backup: current(look)?.clone(), superseded: false, earlier: Some(look) })
@@ -75,12 +71,12 @@ impl Observer {
             let mut fresh = self.look_at(&around, around.began, subjects.collect(), depth).await?.into_iter();
             Ok(suspects.iter().map(|look| current(look).and_then(|_| fresh.next())).collect())
         };
-        Ok(BackupSurvey { looks: self.confirm(looks, deadline, suspicion, again).await?, unreadable })
+        Ok(Survey { looks: self.confirm("backups", looks, deadline, suspicion, again).await?, unreadable })
     }
 
     /// The same run again, even if the operator has since moved it into the history.
     pub async fn follow_backup(&self, earlier: &Look) -> Result<Look, Failure> {
-        let around = self.surroundings(SURROUNDINGS_MAX_AGE).await?;
+        let around = self.surroundings(RECENT).await?;
         let (began, object) = (self.clock.now(), earlier.backup.to_ref());
         let now: Option<SolrBackup> = self.kube.get(object.resource, Some(&object.namespace), &object.name).await?;
         let mut backup = now.filter(|now| now.metadata.uid == object.uid).ok_or_else(|| {
@@ -92,31 +88,11 @@ impl Observer {
         Ok(looks.into_iter().next().unwrap_or_else(|| earlier.clone()))
     }
 
-    async fn surroundings(&self, max_age: Duration) -> Result<Rc<Surroundings>, Failure> {
-        let mut cached = self.cache.surroundings.lock().await;
-        if let Some((_, around)) = cached.as_ref().filter(|(read, _)| read.elapsed() < max_age) {
-            return Ok(around.clone());
-        }
-        *cached = None;
+    async fn surroundings(&self, max_age: Duration) -> Result<Surroundings, Failure> {
         let asked = Instant::now();
-        let (backups, clouds, sightings) = futures::join!(
-            self.list_solr::<SolrBackup>(resources::backups, None),
-            self.list_solr::<SolrCloud>(resources::clouds, None),
-            self.sightings(),
-        );
-        let (backups, clouds) = (backups?, clouds?);
-        let keyed =
-            |cloud: SolrCloud| ((cloud.metadata.namespace.clone(), cloud.metadata.name.clone()), Rc::new(cloud));
-        let around = Rc::new(Surroundings {
-            // Worked out afterwards, because the first answer may have set the clock.
-            began: self.clock.now().checked_sub(asked.elapsed()).unwrap_or(Timestamp::MIN),
-            backups: backups.items,
-            clouds: clouds.items.into_iter().map(keyed).collect(),
-            sightings,
-            unreadable: [backups.unreadable, clouds.unreadable].concat(),
-        });
-        *cached = Some((Instant::now(), around.clone()));
-        Ok(around)
+        let backups = self.cache.backups.get(max_age, self.list_solr(resources::backups, None));
+        let (backups, clouds, sightings) = futures::join!(backups, self.clouds(max_age), self.sightings(max_age));
+        Ok(Surroundings { began: self.time_of(asked), backups: backups?, clouds: clouds?, sightings })
     }
 
     /// Clouds in parallel. The looks come back in the subjects' order.
@@ -132,9 +108,11 @@ impl Observer {
             by_cloud.entry(cloud_key(&subject.backup)).or_default().push((place, subject));
         }
         let one_cloud = async |(key, subjects): ((String, String), Vec<(usize, Subject)>)| {
-            let cloud = around.clouds.get(&key);
+            let cloud =
+                around.clouds.items.iter().find(|it| it.metadata.namespace == key.0 && it.metadata.name == key.1);
             let siblings: Vec<&SolrBackup> = around
                 .backups
+                .items
                 .iter()
                 .filter(|it| it.metadata.namespace == key.0 && it.spec.solr_cloud == key.1)
                 .collect();
@@ -163,9 +141,26 @@ impl Observer {
                     _ => Ok(SolrSide::default()),
                 };
                 let job = self.persistence_job(&backup, behaviour).await;
+                let is_suspect = depth == Depth::Everything
+                    && earlier.is_some()
+                    && !backup.status.run.finished
+                    && operator.may_act();
+                let warnings =
+                    if is_suspect { self.warnings(&backup.metadata).await.unwrap_or_default() } else { Vec::new() };
+                let warning = warnings.into_iter().max_by_key(|event| event.last_timestamp);
                 let (ended, cloud, operator) = (self.clock.now(), cloud.cloned(), operator.clone());
-                let look =
-                    Look { began, ended, backup, superseded, cloud, operator, solr, job, memory: Memory::default() };
+                let look = Look {
+                    began,
+                    ended,
+                    backup,
+                    superseded,
+                    cloud,
+                    operator,
+                    solr,
+                    job,
+                    warning,
+                    memory: Memory::default(),
+                };
                 (place, look.following(earlier))
             };
             Ok(join_all(subjects.into_iter().map(one_backup)).await)

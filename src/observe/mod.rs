@@ -1,10 +1,13 @@
 //! All reads: what Kubernetes and Solr say now, and the second look that turns a suspicion into a finding.
 
 mod backups;
+mod cached;
+mod choose;
+mod locks;
 mod operator;
 mod reach;
 
-pub use backups::BackupSurvey;
+pub use choose::Pick;
 pub use reach::{Access, Reached};
 
 use std::cell::RefCell;
@@ -14,14 +17,16 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
-use tokio::sync::{Mutex, OnceCell};
+use tokio::sync::OnceCell;
 use tokio::time::{Instant, sleep_until};
 
-use crate::facts::{Meta, Object, Pod, SolrCloud, Version, resources};
+use crate::backup::SolrBackup;
+use crate::facts::{Event, Meta, Pod, SolrCloud, Version, resources};
 use crate::k8s::{Kube, Listed, Query};
 use crate::plan::{Failure, Progress, Resource, words};
 use crate::seams::{Clock, Console};
 use crate::solr::Dialer;
+use cached::Cached;
 
 /// Where to look.
 #[derive(Clone, Debug, Default)]
@@ -43,29 +48,68 @@ pub struct Observer {
     pub cache: Cache,
 }
 
+/// During a repair its own object is read anew for every decision, and all around it this often.
+const RECENT: Duration = Duration::from_secs(5);
+
 /// What need not be asked again within one invocation, or not at once.
 #[derive(Default)]
 pub struct Cache {
-    solr: RefCell<BTreeMap<(String, String), Rc<Reached>>>,
-    surroundings: Mutex<Option<(Instant, Rc<backups::Surroundings>)>>,
+    solr: RefCell<BTreeMap<(String, String), Rc<Connecting>>>,
+    backups: Cached<Listed<SolrBackup>>,
+    clouds: Cached<Listed<Rc<SolrCloud>>>,
+    pods: Cached<Vec<Pod>>,
+    sightings: Cached<operator::Sightings>,
     installed: OnceCell<operator::Installed>,
+}
+
+type Connecting = Cached<Result<Rc<Reached>, Failure>>;
+
+pub struct Survey<Look> {
+    /// The last look at each object.
+    pub looks: Vec<Look>,
+    /// Objects that could not be parsed.
+    pub unreadable: Vec<Failure>,
 }
 
 impl Observer {
     /// Connects once, and keeps the connections for the whole run.
     pub async fn solr(&self, cloud: &SolrCloud) -> Result<Rc<Reached>, Failure> {
         let key = (cloud.metadata.namespace.clone(), cloud.metadata.name.clone());
-        if let Some(known) = self.cache.solr.borrow().get(&key) {
-            return Ok(known.clone());
-        }
-        let reached = Rc::new(self.reach(cloud).await?);
-        Ok(self.cache.solr.borrow_mut().entry(key).or_insert(reached).clone())
+        let slot = self.cache.solr.borrow_mut().entry(key).or_default().clone();
+        // All who waited for a failed attempt share its failure; only a later caller tries again.
+        let max_age = if slot.holds(Result::is_ok) { Duration::MAX } else { Duration::ZERO };
+        let connect = async { Ok::<_, Failure>(self.reach(cloud).await.map(Rc::new)) };
+        slot.get(max_age, connect).await?.as_ref().clone()
     }
 
-    async fn solr_pods(&self, cloud: &SolrCloud) -> Result<Vec<Pod>, Failure> {
-        let selector = cloud.pod_selector();
-        let query = Query { namespace: Some(&cloud.metadata.namespace), labels: Some(&selector), fields: None };
-        self.kube.list(resources::PODS, query).await?.whole()
+    /// Those of all clouds in scope.
+    async fn solr_pods(&self, max_age: Duration) -> Result<Rc<Vec<Pod>>, Failure> {
+        let query =
+            Query { namespace: self.scope.namespace.as_deref(), labels: Some(Pod::SOLR_SELECTOR), fields: None };
+        self.cache.pods.get(max_age, async { self.kube.list(resources::PODS, query).await?.whole() }).await
+    }
+
+    async fn pods_of(&self, cloud: &SolrCloud) -> Result<Vec<Pod>, Failure> {
+        Ok(self.solr_pods(RECENT).await?.iter().filter(|pod| cloud.has_pod(pod)).cloned().collect())
+    }
+
+    async fn clouds(&self, max_age: Duration) -> Result<Rc<Listed<Rc<SolrCloud>>>, Failure> {
+        self.cache.clouds.get(max_age, self.list_solr(resources::clouds, None)).await
+    }
+
+    /// The operator's warnings about an object.
+    async fn warnings(&self, object: &Meta) -> Result<Vec<Event>, String> {
+        let fields = format!("involvedObject.uid={},type=Warning", object.uid);
+        self.evidence(
+            resources::EVENTS,
+            Query { namespace: Some(&object.namespace), labels: None, fields: Some(&fields) },
+        )
+        .await
+    }
+
+    /// Worked out afterwards, because the first answer may have set the clock.
+    fn time_of(&self, moment: Instant) -> Timestamp {
+        self.clock.now().checked_sub(moment.elapsed()).unwrap_or(Timestamp::MIN)
     }
 
     /// Lists one of the operator's kinds, from the former API group if the current one has none.
@@ -86,81 +130,16 @@ impl Observer {
         }
     }
 
-    /// The objects that the names, or else the selector, choose. No names and no selector choose all.
-    async fn choose<'a, T>(
-        &self,
-        kind: fn(&'static str) -> Resource,
-        all: &'a [T],
-        meta: fn(&T) -> &Meta,
-        names: &[String],
-    ) -> Result<Vec<&'a T>, Failure> {
-        let resource = kind(resources::SOLR_API_VERSIONS[0]);
-        let namespace = self.scope.namespace.as_deref();
-        let missing = names.iter().find(|name| all.iter().all(|object| meta(object).name != **name));
-        // An empty answer is also what a misspelt namespace gives.
-        if let (true, Some(namespace)) = (all.is_empty(), namespace)
-            && let Ok(None) = self.kube.get::<Object>(resources::NAMESPACES, None, namespace).await
-        {
-            let known =
-                self.kube.list::<Object>(resources::NAMESPACES, Query::default()).await.map(|listed| listed.items);
-            let known = known.unwrap_or_default();
-            let hint = words::did_you_mean(namespace, known.iter().map(|object| object.metadata.name.as_str()));
-            let message = format!("context {} has no namespace {namespace}", self.kube.context);
-            return Err(Failure::error(message, hint.unwrap_or("choose another with -n".to_owned())));
-        }
-        if let Some(name) = missing {
-            let hint = words::did_you_mean(name, all.iter().map(|object| meta(object).name.as_str()));
-            let place = namespace.map_or("any namespace".to_owned(), |namespace| format!("namespace {namespace}"));
-            let message = format!("there is no {} {name} in {place} of context {}", resource.kind, self.kube.context);
-            return Err(Failure::error(
-                message,
-                hint.unwrap_or("there are none there at all: check -n and --context".to_owned()),
-            ));
-        }
-        let selected: Option<std::collections::BTreeSet<String>> = match &self.scope.selector {
-            Some(selector) => Some(
-                self.list_solr::<Object>(kind, Some(selector))
-                    .await?
-                    .items
-                    .into_iter()
-                    .map(|it| it.metadata.uid)
-                    .collect(),
-            ),
-            None => None,
-        };
-        let is_chosen = |meta: &Meta| {
-            (names.is_empty() || names.contains(&meta.name))
-                && selected.as_ref().is_none_or(|uids| uids.contains(&meta.uid))
-        };
-        Ok(all.iter().filter(|object| is_chosen(meta(object))).collect())
-    }
-
-    /// One URL or one password cannot be right for several clouds.
-    fn check_single_cloud<'a>(&self, clouds: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<(), Failure> {
-        let clouds: std::collections::BTreeSet<String> =
-            clouds.into_iter().map(|(namespace, name)| format!("{namespace}/{name}")).collect();
-        let given = match (&self.access.url, &self.access.credentials) {
-            _ if clouds.len() < 2 => return Ok(()),
-            (None, None) => return Ok(()),
-            (Some(_), _) => "--solr-url is one Solr",
-            (None, Some(_)) => "the credentials given are for one Solr",
-        };
-        Err(Failure::refused(
-            format!("{given}, but this covers several clouds: {}", words::list(clouds)),
-            "name the objects of one cloud",
-        ))
-    }
-
     /// Looks again at everything suspect until each suspicion is confirmed or gone, or `deadline` has come.
     /// `again` gives the new looks in order, with `None` for an object that no longer exists.
     async fn confirm<Look>(
         &self,
+        subject: &str,
         mut looks: Vec<Look>,
         deadline: Option<Instant>,
         suspicion: impl Fn(&Look) -> Option<(String, Timestamp)>,
         again: impl AsyncFn(&[&Look]) -> Result<Vec<Option<Look>>, Failure>,
     ) -> Result<Vec<Look>, Failure> {
-        const SUBJECT: &str = "second look";
         let started = Instant::now();
         // Most suspicions are gone within one of the operator's 5 s polls, so the whole pause is rarely needed.
         let mut step = Duration::from_secs(1);
@@ -168,15 +147,15 @@ impl Observer {
             let suspicions: Vec<Option<(String, Timestamp)>> = looks.iter().map(&suspicion).collect();
             let due = suspicions.iter().flatten().map(|(_, due)| *due).max();
             let Some(due) = due.filter(|_| deadline.is_none_or(|deadline| Instant::now() < deadline)) else {
-                self.console.progress(SUBJECT, None);
+                self.console.progress(subject, None);
                 return Ok(looks);
             };
             let left = Duration::try_from(due.duration_since(self.clock.now())).unwrap_or_default();
             let waiting_for =
-                format!("proof that {} stays as it is", words::list(suspicions.iter().flatten().map(|(name, _)| name)));
+                format!("a second look at {}", words::list(suspicions.iter().flatten().map(|(name, _)| name)));
             let seconds = |duration: Duration| duration.as_secs_f32().round() as usize;
             let (done, total) = (seconds(started.elapsed()), seconds(started.elapsed() + left));
-            self.console.progress(SUBJECT, Some(&Progress { done, total, unit: "s", waiting_for }));
+            self.console.progress(subject, Some(&Progress { done, total, unit: "s", waiting_for }));
             let wake = Instant::now() + left.min(step);
             sleep_until(deadline.map_or(wake, |deadline| wake.min(deadline))).await;
             step = Duration::from_secs(5);

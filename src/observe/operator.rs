@@ -1,5 +1,9 @@
 //! Reads the evidence for a running operator and its version. What may not be read lowers certainty and nothing more.
 
+use std::convert::Infallible;
+use std::rc::Rc;
+use std::time::Duration;
+
 use serde::Deserialize;
 
 use super::Observer;
@@ -31,7 +35,13 @@ struct DeploymentSpec {
 }
 
 impl Observer {
-    pub(super) async fn sightings(&self) -> Sightings {
+    pub(super) async fn sightings(&self, max_age: Duration) -> Rc<Sightings> {
+        let Ok(seen) =
+            self.cache.sightings.get(max_age, async { Ok::<_, Infallible>(self.look_for_operators().await) }).await;
+        seen
+    }
+
+    async fn look_for_operators(&self) -> Sightings {
         let everywhere = Query { labels: Some(Operator::POD_SELECTOR), ..Query::default() };
         let lease = format!("metadata.name={}", Lease::NAME);
         let (pods, leases) = futures::join!(
@@ -47,7 +57,7 @@ impl Observer {
         }
     }
 
-    async fn evidence<T: serde::de::DeserializeOwned>(
+    pub(super) async fn evidence<T: serde::de::DeserializeOwned>(
         &self,
         resource: Resource,
         query: Query<'_>,
@@ -77,7 +87,7 @@ impl Observer {
         let by_crd = installed.crd.clone().ok().flatten();
         let may_be_old = installed.crd.is_err() || by_crd.is_some_and(|version| version < Version::FIRST_WITH_GATES);
         let has_gates = match cloud.filter(|_| may_be_old) {
-            Some(cloud) => self.solr_pods(cloud).await.is_ok_and(|pods| pods.iter().any(Pod::has_operator_gates)),
+            Some(cloud) => self.pods_of(cloud).await.is_ok_and(|pods| pods.iter().any(Pod::has_operator_gates)),
             None => false,
         };
         if !has_gates {

@@ -89,7 +89,7 @@ impl Observer {
         }
 
         let tls = async { if has_tls { self.tls(cloud).await.map(Some) } else { Ok(None) } };
-        let (mut pods, tls) = futures::try_join!(self.solr_pods(cloud), tls)?;
+        let (mut pods, tls) = futures::try_join!(self.pods_of(cloud), tls)?;
         if !pods.iter().any(Pod::is_running) {
             let states = words::list(pods.iter().map(|pod| format!("{} is {}", pod.metadata.name, pod.phase())));
             let states = if pods.is_empty() { "it has no pods".to_owned() } else { states };

@@ -4,12 +4,22 @@ use serde::{Serialize, Serializer};
 
 use super::{Exit, Failure, words};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Info,
     Warning,
     Critical,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Info => "info",
+            Severity::Warning => "warning",
+            Severity::Critical => "critical",
+        }
+    }
 }
 
 macro_rules! codes {
@@ -59,6 +69,35 @@ codes! {
     V060FinishPanic "v060-finish-panic" Warning,
     LegacyWipeHazard "legacy-wipe-hazard" Warning,
     LegacyPersistenceStuck "legacy-persistence-stuck" Critical,
+    LockStalled "lock-stalled" Critical,
+    LockRequestRunning "lock-request-running" Info,
+    LockRequestFailed "lock-request-failed" Critical,
+    LockCycling "lock-cycling" Critical,
+    LockPodsUnready "lock-pods-unready" Critical,
+    LockSolrUnreachable "lock-solr-unreachable" Critical,
+    LockMalformed "lock-malformed" Critical,
+    QueueMalformed "queue-malformed" Critical,
+    LockBadMetadata "lock-bad-metadata" Critical,
+    LockUnknownOperation "lock-unknown-operation" Warning,
+    QueueConflictingScale "queue-conflicting-scale" Critical,
+    QueueStaleOperation "queue-stale-operation" Warning,
+    PvcExpansionStuck "pvc-expansion-stuck" Critical,
+    PodLeftUnready "pod-left-unready" Critical,
+    StaleOperationRecord "stale-operation-record" Warning,
+    ReconcileBlocked "reconcile-blocked" Critical,
+}
+
+impl Code {
+    /// Those that `solrctl repair` mends, because no person's judgement is needed.
+    pub const SAFE: [Code; 7] = [
+        Code::DuplicateAsyncId,
+        Code::RequestLost,
+        Code::LeftoverRecord,
+        Code::MissingFinishTime,
+        Code::OrphanEntry,
+        Code::PodLeftUnready,
+        Code::StaleOperationRecord,
+    ];
 }
 
 impl Serialize for Code {
@@ -73,6 +112,8 @@ pub struct Finding {
     pub code: Code,
     pub severity: Severity,
     pub summary: String,
+    /// When it began, as near as the objects tell.
+    pub since: Option<jiff::Timestamp>,
     /// The collections concerned. The evidence begins with a line for each.
     pub collections: Vec<String>,
     pub evidence: Vec<String>,
@@ -94,6 +135,7 @@ impl Finding {
             code,
             severity: code.usual_severity(),
             summary: summary.into(),
+            since: None,
             collections: Vec::new(),
             evidence: Vec::new(),
             possible_causes: Vec::new(),

@@ -51,6 +51,8 @@ pub struct Progress {
 #[serde(rename_all = "camelCase")]
 pub struct Plan {
     pub actions: Vec<Action>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<Change>,
     /// `None` for a plan that is not about backups.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_backups: Option<Vec<NewBackup>>,
@@ -64,6 +66,13 @@ pub struct Action {
     pub summary: String,
 }
 
+#[derive(Clone, Debug, Serialize)]
+pub struct Change {
+    pub what: &'static str,
+    pub before: String,
+    pub after: String,
+}
+
 /// The kinds of change that a user consents to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -72,6 +81,9 @@ pub enum Effect {
     EditStatus,
     RemoveRecord,
     StartBackup,
+    EditLock,
+    RestorePod,
+    Nudge,
 }
 
 /// A backup that the plan starts, or makes the operator start.
@@ -91,6 +103,10 @@ pub struct PointAtRisk {
 }
 
 impl Plan {
+    pub fn left_alone(why: String) -> Plan {
+        Plan { notes: vec![format!("Left alone: {why}.")], ..Plan::default() }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.actions.is_empty()
     }
@@ -103,4 +119,30 @@ impl Plan {
 /// The exit code that these findings call for.
 pub fn exit_for(findings: &[Finding]) -> Exit {
     Exit::worst(findings.iter().map(Finding::exit))
+}
+
+/// Such as `stuck: request-lost, orphan-entry`.
+pub fn verdict(word: &str, detail: Option<String>, findings: &[Finding]) -> String {
+    let mut codes: Vec<&str> =
+        findings.iter().filter(|it| it.severity > Severity::Info).map(|it| it.code.name()).collect();
+    codes.dedup();
+    let details: Vec<String> = detail.into_iter().chain((!codes.is_empty()).then(|| codes.join(", "))).collect();
+    if details.is_empty() { word.to_owned() } else { format!("{word}: {}", details.join("; ")) }
+}
+
+impl<Why> Decision<Why> {
+    pub fn map<Other>(self, convert: impl Fn(Why) -> Other) -> Decision<Other> {
+        let next = match self.next {
+            Next::Act(Batch { basis, reason, summary, steps }) => {
+                let steps =
+                    steps.into_iter().map(|Step { write, subject, why }| Step { write, subject, why: convert(why) });
+                Next::Act(Batch { basis, reason, summary, steps: steps.collect() })
+            }
+            Next::Confirm(until) => Next::Confirm(until),
+            Next::Wait(progress) => Next::Wait(progress),
+            Next::Done => Next::Done,
+            Next::Stop(failure) => Next::Stop(failure),
+        };
+        Decision { findings: self.findings, plan: self.plan, next, second_look: self.second_look }
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use clap::ValueEnum;
 use jiff::SignedDuration;
 
-use super::words;
+use super::{Code, words};
 
 /// A safety check that `--force` can override.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
@@ -18,6 +18,10 @@ pub enum Check {
     SolrIdentity,
     /// The operator's version is unknown, and one version would crash
     OperatorVersion,
+    /// The operation would take the cloud away from its spec
+    SpecMismatch,
+    /// An undo would bring back annotations that the operator cannot handle
+    UnsoundState,
 }
 
 impl Check {
@@ -31,6 +35,8 @@ pub struct Rules {
     pub forced: BTreeSet<Check>,
     /// Replaces the pause before the second look.
     pub confirm_after: Option<SignedDuration>,
+    /// `repair --only`. Empty for no limit.
+    pub only: BTreeSet<Code>,
     /// How solrctl was called, such as `solrctl`.
     pub program: String,
     /// The flags that chose the cluster, which a suggested command must carry too.
@@ -52,6 +58,15 @@ impl Rules {
 
     pub fn forces(&self, check: Check) -> bool {
         self.forced.contains(&check)
+    }
+
+    pub fn allows(&self, code: Code) -> bool {
+        self.only.is_empty() || self.only.contains(&code)
+    }
+
+    /// Whether `repair` is to mend this.
+    pub fn mends(&self, code: Code) -> bool {
+        Code::SAFE.contains(&code) && self.allows(code)
     }
 
     pub fn solrctl(&self, namespace: &str, args: &[&str]) -> String {

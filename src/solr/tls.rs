@@ -4,18 +4,16 @@ use std::error::Error;
 use std::io;
 use std::sync::Arc;
 
-use rustls::client::WebPkiServerVerifier;
-use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{CryptoProvider, ring, verify_tls12_signature, verify_tls13_signature};
 use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivateKeyDer, ServerName, UnixTime};
-use rustls::{CertificateError, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::{CertificateError, ClientConfig};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 
 use crate::plan::{Failure, words};
 use crate::seams::NoReply;
+use crate::trust::{Verifier, carries, names_in, provider, server_name};
 
 /// PEM, each with where it came from.
 #[derive(Clone, Default)]
@@ -39,30 +37,15 @@ pub struct Tls {
 
 impl Tls {
     pub fn new(material: &TlsMaterial) -> Result<Tls, Failure> {
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, as Solr does; kube uses it, and one provider is enough"
-        )]
-        let provider = Arc::new(ring::default_provider());
-        let (chain, authorities, trusts): (Option<Arc<dyn ServerCertVerifier>>, _, _) = match &material.authority {
-            _ if material.insecure => (None, Vec::new(), "anyone (--solr-insecure)".to_owned()),
-            Some((pem, source)) => {
-                let authorities = certificates(pem, source)?;
-                let mut roots = RootCertStore::empty();
-                roots.add_parsable_certificates(authorities.iter().cloned());
-                let verifier = WebPkiServerVerifier::builder_with_provider(roots.into(), provider.clone()).build();
-                (Some(verifier.map_err(|error| unusable(source, &error))?), authorities, source.clone())
-            }
-            None => {
-                let source = "this machine's trust store";
-                let verifier = rustls_platform_verifier::Verifier::new(provider.clone());
-                (Some(Arc::new(verifier.map_err(|error| unusable(source, &error))?)), Vec::new(), source.to_owned())
-            }
+        let (verifier, trusts) = match &material.authority {
+            _ if material.insecure => (Ok(Verifier::trusting_anyone()), "anyone (--solr-insecure)".to_owned()),
+            Some((pem, source)) => (Verifier::trusting(certificates(pem, source)?), source.clone()),
+            None => (Verifier::trusting_system(), "this machine's trust store".to_owned()),
         };
+        let mut verifier = verifier.map_err(|why| unusable(&trusts, &why))?;
         let served = material.served.as_ref().and_then(|pem| CertificateDer::from_pem_slice(pem).ok());
-        let names = served.as_ref().map(names_in).unwrap_or_default();
-        let verifier = Verifier { provider: provider.clone(), chain, authorities, names };
-        let builder = ClientConfig::builder_with_provider(provider).with_safe_default_protocol_versions();
+        verifier.names = served.as_ref().map(names_in).unwrap_or_default();
+        let builder = ClientConfig::builder_with_provider(provider()).with_safe_default_protocol_versions();
         let builder = builder.map_err(|error| unusable("TLS", &error))?.dangerous();
         let builder = builder.with_custom_certificate_verifier(Arc::new(verifier.clone()));
         let config = match &material.identity {
@@ -140,76 +123,4 @@ fn certificates(pem: &[u8], source: &str) -> Result<Vec<CertificateDer<'static>>
     let pem = pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem);
     let found: Vec<_> = CertificateDer::pem_slice_iter(pem).flatten().collect();
     if found.is_empty() { Err(unusable(source, &"no PEM certificate")) } else { Ok(found) }
-}
-
-fn server_name(name: &str) -> Option<ServerName<'static>> {
-    ServerName::try_from(name.trim_matches(['[', ']']).to_owned()).ok()
-}
-
-fn carries(leaf: &CertificateDer<'_>, name: &str) -> bool {
-    let leaf = webpki::EndEntityCert::try_from(leaf).ok();
-    leaf.zip(server_name(name)).is_some_and(|(leaf, name)| leaf.verify_is_valid_for_subject_name(&name).is_ok())
-}
-
-/// With a label in place of each wildcard.
-fn names_in(leaf: &CertificateDer<'_>) -> Vec<String> {
-    let leaf = webpki::EndEntityCert::try_from(leaf);
-    leaf.map(|leaf| leaf.valid_dns_names().map(|name| name.replace('*', "solr")).collect()).unwrap_or_default()
-}
-
-#[derive(Clone, Debug)]
-struct Verifier {
-    provider: Arc<CryptoProvider>,
-    /// `None` with `--solr-insecure`.
-    chain: Option<Arc<dyn ServerCertVerifier>>,
-    authorities: Vec<CertificateDer<'static>>,
-    names: Vec<String>,
-}
-
-impl ServerCertVerifier for Verifier {
-    fn verify_server_cert(
-        &self,
-        leaf: &CertificateDer<'_>,
-        intermediates: &[CertificateDer<'_>],
-        _: &ServerName<'_>,
-        ocsp: &[u8],
-        now: UnixTime,
-    ) -> Result<ServerCertVerified, rustls::Error> {
-        let Some(chain) = &self.chain else { return Ok(ServerCertVerified::assertion()) };
-        let name = self.names.iter().find(|name| carries(leaf, name)).and_then(|name| server_name(name));
-        match chain.verify_server_cert(leaf, intermediates, &name.ok_or(CertificateError::NotValidForName)?, ocsp, now)
-        {
-            // keytool and `openssl req -x509` make a certificate that is its own authority. webpki objects to that,
-            // but only after it has checked the dates.
-            Err(rustls::Error::InvalidCertificate(CertificateError::Other(why)))
-                if matches!(why.0.downcast_ref(), Some(webpki::Error::CaUsedAsEndEntity))
-                    && self.authorities.iter().any(|authority| authority == leaf) =>
-            {
-                Ok(ServerCertVerified::assertion())
-            }
-            verdict => verdict,
-        }
-    }
-
-    fn verify_tls12_signature(
-        &self,
-        message: &[u8],
-        leaf: &CertificateDer<'_>,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls12_signature(message, leaf, signature, &self.provider.signature_verification_algorithms)
-    }
-
-    fn verify_tls13_signature(
-        &self,
-        message: &[u8],
-        leaf: &CertificateDer<'_>,
-        signature: &DigitallySignedStruct,
-    ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls13_signature(message, leaf, signature, &self.provider.signature_verification_algorithms)
-    }
-
-    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.provider.signature_verification_algorithms.supported_schemes()
-    }
 }

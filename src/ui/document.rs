@@ -16,6 +16,8 @@ pub enum Format {
     Table,
     Json,
     Yaml,
+    /// Metrics, for status only
+    Prometheus,
 }
 
 impl Format {
@@ -58,14 +60,18 @@ impl From<Failure> for Output {
 }
 
 impl Output {
-    pub fn new<Report: Serialize>(key: &str, items: &[Item<Report>], page: Page, verdict: Exit) -> Output {
-        let mut errors: Vec<Failure> = Vec::new();
-        for error in items.iter().filter_map(|item| item.error.as_ref()) {
-            if !errors.contains(error) {
-                errors.push(error.clone());
+    pub fn new(page: Page, verdict: Exit) -> Output {
+        Output { page, fields: Map::new(), errors: Vec::new(), verdict }
+    }
+
+    pub fn with<Report: Serialize>(mut self, key: &str, items: &[Item<Report>], unreadable: Vec<Failure>) -> Output {
+        for error in items.iter().filter_map(|item| item.error.clone()).chain(unreadable) {
+            if !self.errors.contains(&error) {
+                self.errors.push(error);
             }
         }
-        Output { page, fields: Map::from_iter([(key.to_owned(), json!(items))]), errors, verdict }
+        self.fields.insert(key.to_owned(), json!(items));
+        self
     }
 
     pub fn exit(&self) -> Exit {
@@ -77,7 +83,7 @@ impl Output {
         let fields = head.map(|(key, value)| (key.to_owned(), value)).into_iter().chain(self.fields.clone());
         let document = Value::Object(fields.chain([("errors".to_owned(), json!(self.errors))]).collect());
         match format {
-            Format::Table => self.page.text().to_owned(),
+            Format::Table | Format::Prometheus => self.page.text().to_owned(),
             Format::Json => escape_controls(&format!("{document:#}\n")),
             // JSON is YAML too, and can escape what the YAML writer would leave bare.
             Format::Yaml => match serde_saphyr::to_string(&document) {

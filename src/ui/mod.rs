@@ -2,7 +2,10 @@
 
 pub mod backups;
 mod document;
+pub mod locks;
+pub mod metrics;
 mod page;
+pub mod status;
 mod terminal;
 
 pub use document::{Format, Item, Output};

@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
 use crate::plan::words::{self, printable};
-use crate::plan::{Failure, Finding, Plan, Severity};
+use crate::plan::{Change, Failure, Finding, Plan, Severity};
 
 const WIDTH: usize = 80;
 const EVIDENCE_SHOWN: usize = 6;
@@ -42,6 +42,11 @@ impl Page {
         &self.0
     }
 
+    /// Text in a format of its own, which must already be printable.
+    pub fn verbatim(text: String) -> Page {
+        Page(text)
+    }
+
     pub fn gap(&mut self) {
         if !self.0.is_empty() && !self.0.ends_with("\n\n") {
             self.0.push('\n');
@@ -70,7 +75,15 @@ impl Page {
     }
 
     pub fn field(&mut self, name: &str, value: &str) {
-        self.hanging(&format!("  {:<12}", format!("{name}:")), value, Tone::Plain);
+        self.fields(name, [value.to_owned()]);
+    }
+
+    /// A line for each value, and none if there is none.
+    pub fn fields(&mut self, name: &str, values: impl IntoIterator<Item = String>) {
+        for (place, value) in values.into_iter().enumerate() {
+            let label = if place == 0 { format!("{name}:") } else { String::new() };
+            self.hanging(&format!("  {label:<14}"), &value, Tone::Plain);
+        }
     }
 
     /// As kubectl prints one. Only the last column wraps, and only it has a tone.
@@ -92,15 +105,19 @@ impl Page {
 
     /// Below a table of collections, the evidence would only repeat its rows.
     pub fn finding(&mut self, finding: &Finding, below_table: bool) {
+        self.finding_about("", finding, below_table);
+    }
+
+    pub fn finding_about(&mut self, about: &str, finding: &Finding, below_table: bool) {
         let evidence = finding.evidence.iter().skip(if below_table { finding.collections.len() } else { 0 });
         let hidden = evidence.len().checked_sub(EVIDENCE_SHOWN);
-        let (tone, severity) = match finding.severity {
-            Severity::Critical => (Tone::Bad, "critical"),
-            Severity::Warning => (Tone::Warning, "warning"),
-            Severity::Info => (Tone::Strong, "info"),
+        let tone = match finding.severity {
+            Severity::Critical => Tone::Bad,
+            Severity::Warning => Tone::Warning,
+            Severity::Info => Tone::Strong,
         };
         self.gap();
-        self.line(tone, &format!("{severity}: {}", finding.code.name()));
+        self.line(tone, &format!("{}: {}{about}", finding.severity.name(), finding.code.name()));
         self.hanging("  ", &finding.summary, Tone::Plain);
         for evidence in evidence.take(EVIDENCE_SHOWN) {
             self.hanging("  - ", evidence, Tone::Plain);
@@ -115,6 +132,10 @@ impl Page {
 
     pub fn finding_with_remedy(&mut self, finding: &Finding) {
         self.finding(finding, true);
+        self.remedy(finding);
+    }
+
+    pub fn remedy(&mut self, finding: &Finding) {
         self.hanging("  Next: ", &finding.remedy.advice, Tone::Plain);
         if let Some(command) = &finding.remedy.command {
             self.unbroken("    ", Tone::Plain, command);
@@ -126,6 +147,10 @@ impl Page {
         self.line(Tone::Strong, "Plan");
         for (number, action) in plan.actions.iter().enumerate() {
             self.hanging(&format!("  {}. ", number + 1), &action.summary, Tone::Plain);
+        }
+        for Change { what, before, after } in &plan.changes {
+            self.field(&words::sentence(what).replace('.', " before"), before);
+            self.field(&words::sentence(what).replace('.', " after"), if before == after { "the same" } else { after });
         }
         if let Some(new_backups) = &plan.new_backups {
             let names = words::list(new_backups.iter().map(|backup| &backup.collection));
@@ -156,9 +181,11 @@ impl Page {
         }
     }
 
-    pub fn dry_run_footer(&mut self) {
-        self.gap();
-        self.line(Tone::Plain, "Nothing was changed. Run it without --dry-run to apply this.");
+    pub fn dry_run_footer(&mut self, has_plan: bool) {
+        if has_plan {
+            self.gap();
+            self.line(Tone::Plain, "Nothing was changed. Run it without --dry-run to apply this.");
+        }
     }
 
     pub fn failure(&mut self, failure: &Failure) {

@@ -5,6 +5,9 @@ mod connecting;
 mod errors;
 mod faults;
 mod findings;
+mod fleet;
+mod lock_edits;
+mod lock_findings;
 mod reconcile;
 mod security;
 
@@ -13,7 +16,7 @@ use std::path::Path;
 use lab::real::solr::SolrAddress;
 use lab::real::{Finished, Rig, Servers, certs};
 use lab::scenario::{Scenario, one_off};
-use lab::site::list;
+use lab::site::{CLOUD, STATEFULSET, list};
 use serde_json::Value;
 
 type Test = anyhow::Result<()>;
@@ -43,6 +46,20 @@ async fn own_collection(rig: &Rig) -> String {
 
 async fn reconcile(rig: &Rig, flags: &[&str]) -> Finished {
     rig.solrctl(&[&["backup", "reconcile", &rig.backup, "--yes"], flags].concat()).await
+}
+
+async fn lock(rig: &Rig, verb: &[&str], flags: &[&str]) -> Finished {
+    rig.solrctl(&[&["lock"], verb, &[CLOUD, "--yes"], flags].concat()).await
+}
+
+async fn lock_shown(rig: &Rig) -> Value {
+    rig.solrctl(&["lock", "show", STATEFULSET, "-o", "json", "--confirm-after", "0"]).await.json()["clouds"][0].take()
+}
+
+/// Every site's cloud has the same name, so its async ids are the same too, and tests share one Solr. This gives
+/// solrctl, for `id`, what real Solr says of this rig's own request for `collection`.
+fn alias_request(rig: &Rig, id: &str, collection: &str) {
+    rig.solr_proxy.alias(id, &rig.id(collection));
 }
 
 fn entry(run: &Value, collection: &str) -> Value {

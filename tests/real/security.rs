@@ -189,13 +189,13 @@ async fn client_certificates() -> Test {
     Ok(())
 }
 
-/// Answers every request as an empty Solr would, with this certificate.
+/// Answers every request as an empty Solr or API server would, with this certificate.
 async fn serve(identity: &Pem) -> u16 {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let (port, tls) =
         (listener.local_addr().unwrap().port(), tokio_rustls::TlsAcceptor::from(identity.server_config().unwrap()));
     tokio::spawn(async move {
-        let body = json!({"responseHeader": {}, "collections": []}).to_string();
+        let body = json!({"responseHeader": {}, "collections": [], "items": [], "metadata": {}}).to_string();
         while let Ok((stream, _)) = listener.accept().await {
             if let Ok(mut stream) = tls.accept(stream).await {
                 while stream.read(&mut [0; 4096]).await.is_ok_and(|length| length > 0) {
@@ -232,6 +232,23 @@ async fn certificates_are_checked_for_date_and_name() -> Test {
         set_secret(&rig, "tls", json!({"ca.crt": trusted})).await?;
         rig.node.listen(&Site::pod_name(0), 8983, serve(&served).await);
         list_with(&rig, &[]).await.exits(refusal.is_some().into()).says(refusal.unwrap_or("no-collections"));
+    }
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "needs the real servers: cargo lab test"]
+async fn an_api_server_certificate_may_be_its_own_authority() -> Test {
+    let mut rig = rig().await;
+    let trusted = certs::own_authority(&["127.0.0.1"], false)?;
+    rig.servers.identity = trusted.clone();
+    for (served, code) in [(trusted, 0), (certs::own_authority(&["127.0.0.1"], false)?, 1)] {
+        rig.use_kubeconfig(&rig.servers.kubeconfig(
+            &format!("https://127.0.0.1:{}", serve(&served).await),
+            "default",
+            "token",
+        ))?;
+        rig.solrctl(&["backup", "list"]).await.exits(code);
     }
     Ok(())
 }

@@ -7,11 +7,11 @@ use rcgen::{
     BasicConstraints, CertificateParams, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer, KeyPair, date_time_ymd,
 };
 use ring::rand::{SystemRandom, generate};
-use rustls::crypto::CryptoProvider;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::{ClientConfig, RootCertStore, ServerConfig};
 use serde::{Deserialize, Serialize};
+use solrctl::trust::provider;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pem {
@@ -67,11 +67,6 @@ impl Authority {
         }
         Ok(Pem { certificate: params.signed_by(&key, &self.issuer)?.pem(), key: key.serialize_pem() })
     }
-}
-
-#[allow(deprecated, reason = "the provider that kube and solrctl use")]
-fn provider() -> Arc<CryptoProvider> {
-    rustls::crypto::ring::default_provider().into()
 }
 
 impl Pem {

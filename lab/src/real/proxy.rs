@@ -3,6 +3,7 @@
 //! Before Solr it also puts each backup `location` below a directory of the lab's, because the operator fixes those
 //! of volumes under `/var/solr`.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use anyhow::{Result, bail};
@@ -89,6 +90,7 @@ struct Rule {
 struct State {
     seen: Vec<Seen>,
     rules: Vec<Rule>,
+    aliases: BTreeMap<String, String>,
 }
 
 #[derive(Clone)]
@@ -138,6 +140,11 @@ impl Proxy {
         let (sender, mut receiver) = mpsc::unbounded_channel();
         self.inject(1, matches, Fault::Pause(when, sender));
         async move { receiver.recv().await.expect("the rule was removed before it matched") }
+    }
+
+    /// Questions about the async id `asked` go to Solr as questions about `real`.
+    pub fn alias(&self, asked: &str, real: &str) {
+        self.state().aliases.insert(asked.to_owned(), real.to_owned());
     }
 
     pub fn heal(&self) {
@@ -193,7 +200,7 @@ impl Proxy {
             _ => {}
         }
 
-        head.uri = self.rooted(&seen.path).parse()?;
+        head.uri = self.rewritten(&seen.path).parse()?;
         let mut response = self.upstream.request(Request::from_parts(head, body.into())).await?;
         if response.status() == StatusCode::SWITCHING_PROTOCOLS {
             let server_upgrade = hyper::upgrade::on(&mut response);
@@ -218,12 +225,13 @@ impl Proxy {
         Ok(Response::from_parts(head, body.into()))
     }
 
-    fn rooted(&self, path: &str) -> String {
+    fn rewritten(&self, path: &str) -> String {
         let (Some(root), Some((path, query))) = (&self.location_root, path.split_once('?')) else {
             return path.to_owned();
         };
         let pairs = form_urlencoded::parse(query.as_bytes()).map(|(key, value)| match &*key {
             "location" => (key, format!("{root}/{}", value.trim_start_matches('/')).into()),
+            "requestid" => (key, self.state().aliases.get(&*value).cloned().map_or(value, Into::into)),
             _ => (key, value),
         });
         format!("{path}?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish())

@@ -1,0 +1,148 @@
+//! `solrctl lock ...`
+
+use std::time::Duration;
+
+use clap::{Args, Subcommand};
+
+use super::args::{Writing, cloud_name, duration};
+use super::session::Session;
+use crate::apply::{LockJob, Outcome};
+use crate::lock::{Edit, Options, Report};
+use crate::observe::Survey;
+use crate::plan::{Exit, Failure};
+use crate::ui::{self, Item, Output};
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Explain the lock, the retry queue, and the Solr requests and pods behind them
+    ///
+    /// Use it when a rolling update or a scaling does not start or does not end.
+    #[command(after_help = "Examples:\n  solrctl lock show example -n search\n  solrctl lock show -A")]
+    Show {
+        /// [default: all in the namespace]
+        #[arg(value_parser = cloud_name)]
+        cloud: Option<String>,
+    },
+    /// Drop the lock, and undo what its operation left on pods and in Solr
+    ///
+    /// Use it for an operation that is no longer wanted. One that the spec still asks for comes straight back. On a
+    /// free lock it only cleans up, as after a kubectl annotate.
+    #[command(after_help = "Example:\n  solrctl lock clear example -n search --dry-run")]
+    Clear(Target),
+    /// Give up the lock, and put its operation at the end of the retry queue
+    ///
+    /// Use it when one operation blocks another that should go first.
+    #[command(after_help = "Example:\n  solrctl lock requeue example -n search --dry-run")]
+    Requeue(Target),
+    /// Make the operator look at the cloud again
+    ///
+    /// Use it for a lock that has stalled. It changes nothing else, but pending work then proceeds, which can
+    /// restart pods.
+    #[command(after_help = "Example:\n  solrctl lock nudge example -n search --dry-run")]
+    Nudge(Target),
+    /// Start, remove or empty queued operations
+    #[command(subcommand)]
+    Queue(QueueCommand),
+    /// Put back what the last lock or queue edit replaced
+    ///
+    /// Use it after a mistaken edit. It applies only while lock and queue are still what that edit left.
+    #[command(after_help = "Example:\n  solrctl lock undo example -n search --dry-run")]
+    Undo(Target),
+}
+
+#[derive(Debug, Subcommand)]
+pub enum QueueCommand {
+    /// Give the free lock to a queued operation
+    ///
+    /// Use it to choose what runs next.
+    #[command(after_help = "Example:\n  solrctl lock queue retry example BalanceReplicas -n search --dry-run")]
+    Retry {
+        #[command(flatten)]
+        target: Target,
+        /// A position from 1, or an operation's name [default: 1]
+        entry: Option<String>,
+    },
+    /// Remove one queued operation
+    ///
+    /// Use it for queued work that is no longer wanted. A dropped balance is never started again.
+    #[command(after_help = "Example:\n  solrctl lock queue drop example 1 -n search --dry-run")]
+    Drop {
+        #[command(flatten)]
+        target: Target,
+        /// A position from 1, or an operation's name [default: the only one]
+        entry: Option<String>,
+    },
+    /// Remove the whole retry queue
+    ///
+    /// Use it when the queue does not parse, or none of it is wanted.
+    #[command(after_help = "Example:\n  solrctl lock queue clear example -n search --dry-run")]
+    Clear(Target),
+}
+
+#[derive(Debug, Args)]
+pub struct Target {
+    /// The SolrCloud, or its StatefulSet
+    #[arg(value_parser = cloud_name)]
+    cloud: String,
+    #[command(flatten)]
+    writing: Writing,
+    /// Only if lock and queue still have this fingerprint, which lock show prints
+    #[arg(long, value_name = "FINGERPRINT")]
+    expect: Option<String>,
+    /// Give up after this long; 0 for never
+    #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = duration)]
+    timeout: Duration,
+}
+
+pub async fn run(command: &Command, session: Session) -> Result<Output, Failure> {
+    let (target, edit) = match command {
+        Command::Show { cloud } => return show(&session, cloud.as_slice()).await,
+        Command::Clear(target) => (target, Edit::Clear),
+        Command::Requeue(target) => (target, Edit::Requeue),
+        Command::Nudge(target) => (target, Edit::Nudge),
+        Command::Undo(target) => (target, Edit::Undo),
+        Command::Queue(QueueCommand::Retry { target, entry }) => (target, Edit::Retry(entry.clone())),
+        Command::Queue(QueueCommand::Drop { target, entry }) => (target, Edit::Drop(entry.clone())),
+        Command::Queue(QueueCommand::Clear(target)) => (target, Edit::ClearQueue),
+    };
+    change(session, target, edit).await
+}
+
+pub async fn look(session: &Session, names: &[String]) -> Result<(Vec<Item<Report>>, Vec<Failure>), Failure> {
+    let options = Options { rules: session.rules.clone(), ..Options::default() };
+    let Survey { looks, unreadable } = session.observer.survey_locks(names, &options, None).await?;
+    Ok((
+        looks.into_iter().map(|look| super::item(&LockJob::new(look, &options), Outcome::default())).collect(),
+        unreadable,
+    ))
+}
+
+async fn show(session: &Session, names: &[String]) -> Result<Output, Failure> {
+    let (items, unreadable) = look(session, names).await?;
+    Ok(session.output("SolrClouds", "clouds", &items, ui::locks::show(&items), super::blindness(&items), unreadable))
+}
+
+async fn change(mut session: Session, target: &Target, edit: Edit) -> Result<Output, Failure> {
+    let (names, dry_run) = (std::slice::from_ref(&target.cloud), target.writing.dry_run);
+    session.check_one_namespace(names)?;
+    let settings = session.begin_writing(&target.writing, target.timeout, true);
+    let options = Options { rules: session.rules.clone(), edit: Some(edit), expect: target.expect.clone() };
+    let Survey { looks, unreadable } = session.observer.survey_locks(names, &options, Some(settings.deadline)).await?;
+    let items = session.carry_out(looks.into_iter().map(|look| LockJob::new(look, &options)).collect(), settings).await;
+
+    // It was asked for one edit, and is judged by that. What else is wrong is shown.
+    let remains = |item: &Item<Report>| {
+        !item.plan.is_empty() || item.report.edit.as_ref().is_some_and(|edit| edit.problem_remains)
+    };
+    let saw_nothing = |item: &Item<Report>| {
+        item.report.edit.is_none() && item.plan.is_empty() && item.applied.is_empty() && item.error.is_none()
+    };
+    let verdict = match (items.iter().any(remains), items.iter().all(saw_nothing)) {
+        (true, _) => Exit::ProblemRemains,
+        (_, true) => super::blindness(&items),
+        _ => Exit::Fine,
+    };
+    let mut page = ui::locks::edited(&items, dry_run);
+    page.dry_run_footer(dry_run && items.iter().any(remains));
+    Ok(session.output("SolrClouds", "clouds", &items, page, verdict, unreadable))
+}

@@ -1,0 +1,95 @@
+//! `solrctl repair`
+
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+use super::args::{Writing, cloud_name, duration};
+use super::session::Session;
+use crate::apply::{BackupJob, Either, LockJob};
+use crate::backup::{self, Depth, Driver, Goal};
+use crate::lock::{self, Edit};
+use crate::observe::Pick;
+use crate::plan::{Code, Exit, Failure};
+use crate::ui::status::Fleet;
+use crate::ui::{Item, Output};
+
+/// Make every repair that needs no person's judgement, and list the rest
+///
+/// Use it from CI or a CronJob. It never reopens or aborts a run, never nudges, and never edits a lock or a queue.
+/// It leaves alone a SolrBackup or SolrCloud that has the annotation solrctl/repair=false.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  solrctl repair -A --dry-run\n  solrctl repair -A --yes --max-new-backups 10\n  \
+    solrctl repair example -n search --yes --only leftover-record")]
+pub struct Args {
+    /// Only this SolrCloud and its backups
+    #[arg(value_parser = cloud_name)]
+    cloud: Option<String>,
+    #[command(flatten)]
+    writing: Writing,
+    /// Repair only these findings
+    #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = safe_code())]
+    only: Vec<Code>,
+    /// Start at most this many new backups in all. Each can evict an old restore point
+    #[arg(long, value_name = "N")]
+    max_new_backups: Option<usize>,
+    /// Stop waiting after this long; 0 for never. Solr's work goes on
+    #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
+    timeout: Duration,
+    /// Make the moves that can be made now, and do not wait for Solr or the operator
+    #[arg(long)]
+    no_wait: bool,
+    /// In a run that is being repaired, take a collection again whose unrecorded backup failed
+    #[arg(long)]
+    retry_failed: bool,
+    /// Who submits, polls and records
+    #[arg(long, value_enum, default_value_t)]
+    driver: Driver,
+}
+
+fn safe_code() -> impl TypedValueParser<Value = Code> {
+    PossibleValuesParser::new(Code::SAFE.map(Code::name))
+        .try_map(|name| Code::SAFE.into_iter().find(|code| code.name() == name).ok_or("unknown code"))
+}
+
+pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
+    session.check_one_namespace(args.cloud.as_slice())?;
+    session.rules.only.extend(&args.only);
+    let mut settings = session.begin_writing(&args.writing, args.timeout, !args.no_wait);
+    settings.max_new_backups = args.max_new_backups;
+    let (rules, deadline) = (session.rules.clone(), Some(settings.deadline));
+    let for_locks = lock::Options { rules: rules.clone(), edit: Some(Edit::Tidy), expect: None };
+    let for_backups =
+        backup::Options { rules, goal: Goal::Repair, driver: args.driver, retry_failed: args.retry_failed };
+    let (locks, backups) = futures::try_join!(
+        session.observer.survey_locks(args.cloud.as_slice(), &for_locks, deadline),
+        session.observer.survey_backups(Pick::OfCloud(args.cloud.as_deref()), Depth::Open, &for_backups, deadline),
+    )?;
+    let lock_jobs = locks.looks.into_iter().map(|look| Either::First(LockJob::new(look, &for_locks)));
+    let backup_jobs = backups.looks.into_iter().map(|look| Either::Second(BackupJob::new(look, &for_backups)));
+    let items = session.carry_out(lock_jobs.chain(backup_jobs).collect(), settings).await;
+
+    let has_plan = settings.dry_run && items.iter().any(|item| !item.plan.is_empty());
+    let verdict = Exit::worst(
+        items.iter().map(|item| super::remaining(item, settings)).chain(has_plan.then_some(Exit::ProblemRemains)),
+    );
+    let (mut clouds, mut repaired) = (Vec::new(), Vec::new());
+    for Item { report, findings, plan, applied, error } in items {
+        match report {
+            Either::First(report) => clouds.push(Item { report, findings, plan, applied, error }),
+            Either::Second(report) => repaired.push(Item { report, findings, plan, applied, error }),
+        }
+    }
+    let fleet = Fleet { clouds: &clouds, backups: &repaired, now: session.now() };
+    let mut page = if fleet.objects().next().is_none() {
+        session.nothing_found("SolrClouds or SolrBackups")
+    } else {
+        fleet.repaired(settings.dry_run)
+    };
+    page.dry_run_footer(has_plan);
+    Ok(Output::new(page, verdict).with("clouds", &clouds, locks.unreadable).with(
+        "backups",
+        &repaired,
+        backups.unreadable,
+    ))
+}

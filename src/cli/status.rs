@@ -1,0 +1,50 @@
+//! `solrctl status`
+
+use super::args::cloud_name;
+use super::session::Session;
+use super::{backup, lock};
+use crate::backup::Depth;
+use crate::observe::Pick;
+use crate::plan::{Exit, Failure, Finding, Severity};
+use crate::ui::status::Fleet;
+use crate::ui::{Format, Output, metrics};
+
+/// Show all that is stuck or at risk, why, and the command that fixes it
+///
+/// Use it first when you are paged, and in CI or a CronJob to learn of trouble early. It only reads.
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  solrctl status -A\n  solrctl status example -n search --fail-on critical\n  solrctl status -A -o prometheus"
+)]
+pub struct Args {
+    /// Only this SolrCloud and its backups
+    #[arg(value_parser = cloud_name)]
+    cloud: Option<String>,
+    /// The least severity that gives exit code 3
+    #[arg(long, value_name = "SEVERITY", value_enum, default_value_t = Severity::Warning)]
+    fail_on: Severity,
+}
+
+pub async fn run(args: &Args, session: &Session, format: Format) -> Result<Output, Failure> {
+    let ((clouds, unreadable_clouds), (backups, unreadable_backups)) = futures::try_join!(
+        lock::look(session, args.cloud.as_slice()),
+        backup::look(session, Pick::OfCloud(args.cloud.as_deref()), Depth::Open),
+    )?;
+    let fleet = Fleet { clouds: &clouds, backups: &backups, now: session.now() };
+    let exit = |finding: &Finding| match finding.exit() {
+        Exit::Error => Exit::Error,
+        _ if finding.severity >= args.fail_on => Exit::ProblemRemains,
+        _ => Exit::Fine,
+    };
+    let verdict = Exit::worst(fleet.objects().flat_map(|object| object.findings).map(exit));
+    let page = match format {
+        Format::Prometheus => metrics::page(&fleet),
+        _ if fleet.objects().next().is_none() => session.nothing_found("SolrClouds or SolrBackups"),
+        _ => fleet.status(),
+    };
+    Ok(Output::new(page, verdict).with("clouds", &clouds, unreadable_clouds).with(
+        "backups",
+        &backups,
+        unreadable_backups,
+    ))
+}

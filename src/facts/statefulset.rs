@@ -1,0 +1,52 @@
+//! The parts of a StatefulSet and of an Event that solrctl reads.
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+use super::Meta;
+use crate::plan::words;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct StatefulSet {
+    pub metadata: Meta,
+    spec: SetSpec,
+    pub status: SetStatus,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct SetSpec {
+    replicas: u32,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct SetStatus {
+    pub update_revision: String,
+}
+
+impl StatefulSet {
+    pub fn replicas(&self) -> u32 {
+        self.spec.replicas
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Event {
+    pub reason: String,
+    pub message: String,
+    pub last_timestamp: Option<Timestamp>,
+}
+
+impl Event {
+    pub fn quote(&self) -> String {
+        format!(
+            "Event {} at {}: {}",
+            self.reason,
+            self.last_timestamp.map(words::time).unwrap_or_default(),
+            self.message
+        )
+    }
+}

@@ -1,0 +1,130 @@
+//! An edit in words: before and after, what the operator will do next, and afterwards what it did.
+
+use super::operation::Kind;
+use super::steps::Sent;
+use super::{Edit, Look, Operation, Stored};
+use crate::plan::{Change, words};
+
+fn lock_words(stored: &Stored) -> String {
+    match stored.held() {
+        Ok(held) => held.map_or("free".to_owned(), |held| held.describe()),
+        Err(_) => format!("does not parse: {}", stored.lock.as_deref().unwrap_or_default()),
+    }
+}
+
+fn queue_words(stored: &Stored) -> String {
+    match stored.queued() {
+        Ok(queue) if queue.is_empty() => "empty".to_owned(),
+        Ok(queue) => words::list(queue.iter().map(Operation::label)),
+        Err(_) => format!("does not parse: {}", stored.queue.as_deref().unwrap_or_default()),
+    }
+}
+
+pub fn changes(before: &Stored, after: &Stored) -> Vec<Change> {
+    let change =
+        |what: &'static str, words: fn(&Stored) -> String| Change { what, before: words(before), after: words(after) };
+    vec![change("lock", lock_words), change("queue", queue_words)]
+}
+
+/// Queued before and not after, and not because it now holds the lock.
+fn dropped(before: &Stored, after: &Stored) -> Vec<Operation> {
+    let mut kept: Vec<Operation> =
+        after.queued().unwrap_or_default().into_iter().chain(after.held().ok().flatten()).collect();
+    let mut is_kept = |operation: &Operation| {
+        kept.iter().position(|it| it.is_same_work(operation)).map(|place| kept.remove(place)).is_some()
+    };
+    before
+        .held()
+        .ok()
+        .flatten()
+        .into_iter()
+        .chain(before.queued().unwrap_or_default())
+        .filter(|operation| !is_kept(operation))
+        .collect()
+}
+
+pub fn summary(edit: &Edit, before: &Stored, after: &Stored) -> String {
+    let name = |stored: &Stored| {
+        stored.held().ok().flatten().map_or("an annotation that does not parse".to_owned(), |it| it.describe())
+    };
+    match edit {
+        Edit::Clear => format!("remove the lock of {}", name(before)),
+        Edit::Requeue => format!("move {} from the lock to the end of the queue", name(before)),
+        Edit::Retry(_) => format!("move {} from the queue to the lock", name(after)),
+        Edit::Drop(_) => {
+            format!("remove {} from the queue", words::list(dropped(before, after).iter().map(Operation::describe)))
+        }
+        Edit::ClearQueue => format!("remove the queue ({})", queue_words(before)),
+        Edit::Undo => format!("put back the lock ({}) and the queue ({})", lock_words(after), queue_words(after)),
+        Edit::Nudge | Edit::Tidy => {
+            "set an annotation of solrctl's own on the StatefulSet, to make the operator look".to_owned()
+        }
+    }
+}
+
+pub fn notes(look: &Look, edit: &Edit, after: &Stored) -> Vec<String> {
+    let before = look.stored();
+    let operator = if look.operator.may_act() { "The operator" } else { "No operator is running. Once one is, it" };
+    let next = after.queued().map(|queue| look.next_operation(&queue));
+    let released = look.held().filter(|_| after.lock.is_none());
+    let mut notes = vec![match (after.held(), next) {
+        (Err(_), _) | (Ok(None), Err(_)) => format!("{operator} will do nothing while an annotation does not parse."),
+        (Ok(Some(held)), _) if held.kind() == Kind::Unknown => {
+            format!("{operator} will remove the lock unless it knows {}.", held.label())
+        }
+        (Ok(Some(held)), _) if after.lock != before.lock && *edit != Edit::Undo => {
+            format!("{operator} will start on {}.", held.label())
+        }
+        (Ok(Some(held)), _) => format!("{operator} will go on with {}, or queue it if it has timed out.", held.label()),
+        (Ok(None), Ok(Some(next))) if released.as_ref().is_some_and(|it| it.name == next) => {
+            format!("{operator} will take the lock straight back for {next}, which is still to be done.")
+        }
+        (Ok(None), Ok(Some(next))) => format!("{operator} will take the lock for {next}."),
+        (Ok(None), Ok(None)) => format!("{operator} will leave the lock free: nothing is waiting."),
+    }];
+    if *edit == Edit::Nudge {
+        notes.push("Pending work then proceeds, which can restart pods.".to_owned());
+    }
+    let loses_balance = |operation: &Operation| match operation.kind() {
+        Kind::BalanceReplicas => true,
+        Kind::ScalingUp => look.cloud.replicas() <= look.set.replicas(),
+        Kind::ScalingDown => look.cloud.replicas() == look.set.replicas(),
+        Kind::RollingUpdate => operation.migrates_replicas() && !look.wants_rolling_update(),
+        Kind::PvcExpansion | Kind::Unknown => false,
+    };
+    let lost = dropped(&before, after).into_iter().filter(loses_balance);
+    notes.extend(lost.map(|operation| match operation.kind() {
+        Kind::BalanceReplicas => "The balance is not started again: replicas stay where they are.".to_owned(),
+        _ => {
+            format!("The balance that would follow {} is not started: replicas stay where they are.", operation.label())
+        }
+    }));
+    notes
+}
+
+/// What holds after the edit, and whether that leaves the user where they were.
+pub fn outcome(look: &Look, edit: &Edit, sent: &Sent) -> (String, bool) {
+    let (now, held) = (look.stored(), look.held());
+    let released = sent.before.held().ok().flatten().filter(|_| sent.after.lock != sent.before.lock);
+    let is_back = |gone: &&Operation| look.queued().iter().any(|queued| queued.text == gone.text);
+    let was_queued = sent.after.queued().unwrap_or_default();
+    let gone = dropped(&sent.before, &sent.after);
+    if let Some(back) = gone.iter().filter(|gone| !was_queued.contains(gone)).find(is_back) {
+        return (
+            format!("A pass of the operator that was under way has put {} in the queue again.", back.label()),
+            true,
+        );
+    }
+    match held {
+        _ if *edit == Edit::Nudge && now == sent.after && now != Stored::default() => {
+            ("Lock and queue are as they were.".to_owned(), false)
+        }
+        None if now.lock.is_none() => ("The lock is free.".to_owned(), false),
+        None => ("The lock still does not parse.".to_owned(), false),
+        Some(held) if now.lock == sent.after.lock => (format!("{} holds the lock.", held.label()), false),
+        Some(held) if released.is_some_and(|released| released.is_same_work(&held)) => {
+            (format!("The operator took the lock again for the same work: {}.", held.describe()), true)
+        }
+        Some(held) => (format!("The operator took the lock for {}.", held.describe()), false),
+    }
+}

@@ -1,0 +1,124 @@
+//! Reasons not to make an edit. Each refusal names the `--force` that overrides it; each override names its risk.
+
+use super::operation::{Kind, scales_both_ways};
+use super::{Edit, Look, Operation, Options, Stored};
+use crate::facts::Record;
+use crate::plan::{Check, Failure, words};
+
+/// An edit applies to what the user saw, or to nothing.
+pub fn unchanged(look: &Look, options: &Options, edit: &Edit) -> Result<(), Failure> {
+    let (cloud, now, (first_uid, first)) = (look.cloud.title(), look.stored(), &look.memory.first);
+    let hint = "nothing was written; see what holds now with lock show";
+    if look.set.metadata.uid.is_empty() {
+        return Err(Failure::error(
+            format!("{cloud} has no StatefulSet {}", look.cloud.statefulset_name()),
+            "look in the operator's log",
+        ));
+    }
+    if let Some(expected) =
+        options.expect.as_ref().filter(|expected| !expected.eq_ignore_ascii_case(&look.fingerprint()))
+    {
+        return Err(Failure::refused(
+            format!("the lock and queue of {cloud} have fingerprint {}, not {expected}", look.fingerprint()),
+            hint,
+        ));
+    }
+    let has_changed = match edit {
+        Edit::Nudge | Edit::Tidy => false,
+        Edit::Clear | Edit::Requeue => now.lock != first.lock || look.set.metadata.uid != *first_uid,
+        _ => now != *first || look.set.metadata.uid != *first_uid,
+    };
+    if has_changed {
+        let holds =
+            look.held().map_or("no operation holds it".to_owned(), |held| format!("{} holds it", held.describe()));
+        return Err(Failure::refused(format!("the lock or queue of {cloud} changed meanwhile, and {holds}"), hint));
+    }
+    Ok(())
+}
+
+/// The requests that must not be in flight when the annotations become `after`.
+pub fn ids_at_stake(look: &Look, after: &Stored) -> Vec<String> {
+    let before = look.stored();
+    let takes_lock = after.lock.is_some() && after.lock != before.lock;
+    if takes_lock || (after.queue != before.queue && before.queued().is_err()) {
+        return look.all_ids();
+    }
+    let kept = after.queued().unwrap_or_default();
+    let dropped = look.queued().into_iter().filter(|operation| !kept.contains(operation));
+    let released = if after.lock == before.lock { Vec::new() } else { look.held_ids() };
+    released.into_iter().chain(dropped.flat_map(|operation| look.ids_of(&operation))).collect()
+}
+
+/// Gives the risks that the user has accepted with `--force`.
+pub fn safe(look: &Look, options: &Options, after: &Stored, ids: &[String]) -> Result<Vec<String>, Failure> {
+    let cloud = look.cloud.title();
+    let mut risks: Vec<String> = Vec::new();
+    let mut check = |check: Check, problem: String, advice: &str, risk: &str| {
+        if !options.rules.forces(check) {
+            return Err(Failure::refused(
+                problem,
+                format!("{advice}; or add {}, at the risk that {risk}", check.flag()),
+            ));
+        }
+        risks.push(format!("Forced, although {problem}. The risk is that {risk}."));
+        Ok(())
+    };
+    let overlap = "another operation starts while Solr is still moving replicas";
+    match &look.solr {
+        Err(failure) => {
+            let ids = if ids.is_empty() { "its requests".to_owned() } else { words::list(ids) };
+            check(
+                Check::SolrUnreachable,
+                format!("Solr cannot be asked about {ids}: {}", failure.message),
+                &failure.hint,
+                overlap,
+            )?;
+        }
+        Ok(solr) => {
+            if let (Some(evidence), false) = (&solr.foreign, options.rules.forces(Check::SolrIdentity)) {
+                return Err(Failure::wrong_solr(&look.set_ref(), evidence));
+            }
+        }
+    }
+    let in_flight = look.in_flight(ids);
+    if !in_flight.is_empty() {
+        let requests =
+            words::list(in_flight.iter().map(|id| format!("{id} ({})", look.record(id).map_or("", Record::state))));
+        check(
+            Check::RequestInFlight,
+            format!("Solr is still working on {requests} for {cloud}"),
+            "wait for it",
+            overlap,
+        )?;
+    }
+
+    let before = look.stored();
+    let installed = after.held().ok().flatten().filter(|_| after.lock != before.lock);
+    let was_queued = look.queued();
+    // The operator turns a queued scale-down that is no longer wanted into a balance, but runs the others as stored.
+    let enqueued = after
+        .queued()
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|it| !was_queued.contains(it) && it.kind() != Kind::ScalingDown);
+    if let Some(unwanted) = installed.into_iter().chain(enqueued).find(|operation| !look.spec_asks_for(operation)) {
+        let problem = format!("the spec of {cloud} no longer asks for {}", unwanted.describe());
+        check(
+            Check::SpecMismatch,
+            problem,
+            "remove it with lock clear or lock queue drop",
+            "the operator carries it out all the same",
+        )?;
+    }
+    if options.edit == Some(Edit::Undo) && is_unsound(after) && !is_unsound(&before) {
+        let problem = format!("the operator cannot handle what the undo would give {cloud} back");
+        check(Check::UnsoundState, problem, "leave it as it is", "no operation of this cloud can start")?;
+    }
+    Ok(risks)
+}
+
+fn is_unsound(stored: &Stored) -> bool {
+    let (Ok(held), Ok(queue)) = (stored.held(), stored.queued()) else { return true };
+    let all: Vec<Operation> = held.into_iter().chain(queue).collect();
+    scales_both_ways(&all)
+}

@@ -1,0 +1,249 @@
+//! One look at a cloud's StatefulSet, pods and Solr requests, and what the operator would make of them.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use jiff::Timestamp;
+
+use super::operation::Kind;
+use super::{Operation, Stored};
+use crate::facts::{Event, Operator, Pod, Record, SolrCloud, StatefulSet, Steady, quantity, resources};
+use crate::plan::{Failure, ObjectRef};
+
+const BALANCE_REASONS: [&str; 3] = ["ScaleUp", "RollingUpdateComplete", "UndoFailedScaleDown"];
+
+#[derive(Clone, Debug)]
+pub struct Look {
+    pub began: Timestamp,
+    pub ended: Timestamp,
+    pub cloud: Rc<SolrCloud>,
+    /// With no uid if there is none.
+    pub set: StatefulSet,
+    pub pods: Vec<Pod>,
+    pub operator: Operator,
+    pub solr: Result<SolrSide, Failure>,
+    /// The operator's warnings about this cloud. Only its newest version writes any.
+    pub events: Result<Vec<Event>, String>,
+    pub memory: Memory,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SolrSide {
+    pub records: BTreeMap<String, Record>,
+    /// Why this does not look like the cloud's own Solr.
+    pub foreign: Option<String>,
+}
+
+/// What a look keeps of the ones before it.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    pub first_ended: Timestamp,
+    /// What the first look found. An edit applies to this or to nothing.
+    pub first: (String, Stored),
+    /// Lock, queue, and which requests are in flight.
+    pub state: Option<Steady<(Stored, Vec<String>)>>,
+    pub suspicions: BTreeMap<String, Steady<()>>,
+    /// Solr's cause by request id. The operator purges a failed record within seconds and submits again.
+    pub failures: BTreeMap<String, String>,
+    /// The same work has been seen to start again.
+    pub restarted: bool,
+}
+
+impl Look {
+    pub fn stored(&self) -> Stored {
+        Stored::of(&self.set.metadata)
+    }
+
+    pub fn fingerprint(&self) -> String {
+        self.stored().fingerprint(&self.set.metadata.uid)
+    }
+
+    pub fn set_ref(&self) -> ObjectRef {
+        self.set.metadata.to_ref(resources::STATEFULSETS)
+    }
+
+    /// `None` also when it does not parse.
+    pub fn held(&self) -> Option<Operation> {
+        self.stored().held().ok().flatten()
+    }
+
+    pub fn queued(&self) -> Vec<Operation> {
+        self.stored().queued().unwrap_or_default()
+    }
+
+    pub fn record(&self, id: &str) -> Option<&Record> {
+        self.solr.as_ref().ok()?.records.get(id)
+    }
+
+    pub fn in_flight(&self, ids: &[String]) -> Vec<String> {
+        ids.iter().filter(|id| self.record(id).is_some_and(Record::in_flight)).cloned().collect()
+    }
+
+    pub fn move_id(pod: &str) -> String {
+        format!("move-replicas-{pod}")
+    }
+
+    /// Also that of the pod above the last, which a scale-down has just removed.
+    fn move_ids(&self) -> impl Iterator<Item = String> {
+        let pods = self.pods.iter().map(|pod| pod.metadata.name.clone());
+        pods.chain([self.cloud.pod_name(self.set.replicas())]).map(|pod| Look::move_id(&pod))
+    }
+
+    /// The async ids that an operation may have in Solr.
+    pub fn ids_of(&self, operation: &Operation) -> Vec<String> {
+        match (operation.kind(), operation.target()) {
+            (Kind::ScalingDown, Some(victim)) => vec![Look::move_id(&self.cloud.pod_name(victim))],
+            (Kind::ScalingDown | Kind::RollingUpdate, _) => self.move_ids().collect(),
+            (Kind::BalanceReplicas, _) => vec![format!("balance-replicas-{}", operation.metadata)],
+            (Kind::ScalingUp | Kind::PvcExpansion, _) => Vec::new(),
+            (Kind::Unknown, _) => self.usual_ids().collect(),
+        }
+    }
+
+    fn usual_ids(&self) -> impl Iterator<Item = String> {
+        self.move_ids().chain(BALANCE_REASONS.map(|reason| format!("balance-replicas-{reason}")))
+    }
+
+    /// Solr's own list is closed to the operator's user, so these are all that can be derived.
+    pub fn all_ids(&self) -> Vec<String> {
+        let named = self.held().into_iter().chain(self.queued()).flat_map(|operation| self.ids_of(&operation));
+        let ids: std::collections::BTreeSet<String> = self.usual_ids().chain(named).collect();
+        ids.into_iter().collect()
+    }
+
+    /// Those of the held lock: any at all, if it does not parse.
+    pub fn held_ids(&self) -> Vec<String> {
+        self.stored()
+            .held()
+            .map_or_else(|_| self.all_ids(), |held| held.map(|held| self.ids_of(&held)).unwrap_or_default())
+    }
+
+    pub fn is_outdated(&self, pod: &Pod) -> bool {
+        let wanted = &self.set.status.update_revision;
+        !wanted.is_empty() && pod.metadata.labels.get("controller-revision-hash") != Some(wanted)
+    }
+
+    pub fn wants_rolling_update(&self) -> bool {
+        self.cloud.has_managed_updates() && self.pods.iter().any(|pod| self.is_outdated(pod))
+    }
+
+    /// Whether this operation would move the cloud towards its spec, and not away from it.
+    pub fn spec_asks_for(&self, operation: &Operation) -> bool {
+        let (wanted, set) = (self.cloud.replicas(), self.set.replicas());
+        match operation.kind() {
+            Kind::ScalingDown => {
+                operation.target().is_some_and(|target| wanted <= target && (target >= set || self.wants_scale_down()))
+            }
+            Kind::ScalingUp => operation.target().is_some_and(|target| target <= wanted),
+            Kind::PvcExpansion => {
+                quantity(&operation.metadata).zip(self.cloud.storage()).is_some_and(|(size, wanted)| size <= wanted)
+            }
+            _ => true,
+        }
+    }
+
+    fn wants_scale_down(&self) -> bool {
+        (1..self.set.replicas()).contains(&self.cloud.replicas())
+            && self.cloud.spec.scaling.vacate_pods_on_scale_down != Some(false)
+    }
+
+    /// The operation that the operator starts when it finds no lock and this queue.
+    pub fn next_operation(&self, queue: &[Operation]) -> Option<String> {
+        let is_queued = |kind: Kind| queue.iter().any(|operation| operation.kind() == kind);
+        let is_scaling = |operation: &Operation| matches!(operation.kind(), Kind::ScalingUp | Kind::ScalingDown);
+        let (wanted, set) = (self.cloud.replicas(), self.set.replicas());
+        let recorded_size =
+            self.set.metadata.annotations.get("solr.apache.org/storageMinimumSize").and_then(|size| quantity(size));
+        let scaling = if self.wants_scale_down() {
+            Some("ScalingDown")
+        } else if wanted > set && self.cloud.spec.scaling.populate_pods_on_scale_up != Some(false) {
+            Some("ScalingUp")
+        } else {
+            (wanted == set && is_queued(Kind::ScalingDown)).then_some("BalanceReplicas")
+        };
+        // Work of a kind that is already queued replaces that item, and waits its turn.
+        let name = if self.wants_rolling_update() && !is_queued(Kind::RollingUpdate) {
+            "RollingUpdate"
+        } else if recorded_size.zip(self.cloud.storage()).is_some_and(|(has, wants)| wants > has)
+            && !is_queued(Kind::PvcExpansion)
+        {
+            "PVCExpansion"
+        } else {
+            match (scaling, queue.first()) {
+                (Some(scaling), Some(head)) if is_scaling(head) => scaling,
+                (Some(scaling), _) if !queue.iter().any(is_scaling) => scaling,
+                (_, head) => head?.label(),
+            }
+        };
+        Some(name.to_owned())
+    }
+
+    /// Pods that an operation has taken out of service, and that are not on their way out.
+    pub fn marked_pods(&self) -> impl Iterator<Item = &Pod> {
+        self.pods.iter().filter(|pod| {
+            pod.closed_gates().next().is_some()
+                && pod.metadata.deletion_timestamp.is_none()
+                && pod.ordinal().is_some_and(|ordinal| ordinal < self.set.replicas())
+        })
+    }
+
+    pub fn lock_needs(&self, pod: &Pod) -> bool {
+        match self.stored().held() {
+            Ok(None) => false,
+            Ok(Some(held)) => match held.kind() {
+                Kind::ScalingDown => held.target() == pod.ordinal(),
+                Kind::RollingUpdate => self.is_outdated(pod),
+                kind => kind == Kind::Unknown,
+            },
+            Err(_) => true,
+        }
+    }
+
+    /// The operator will take it out of service again for work that the spec asks for.
+    pub fn spec_needs(&self, pod: &Pod) -> bool {
+        (self.wants_scale_down() && pod.ordinal() == self.set.replicas().checked_sub(1))
+            || (self.wants_rolling_update() && self.is_outdated(pod))
+    }
+
+    /// Finished records that the held lock is not waiting for.
+    pub fn unowned_records(&self) -> Vec<String> {
+        let held = self.held_ids();
+        self.all_ids()
+            .into_iter()
+            .filter(|id| !held.contains(id) && self.record(id).is_some_and(Record::is_finished))
+            .collect()
+    }
+
+    /// Makes this the look after `earlier`.
+    pub fn following(mut self, earlier: Option<&Look>) -> Look {
+        let held = self.held();
+        let same_work = earlier
+            .filter(|earlier| earlier.held().zip(held.as_ref()).is_some_and(|(then, now)| then.is_same_work(now)));
+        let mut failures = same_work.map(|earlier| earlier.memory.failures.clone()).unwrap_or_default();
+        for id in self.held_ids() {
+            match self.record(&id) {
+                Some(Record::Failed { cause }) => _ = failures.insert(id, cause.clone()),
+                Some(Record::Completed { .. }) => _ = failures.remove(&id),
+                _ => {}
+            }
+        }
+        let before = earlier.map(|earlier| &earlier.memory);
+        let state = (self.stored(), self.in_flight(&self.all_ids()));
+        self.memory = Memory {
+            first_ended: before.map_or(self.ended, |before| before.first_ended),
+            first: before.map_or_else(|| (self.set.metadata.uid.clone(), self.stored()), |before| before.first.clone()),
+            state: Some(Steady::after(before.and_then(|before| before.state.as_ref()), state, self.ended)),
+            suspicions: BTreeMap::new(),
+            failures,
+            restarted: same_work.is_some_and(|earlier| {
+                earlier.memory.restarted || earlier.held().map(|it| it.started) != held.map(|it| it.started)
+            }),
+        };
+        let steady = |key: String| {
+            let steady = Steady::after(before.and_then(|before| before.suspicions.get(&key)), (), self.ended);
+            (key, steady)
+        };
+        self.memory.suspicions = super::findings::keys(&self).into_iter().map(steady).collect();
+        self
+    }
+}

@@ -1,0 +1,57 @@
+//! Decides about one cloud's lock and retry queue: a pure function from what was seen and tried to findings, a plan
+//! and the next steps.
+
+mod edit;
+mod findings;
+mod forecast;
+mod guards;
+mod look;
+mod operation;
+mod report;
+mod steps;
+mod undo;
+
+pub use edit::Edit;
+pub use look::{Look, Memory, SolrSide};
+pub use operation::{LOCK, Operation, QUEUE, Stored};
+pub use report::{EditReport, OperationReport, Report, State};
+pub use steps::{Attempts, Sent};
+pub use undo::{UNDO, Undo};
+
+use crate::plan::{Decision, Next, Plan, Rules, Severity};
+
+/// Changing it makes the operator reconcile. The operator keeps annotations that it does not know.
+pub const NUDGED: &str = "solrctl/nudged";
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub rules: Rules,
+    /// `None` to only look.
+    pub edit: Option<Edit>,
+    pub expect: Option<String>,
+}
+
+pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Option<Sent>>, Report) {
+    let (findings, second_look) = findings::all(look, &options.rules);
+    let (plan, next) = match &options.edit {
+        Some(edit) => steps::decide(look, attempts, options, edit),
+        None => (Plan::default(), Next::Done),
+    };
+    // An edit waits only for what it rests on.
+    let second_look = match (&options.edit, &next) {
+        (None, _) => second_look,
+        (Some(edit), next) => {
+            let own = if let Next::Confirm(until) = next { Some(*until) } else { None };
+            own.max(second_look.filter(|_| *edit == Edit::Tidy))
+        }
+    };
+    let edit = attempts.made().zip(options.edit.as_ref()).map(|(sent, edit)| {
+        let (outcome, is_undone) = forecast::outcome(look, edit, sent);
+        let is_ignored = *edit == Edit::Nudge
+            && look.stored() == sent.after
+            && findings.iter().any(|it| it.severity > Severity::Info);
+        EditReport { changes: sent.changes.clone(), outcome, problem_remains: is_undone || is_ignored }
+    });
+    let report = Report::new(look, &findings, edit);
+    (Decision { findings, plan, next, second_look }, report)
+}

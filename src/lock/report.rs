@@ -1,0 +1,156 @@
+//! A cloud's lock, queue, requests and pods, with a verdict in plain words. This is also its JSON.
+
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::{Look, Operation};
+use crate::facts::{Operator, Record};
+use crate::plan::{Change, Code, Exit, Finding, Severity};
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub namespace: String,
+    /// The SolrCloud's.
+    pub name: String,
+    pub state: State,
+    pub verdict: String,
+    pub fingerprint: String,
+    pub lock: Option<OperationReport>,
+    pub queue: Vec<OperationReport>,
+    /// The annotations as stored, which is all there is of one that does not parse.
+    pub raw_lock: Option<String>,
+    pub raw_queue: Option<String>,
+    /// Those of the lock and the queue, and any other that Solr holds.
+    pub requests: Vec<RequestReport>,
+    pub pods: PodsReport,
+    pub operator: Operator,
+    /// What this command changed.
+    pub edit: Option<EditReport>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    Free,
+    Working,
+    AtRisk,
+    Stuck,
+    Unknown,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OperationReport {
+    pub operation: String,
+    pub metadata: String,
+    pub meaning: String,
+    pub last_start_time: Option<Timestamp>,
+    pub age_seconds: Option<i64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct RequestReport {
+    pub async_id: String,
+    /// `None`: Solr was not asked.
+    pub solr: Option<&'static str>,
+    pub cause: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PodsReport {
+    /// The SolrCloud's `spec.replicas`.
+    pub wanted: u32,
+    /// The StatefulSet's.
+    pub set: u32,
+    pub ready: usize,
+    pub outdated: usize,
+    pub out_of_service: Vec<PodReport>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct PodReport {
+    pub name: String,
+    pub conditions: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct EditReport {
+    pub changes: Vec<Change>,
+    pub outcome: String,
+    /// The operator has brought back what the edit removed, or a nudge has not moved a stuck lock.
+    pub problem_remains: bool,
+}
+
+impl Report {
+    pub fn new(look: &Look, findings: &[Finding], edit: Option<EditReport>) -> Report {
+        let (stored, held, queued) = (look.stored(), look.held(), look.queued());
+        let operation = |operation: &Operation| OperationReport {
+            operation: operation.name.clone(),
+            metadata: operation.metadata.clone(),
+            meaning: operation.meaning(),
+            last_start_time: operation.started,
+            age_seconds: operation.started.map(|started| look.ended.duration_since(started).as_secs()),
+        };
+        // A rolling update has an id for every pod, and at most a few in use.
+        let own: Vec<String> =
+            held.iter().chain(&queued).map(|it| look.ids_of(it)).filter(|ids| ids.len() == 1).flatten().collect();
+        let is_shown =
+            |id: &String| own.contains(id) || look.record(id).is_some_and(|record| *record != Record::NotFound);
+        let request = |id: String| RequestReport {
+            solr: look.record(&id).map(Record::state),
+            cause: if let Some(Record::Failed { cause }) = look.record(&id) { Some(cause.clone()) } else { None },
+            async_id: id,
+        };
+        let closed = look.pods.iter().map(|pod| PodReport {
+            name: pod.metadata.name.clone(),
+            conditions: pod.closed_gates().map(|gate| gate.describe()).collect(),
+        });
+        let (state, verdict) = overall(look, findings);
+        Report {
+            namespace: look.cloud.metadata.namespace.clone(),
+            name: look.cloud.metadata.name.clone(),
+            state,
+            verdict,
+            fingerprint: look.fingerprint(),
+            lock: held.as_ref().map(operation),
+            queue: queued.iter().map(operation).collect(),
+            raw_lock: stored.lock,
+            raw_queue: stored.queue,
+            requests: look.all_ids().into_iter().filter(is_shown).map(request).collect(),
+            pods: PodsReport {
+                wanted: look.cloud.replicas(),
+                set: look.set.replicas(),
+                ready: look.pods.iter().filter(|pod| pod.is_ready()).count(),
+                outdated: look.pods.iter().filter(|pod| look.is_outdated(pod)).count(),
+                out_of_service: closed.filter(|pod| !pod.conditions.is_empty()).collect(),
+            },
+            operator: look.operator.clone(),
+            edit,
+        }
+    }
+}
+
+fn overall(look: &Look, findings: &[Finding]) -> (State, String) {
+    let problems: Vec<&Finding> = findings.iter().filter(|finding| finding.severity > Severity::Info).collect();
+    let is_blind = |finding: &&Finding| finding.exit() == Exit::Error || finding.code == Code::WrongSolr;
+    let is_mild = |finding: &&Finding| {
+        is_blind(finding) || matches!(finding.code, Code::StaleOperationRecord | Code::QueueStaleOperation)
+    };
+    let stored = look.stored();
+    let (state, word) = if !problems.iter().all(is_mild) {
+        (State::Stuck, "stuck")
+    } else if problems.iter().any(is_blind) {
+        (State::Unknown, "unknown")
+    } else if !problems.is_empty() {
+        (State::AtRisk, "at risk")
+    } else if stored.lock.is_some() || !look.queued().is_empty() {
+        (State::Working, "working")
+    } else {
+        (State::Free, "free")
+    };
+    (state, crate::plan::verdict(word, None, findings))
+}

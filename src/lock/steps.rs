@@ -1,0 +1,250 @@
+//! An edit from start to end: one conditional write, a look at what the operator does, then the clean-up.
+
+use jiff::{SignedDuration, Timestamp};
+use serde_json::{Map, Value, json};
+
+use super::operation::{LOCK, QUEUE};
+use super::undo::{UNDO, Undo};
+use super::{Edit, Look, NUDGED, Options, Stored, forecast, guards};
+use crate::facts::{Condition, Meta, Pod, Record, resources};
+use crate::plan::{
+    Action, Answer, Batch, Change, Check, Code, Effect, Failure, Next, Part, Plan, Rules, Step, Write, words,
+};
+
+/// The operator is told of a change at once, so this is ample to see an edit hold when nothing else waits on it.
+const WATCH: SignedDuration = SignedDuration::from_secs(5);
+
+/// The write to the StatefulSet, as it was sent.
+#[derive(Clone, Debug)]
+pub struct Sent {
+    pub before: Stored,
+    pub after: Stored,
+    pub changes: Vec<Change>,
+    /// An annotation of solrctl's own that the write sets or removes. It tells whether an unanswered write landed.
+    mark: (&'static str, Option<String>),
+}
+
+/// What this invocation has already done. It is never stored.
+#[derive(Clone, Debug, Default)]
+pub struct Attempts {
+    unanswered: Option<Sent>,
+    made: Option<Sent>,
+    /// The end of the first look after it.
+    made_by: Option<Timestamp>,
+}
+
+impl Attempts {
+    pub fn made(&self) -> Option<&Sent> {
+        self.made.as_ref()
+    }
+
+    pub fn learn(&mut self, sent: &Option<Sent>, answer: &Answer) {
+        match (sent, answer) {
+            (Some(sent), Answer::Applied) => self.made = Some(sent.clone()),
+            (Some(sent), Answer::Unknown(_)) => self.unanswered = Some(sent.clone()),
+            _ => {}
+        }
+    }
+
+    pub fn see(&mut self, look: &Look) {
+        let landed = |sent: &mut Sent| look.set.metadata.annotations.get(sent.mark.0) == sent.mark.1.as_ref();
+        self.made = self.made.take().or(self.unanswered.take_if(landed));
+        self.made_by = self.made_by.or(self.made.as_ref().map(|_| look.ended));
+    }
+}
+
+type Decided = (Plan, Next<Option<Sent>>);
+
+pub fn decide(look: &Look, attempts: &Attempts, options: &Options, edit: &Edit) -> Decided {
+    let decided = match (&attempts.made, attempts.made_by) {
+        (Some(sent), made_by) => Ok(after_edit(look, options, edit, sent, made_by.unwrap_or(look.ended))),
+        (None, _) => before_edit(look, options, edit),
+    };
+    decided.unwrap_or_else(|failure| (Plan::default(), Next::Stop(failure)))
+}
+
+fn before_edit(look: &Look, options: &Options, edit: &Edit) -> Result<Decided, Failure> {
+    if *edit == Edit::Tidy && (look.solr.is_err() || look.set.metadata.uid.is_empty()) {
+        return Ok((Plan::default(), Next::Done));
+    }
+    if *edit == Edit::Tidy && look.cloud.metadata.opts_out_of_repair() {
+        return Ok((Plan::left_alone(format!("it has the annotation {}", Meta::REPAIR)), Next::Done));
+    }
+    guards::unchanged(look, options, edit)?;
+    let (before, after) = (look.stored(), edit.apply(&look.set.metadata, &look.cloud.title(), look.ended)?);
+    if before == after && *edit != Edit::Nudge {
+        return tidy_only(look, options, edit);
+    }
+    let mut notes = forecast::notes(look, edit, &after);
+    if *edit != Edit::Nudge {
+        let ids = guards::ids_at_stake(look, &after);
+        notes.extend(guards::safe(look, options, &after, &ids)?);
+        // A live operator is briefly between removing one request's record and sending the next.
+        let operator_may_send =
+            look.operator.may_act() && before.lock.is_some() && !ids.is_empty() && look.in_flight(&ids).is_empty();
+        if let Some(until) = unsteady_until(look, options.rules.pause(operator_may_send)) {
+            return Ok((Plan::default(), Next::Confirm(until)));
+        }
+    }
+
+    let mark = match edit {
+        Edit::Nudge => (NUDGED, Some(look.ended.to_string())),
+        Edit::Undo => (UNDO, None),
+        _ => (
+            UNDO,
+            Some(Undo::new(edit.name(), look.ended, before.clone(), after.fingerprint(&look.set.metadata.uid)).text()),
+        ),
+    };
+    let changed = [(LOCK, &before.lock, &after.lock), (QUEUE, &before.queue, &after.queue)]
+        .into_iter()
+        .filter(|(_, old, new)| old != new);
+    let annotations: Map<String, Value> = changed
+        .map(|(key, _, new)| (key, new))
+        .chain([(mark.0, &mark.1)])
+        .map(|(key, value)| (key.to_owned(), json!(value)))
+        .collect();
+    let summary = forecast::summary(edit, &before, &after);
+    let changes = if *edit == Edit::Nudge { Vec::new() } else { forecast::changes(&before, &after) };
+
+    let mut edited = look.clone();
+    let stored = &mut edited.set.metadata.annotations;
+    for (key, value) in [(LOCK, &after.lock), (QUEUE, &after.queue)] {
+        _ = value.clone().map_or(stored.remove(key), |value| stored.insert(key.to_owned(), value));
+    }
+    let effect = if *edit == Edit::Nudge { Effect::Nudge } else { Effect::EditLock };
+    let mut actions = vec![Action { effect, summary: summary.clone() }];
+    let tidying = Tidying::of(&edited, options, edit, before.lock != after.lock).actions();
+    if !tidying.is_empty() {
+        actions.push(Action {
+            effect: Effect::Wait,
+            summary: "see that the operator does not take the lock again for the same work".to_owned(),
+        });
+    }
+    actions.extend(tidying);
+    let write = Write::Patch {
+        object: look.set_ref(),
+        part: Part::Main,
+        body: json!({"metadata": {"annotations": annotations}}),
+    };
+    let why = Some(Sent { before, after, changes: changes.clone(), mark });
+    let reason = if *edit == Edit::Nudge { "Nudged" } else { "LockEdited" };
+    let batch = Batch { basis: look.set_ref(), reason, summary, steps: vec![Step { write, subject: None, why }] };
+    Ok((Plan { actions, changes, notes, new_backups: None }, Next::Act(batch)))
+}
+
+/// The annotations are already as asked, but an earlier edit may have been cut short.
+fn tidy_only(look: &Look, options: &Options, edit: &Edit) -> Result<Decided, Failure> {
+    let tidying = Tidying::of(look, options, edit, false);
+    let would_tidy = matches!(edit, Edit::Clear | Edit::Requeue) && look.marked_pods().next().is_some();
+    if tidying.is_empty() && !would_tidy {
+        return Ok((Plan::default(), Next::Done));
+    }
+    // `repair` leaves a pod that is being emptied alone, where `clear` says why it cannot help.
+    let ids: Vec<String> =
+        look.marked_pods().filter(|_| *edit != Edit::Tidy).map(|pod| Look::move_id(&pod.metadata.name)).collect();
+    let notes = guards::safe(look, options, &look.stored(), &ids)?;
+    let pause = options.rules.pause(look.operator.may_act());
+    let suspicions = look
+        .memory
+        .suspicions
+        .iter()
+        .filter(|(key, _)| key.starts_with("pod-left") || key.starts_with("stale-operation"));
+    let unconfirmed = suspicions
+        .map(|(_, steady)| steady.unconfirmed_until(look.began, pause))
+        .chain([unsteady_until(look, pause)])
+        .flatten()
+        .max();
+    Ok(match unconfirmed {
+        Some(until) => (Plan::default(), Next::Confirm(until)),
+        None => (Plan { actions: tidying.actions(), notes, ..Plan::default() }, tidying.next(look)),
+    })
+}
+
+fn after_edit(look: &Look, options: &Options, edit: &Edit, sent: &Sent, made_by: Timestamp) -> Decided {
+    let tidying = Tidying::of(look, options, edit, sent.before.lock != sent.after.lock);
+    let pause = options.rules.pause(look.operator.may_act());
+    let waits_on_operator = !tidying.is_empty() || (*edit == Edit::Nudge && sent.before != Stored::default());
+    let due = made_by.checked_add(if waits_on_operator { pause } else { pause.min(WATCH) }).unwrap_or(made_by);
+    let has_reacted = look.stored() != sent.after && look.stored().lock.is_some();
+    let plan = Plan { actions: tidying.actions(), ..Plan::default() };
+    // Before any further write, what is seen must also have stood still for a moment.
+    let unsteady = unsteady_until(look, pause.min(Rules::SHORT_PAUSE)).filter(|_| !tidying.is_empty());
+    match (!has_reacted && look.began < due).then_some(due).max(unsteady) {
+        Some(until) => (plan, Next::Confirm(until)),
+        None => (plan, tidying.next(look)),
+    }
+}
+
+fn unsteady_until(look: &Look, pause: SignedDuration) -> Option<Timestamp> {
+    look.memory.state.as_ref()?.unconfirmed_until(look.began, pause)
+}
+
+/// What operations have left on pods and in Solr, and the held lock does not need.
+struct Tidying<'a> {
+    pods: Vec<&'a Pod>,
+    records: Vec<String>,
+}
+
+impl<'a> Tidying<'a> {
+    fn of(look: &'a Look, options: &Options, edit: &Edit, lock_is_edited: bool) -> Tidying<'a> {
+        let (rules, is_unattended) = (&options.rules, *edit == Edit::Tidy);
+        let restores =
+            matches!(edit, Edit::Clear | Edit::Requeue | Edit::Tidy) || (*edit == Edit::Undo && lock_is_edited);
+        let is_idle = |pod: &&Pod| match look.record(&Look::move_id(&pod.metadata.name)) {
+            Some(record) => !record.in_flight() || (!is_unattended && rules.forces(Check::RequestInFlight)),
+            None => !is_unattended && rules.forces(Check::SolrUnreachable),
+        };
+        let is_left = |pod: &&Pod| !(look.lock_needs(pod) || (is_unattended && look.spec_needs(pod)));
+        let queued: Vec<String> =
+            look.queued().iter().filter(|_| is_unattended).flat_map(|operation| look.ids_of(operation)).collect();
+        let purges = matches!(edit, Edit::Clear | Edit::Tidy) && rules.allows(Code::StaleOperationRecord);
+        Tidying {
+            pods: look
+                .marked_pods()
+                .filter(|_| restores && rules.allows(Code::PodLeftUnready))
+                .filter(is_left)
+                .filter(is_idle)
+                .collect(),
+            records: look.unowned_records().into_iter().filter(|id| purges && !queued.contains(id)).collect(),
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.pods.is_empty() && self.records.is_empty()
+    }
+
+    const RESTORE: &'static str = "put back in service (readiness conditions to True):";
+    const PURGE: &'static str = "remove Solr's finished record of";
+
+    fn actions(&self) -> Vec<Action> {
+        let pods = words::list(self.pods.iter().map(|pod| &pod.metadata.name));
+        let both = [
+            (Effect::RestorePod, Tidying::RESTORE, pods),
+            (Effect::RemoveRecord, Tidying::PURGE, words::list(&self.records)),
+        ];
+        let needed = both.into_iter().filter(|(_, _, subjects)| !subjects.is_empty());
+        needed.map(|(effect, summary, subjects)| Action { effect, summary: format!("{summary} {subjects}") }).collect()
+    }
+
+    fn next(&self, look: &Look) -> Next<Option<Sent>> {
+        let restore = |pod: &&Pod| {
+            let open = |gate: &Condition| {
+                let now = words::time(look.ended);
+                json!({"type": gate.kind, "status": "True", "reason": "PodStarted", "message": "Put back in service by solrctl", "lastTransitionTime": now})
+            };
+            let body = json!({"status": {"conditions": pod.closed_gates().map(open).collect::<Vec<_>>()}});
+            let write = Write::Patch { object: pod.metadata.to_ref(resources::PODS), part: Part::Status, body };
+            Step { write, subject: Some(pod.metadata.name.clone()), why: None }
+        };
+        let purge = |id: &String| {
+            let write = Write::Purge { async_id: id.clone(), began: look.record(id).and_then(Record::began) };
+            Step { write, subject: Some(id.clone()), why: None }
+        };
+        let (reason, summary, steps) = match (self.pods.as_slice(), self.records.as_slice()) {
+            ([], []) => return Next::Done,
+            ([], ids) => ("RecordRemoved", Tidying::PURGE, ids.iter().map(purge).collect()),
+            (pods, _) => ("PodRestored", Tidying::RESTORE, pods.iter().map(restore).collect()),
+        };
+        Next::Act(Batch { basis: look.set_ref(), reason, summary: summary.to_owned(), steps })
+    }
+}

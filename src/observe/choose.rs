@@ -1,0 +1,117 @@
+//! From the names and the selector that the user typed to objects, or to an error that helps.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use super::{Observer, Scope};
+use crate::backup::SolrBackup;
+use crate::facts::{Meta, Object, SolrCloud, resources};
+use crate::k8s::Query;
+use crate::plan::{Failure, Resource, words};
+
+const SET_SUFFIX: &str = "-solrcloud";
+
+/// Which SolrBackups. No name means all in scope.
+#[derive(Clone, Copy, Debug)]
+pub enum Pick<'a> {
+    Named(&'a [String]),
+    OfCloud(Option<&'a str>),
+}
+
+impl<'a> Pick<'a> {
+    pub fn names(self) -> &'a [String] {
+        if let Pick::Named(names) = self { names } else { &[] }
+    }
+
+    pub fn includes(self, backup: &SolrBackup) -> bool {
+        let cloud = backup.spec.solr_cloud.as_str();
+        !matches!(self, Pick::OfCloud(Some(typed)) if typed != cloud && typed.strip_suffix(SET_SUFFIX) != Some(cloud))
+    }
+}
+
+/// A cloud may be named by its StatefulSet.
+pub fn cloud_named(typed: &str, clouds: &[Rc<SolrCloud>]) -> String {
+    let exists = |name: &&str| clouds.iter().any(|cloud| cloud.metadata.name == *name);
+    [typed].into_iter().chain(typed.strip_suffix(SET_SUFFIX)).find(exists).unwrap_or(typed).to_owned()
+}
+
+impl Scope {
+    pub fn place(&self) -> String {
+        self.namespace.as_ref().map_or("any namespace".to_owned(), |namespace| format!("namespace {namespace}"))
+    }
+
+    /// `source` is where the objects came from, such as `context prod`.
+    pub fn check_names(&self, kind: &str, known: &[&str], names: &[String], source: &str) -> Result<(), Failure> {
+        let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) else { return Ok(()) };
+        let hint = words::did_you_mean(name, known.iter().copied())
+            .unwrap_or("there are none there at all: check -n and --context".to_owned());
+        Err(Failure::error(format!("there is no {kind} {name} in {} of {source}", self.place()), hint))
+    }
+}
+
+impl Observer {
+    /// The objects that the names and the selector choose. With neither, all of them.
+    pub(super) async fn choose<'a, T>(
+        &self,
+        kind: fn(&'static str) -> Resource,
+        all: &'a [T],
+        meta: fn(&T) -> &Meta,
+        names: &[String],
+        unreadable: &[Failure],
+    ) -> Result<Vec<&'a T>, Failure> {
+        if all.is_empty() {
+            self.check_namespace().await?;
+        }
+        let known: Vec<&str> = all.iter().map(|object| meta(object).name.as_str()).collect();
+        let checked = self.scope.check_names(kind("").kind, &known, names, &format!("context {}", self.kube.context));
+        // The one that seems to be missing may be the one that could not be read.
+        checked.map_err(|missing| unreadable.first().cloned().unwrap_or(missing))?;
+        let selected: Option<BTreeSet<String>> = match &self.scope.selector {
+            Some(selector) => Some(
+                self.list_solr::<Object>(kind, Some(selector))
+                    .await?
+                    .items
+                    .into_iter()
+                    .map(|it| it.metadata.uid)
+                    .collect(),
+            ),
+            None => None,
+        };
+        let is_chosen = |meta: &Meta| {
+            (names.is_empty() || names.contains(&meta.name))
+                && selected.as_ref().is_none_or(|uids| uids.contains(&meta.uid))
+        };
+        Ok(all.iter().filter(|object| is_chosen(meta(object))).collect())
+    }
+
+    /// An empty list is also what a misspelt namespace gives.
+    async fn check_namespace(&self) -> Result<(), Failure> {
+        let Some(namespace) = &self.scope.namespace else { return Ok(()) };
+        let Ok(None) = self.kube.get::<Object>(resources::NAMESPACES, None, namespace).await else { return Ok(()) };
+        let known: Vec<Object> = self.evidence(resources::NAMESPACES, Query::default()).await.unwrap_or_default();
+        let hint = words::did_you_mean(namespace, known.iter().map(|object| object.metadata.name.as_str()));
+        let message = format!("context {} has no namespace {namespace}", self.kube.context);
+        Err(Failure::error(message, hint.unwrap_or("choose another with -n".to_owned())))
+    }
+
+    /// One URL or one password cannot be right for several clouds.
+    pub(super) fn check_single_cloud<'a>(
+        &self,
+        clouds: impl IntoIterator<Item = (&'a str, &'a str)>,
+    ) -> Result<(), Failure> {
+        let given = match (&self.access.url, &self.access.credentials) {
+            (None, None) => return Ok(()),
+            (Some(_), _) => "--solr-url is one Solr",
+            (None, Some(_)) => "the credentials given are for one Solr",
+        };
+        let clouds: BTreeSet<String> =
+            clouds.into_iter().map(|(namespace, name)| format!("{namespace}/{name}")).collect();
+        if clouds.len() > 1 {
+            return Err(Failure::refused(
+                format!("{given}, but this covers several clouds: {}", words::list(clouds)),
+                "name the objects of one cloud",
+            ));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,89 @@
+//! The pages of the `lock` commands.
+
+use jiff::SignedDuration;
+
+use super::{Item, Page, Tone};
+use crate::lock::{OperationReport, Report, State};
+use crate::plan::words;
+
+pub fn headline(page: &mut Page, report: &Report) {
+    let tone = match report.state {
+        State::Free | State::Working => Tone::Good,
+        State::AtRisk => Tone::Warning,
+        State::Stuck | State::Unknown => Tone::Bad,
+    };
+    page.gap();
+    page.line(tone, &format!("SolrCloud {}/{}: {}", report.namespace, report.name, report.verdict));
+}
+
+fn operation(operation: &OperationReport, since: &str) -> String {
+    let age = operation.age_seconds.map(|age| format!(", {since} {} ago", words::span(SignedDuration::from_secs(age))));
+    format!("{}{}: {}", operation.operation, age.unwrap_or_default(), operation.meaning)
+}
+
+fn fields(page: &mut Page, report: &Report) {
+    let raw = |text: &Option<String>, none: &str| {
+        text.as_ref().map_or(none.to_owned(), |text| format!("as stored: '{text}'"))
+    };
+    page.field(
+        "Lock",
+        &report.lock.as_ref().map_or_else(|| raw(&report.raw_lock, "free"), |held| operation(held, "taken")),
+    );
+    let queue = report
+        .queue
+        .iter()
+        .enumerate()
+        .map(|(place, queued)| format!("{}. {}", place + 1, operation(queued, "last tried")));
+    page.fields("Queue", queue.chain(report.queue.is_empty().then(|| raw(&report.raw_queue, "empty"))));
+    let requests =
+        report.requests.iter().map(|request| format!("{}: {}", request.async_id, request.solr.unwrap_or("not seen")));
+    page.fields("Solr", requests);
+    let pods = &report.pods;
+    let counts =
+        format!("{} of {} ready, {} outdated; the spec asks for {}", pods.ready, pods.set, pods.outdated, pods.wanted);
+    let closed =
+        pods.out_of_service.iter().map(|pod| format!("{} is out of service: {}", pod.name, pod.conditions.join(", ")));
+    page.fields("Pods", [counts].into_iter().chain(closed));
+    page.field("Operator", &report.operator.describe());
+    page.field("Fingerprint", &report.fingerprint);
+}
+
+pub fn show(items: &[Item<Report>]) -> Page {
+    let mut page = Page::default();
+    let (calm, busy): (Vec<&Item<Report>>, Vec<_>) =
+        items.iter().partition(|item| items.len() > 1 && item.report.state == State::Free);
+    for Item { report, findings, .. } in busy {
+        headline(&mut page, report);
+        fields(&mut page, report);
+        findings.iter().for_each(|finding| page.finding_with_remedy(finding));
+    }
+    page.gap();
+    for Item { report, .. } in calm {
+        page.line(Tone::Good, &format!("SolrCloud {}/{}: free", report.namespace, report.name));
+    }
+    page
+}
+
+pub fn edited(items: &[Item<Report>], dry_run: bool) -> Page {
+    let mut page = Page::default();
+    for Item { report, findings, plan, applied, error } in items {
+        if let Some(edit) = &report.edit {
+            page.line(if edit.problem_remains { Tone::Warning } else { Tone::Good }, &edit.outcome);
+        } else if plan.is_empty() && applied.is_empty() && error.is_none() {
+            page.line(Tone::Good, "Nothing to do.");
+        }
+        // The prompt has just shown all this.
+        if !dry_run && !plan.is_empty() && applied.is_empty() {
+            continue;
+        }
+        headline(&mut page, report);
+        fields(&mut page, report);
+        if dry_run && !plan.is_empty() {
+            findings.iter().for_each(|finding| page.finding(finding, true));
+            page.plan(plan);
+        } else if error.is_none() {
+            findings.iter().for_each(|finding| page.finding_with_remedy(finding));
+        }
+    }
+    page
+}
