@@ -8,7 +8,6 @@ use clap::{ColorChoice, CommandFactory, Parser};
 use futures::FutureExt;
 use solrctl::cli::{self, Cli, World};
 use solrctl::plan::{Exit, Failure};
-use solrctl::seams::Level;
 use solrctl::ui::{Format, Output, Terminal};
 
 fn main() -> ExitCode {
@@ -21,15 +20,9 @@ fn main() -> ExitCode {
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
-    let level = match (cli.global.quiet, cli.global.verbose) {
-        (true, _) => Level::Warning,
-        (_, 0) => Level::Normal,
-        (_, 1) => Level::Detail,
-        _ => Level::Wire,
-    };
     let output = match tokio::runtime::Builder::new_current_thread().enable_all().build() {
         Ok(runtime) => {
-            let console = Rc::new(Terminal::new(level));
+            let console = Rc::new(Terminal::new(cli.global.level()));
             let output = runtime.block_on(async {
                 cli::run(&cli, World::real(&cli.global), console, interrupt().boxed_local().shared()).await
             });

@@ -1,7 +1,9 @@
 //! Everything that solrctl is developed against. Never shipped.
 
 pub mod demo;
+pub mod model;
 pub mod operator;
 pub mod real;
 pub mod scenario;
+pub mod sim;
 pub mod site;

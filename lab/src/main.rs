@@ -6,8 +6,10 @@ use std::process::Stdio;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use lab::model::Model;
 use lab::real::{Lab, Rig, SERVERS_VARIABLE};
 use lab::scenario::{Scenario, one_off};
+use lab::sim::Story;
 use lab::site::{COLLECTIONS, DOCUMENTS};
 use serde_json::Value;
 use tokio::process::Command;
@@ -32,6 +34,21 @@ enum Task {
         #[arg(value_enum)]
         scenario: Option<Scenario>,
     },
+    /// Run the commands on the in-memory model among seeded faults, and judge every write
+    Sim {
+        /// How many seeds to run
+        #[arg(default_value_t = 10_000)]
+        count: u64,
+        /// The first seed
+        #[arg(long, default_value_t = 0)]
+        from: u64,
+        /// Stop after this many seconds, even if seeds are left
+        #[arg(long)]
+        seconds: Option<u64>,
+        /// Replay this one seed, and print its trace
+        #[arg(long, conflicts_with_all = ["count", "from", "seconds"])]
+        seed: Option<u64>,
+    },
     /// Stop the servers of `cargo lab up`
     Down,
 }
@@ -42,6 +59,9 @@ async fn main() -> Result<()> {
         Task::Demo => demo().await,
         Task::Test { args } => test(&args).await,
         Task::Up { scenario } => up(scenario).await,
+        Task::Sim { count, from, seconds, seed } => {
+            tokio::task::spawn_blocking(move || sim(from, count, seconds, seed)).await?
+        }
         Task::Down => down().await,
     }
 }
@@ -84,7 +104,35 @@ async fn start(binary: &Path) -> Result<(Rig, Lab)> {
     Ok((rig, lab))
 }
 
+fn sim(from: u64, count: u64, seconds: Option<u64>, seed: Option<u64>) -> Result<()> {
+    if let Some(story) = seed.map(Story::from_seed) {
+        println!("{}", story.report());
+        ensure!(story.play(false).violations.is_empty(), "seed {} fails", story.seed);
+        return Ok(());
+    }
+    let started = std::time::Instant::now();
+    let is_due = |number: u64| number < count && seconds.is_none_or(|seconds| started.elapsed().as_secs() < seconds);
+    let tally = lab::sim::play_all(|number| is_due(number as u64).then(|| Story::from_seed(from + number as u64)));
+    print!("{}", tally.map_err(anyhow::Error::msg)?);
+    Ok(())
+}
+
+async fn demo_on_model() -> Result<()> {
+    eprintln!("lab: no micromamba, mamba or conda on PATH, so this runs on the in-memory model, not on real servers");
+    tokio::time::pause();
+    let (model, site) = Model::furnished().await?;
+    let in_sight = async |args: &[&str]| {
+        let finished = model.solrctl(args).await;
+        print!("{}", finished.all());
+        Ok(finished.code)
+    };
+    lab::demo::play(&site, in_sight).await
+}
+
 async fn demo() -> Result<()> {
+    if lab::real::find_client().is_none() {
+        return demo_on_model().await;
+    }
     let (rig, _lab) = start(&build_solrctl().await?).await?;
     let in_sight = async |args: &[&str]| {
         let mut command = rig.command(args);

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Result, bail};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Map, Value, json};
-use tokio::time::{Instant, sleep};
+use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::site::{LOCATION, REPOSITORY, Site, list, stamp, time};
 
@@ -18,25 +18,30 @@ const IDLE: Duration = Duration::from_secs(36_000);
 
 pub struct Operator {
     pub site: Site,
-    /// How soon it notices a change, and so how stale the object that a pass starts from can be.
+    /// How stale the object is that a pass starts from.
     pub watch_delay: Duration,
 }
 
 impl Operator {
     pub fn new(site: &Site) -> Operator {
-        Operator { site: site.clone(), watch_delay: Duration::from_millis(100) }
+        Operator { site: site.clone(), watch_delay: Duration::ZERO }
     }
 
     /// Reconciles at every change and whenever a pass has asked to be run again.
     pub async fn run(&self) {
         let (mut seen, mut due) = (Value::Null, Instant::now());
         loop {
-            let backup = self.site.get(&self.site.backup_path("")).await;
-            sleep(self.watch_delay).await;
-            let Ok(backup) = backup else { continue };
+            let mut changed = self.site.backstage.next_change();
+            // Polled once so that a change during the read below is not missed.
+            let has_changed = futures::poll!(&mut changed).is_ready();
+            let Ok(backup) = self.site.get(&self.site.backup_path("")).await else { continue };
             if backup["metadata"]["resourceVersion"] != seen || Instant::now() >= due {
+                sleep(self.watch_delay).await;
                 seen = backup["metadata"]["resourceVersion"].clone();
-                due = Instant::now() + self.reconcile(&backup).await.unwrap_or(Duration::from_secs(1));
+                let again = self.reconcile(&backup).await.unwrap_or(Duration::from_secs(1));
+                due = Instant::now() + again;
+            } else if !has_changed {
+                let _ = timeout_at(due, changed).await;
             }
         }
     }
@@ -142,7 +147,10 @@ impl Operator {
             (entry["inProgress"], entry["backupName"]) = (true.into(), id.into());
             keep_or(&mut entry, "startTimestamp", now.into());
         } else {
-            match site.state(collection).await?.as_str() {
+            match site.action("REQUESTSTATUS", &[("requestid", &id)]).await?["status"]["state"]
+                .as_str()
+                .unwrap_or_default()
+            {
                 state @ ("completed" | "failed") => {
                     remove(&mut entry, "inProgress");
                     remove(&mut entry, "asyncBackupStatus");

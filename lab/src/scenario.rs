@@ -43,6 +43,10 @@ pub fn recurring(schedule: &str, max_saved: u32) -> Value {
 }
 
 impl Scenario {
+    pub fn is_about_locks(self) -> bool {
+        matches!(self, Scenario::StuckScaleDown | Scenario::BlockedUpdate)
+    }
+
     /// Mostly by letting the operator model run and losing one of its writes, so that the state is one it can reach.
     pub async fn set_up(self, site: &Site, mut spec: Value) -> Result<()> {
         let [first, second, third] = COLLECTIONS;

@@ -27,6 +27,8 @@ const PATIENCE: Duration = Duration::from_secs(180);
 /// What cannot be done through the two wires.
 #[async_trait(?Send)]
 pub trait Backstage {
+    /// Ends when an object may have changed.
+    async fn next_change(&self);
     async fn add_documents(&self, collection: &str, count: usize) -> Result<()>;
     async fn make_location(&self, location: &str) -> Result<()>;
     /// The next backup under this name stays `running` until it is released.

@@ -9,6 +9,7 @@ use jiff::{Span, SpanRelativeTo};
 use super::{backup, lock, repair, status};
 use crate::facts::Version;
 use crate::plan::Check;
+use crate::seams::Level;
 use crate::ui::Format;
 
 const EXIT_CODES: &str = "\
@@ -117,6 +118,17 @@ pub struct Global {
     /// Print only the result, warnings and errors
     #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "Output")]
     pub quiet: bool,
+}
+
+impl Global {
+    pub fn level(&self) -> Level {
+        match (self.quiet, self.verbose) {
+            (true, _) => Level::Warning,
+            (_, 0) => Level::Normal,
+            (_, 1) => Level::Detail,
+            _ => Level::Wire,
+        }
+    }
 }
 
 /// The flags of every command that writes.

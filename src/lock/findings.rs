@@ -16,6 +16,11 @@ struct Suspicion {
     finding: Option<Finding>,
 }
 
+/// A stalled lock is the same suspicion before a nudge and after it.
+fn key(code: Code, about: &str) -> String {
+    format!("{} {about}", if code == Code::ReconcileBlocked { Code::LockStalled } else { code }.name())
+}
+
 pub fn keys(look: &Look) -> Vec<String> {
     Diagnosis { look, rules: &Rules::default() }.suspicions().into_iter().map(|suspicion| suspicion.key).collect()
 }
@@ -107,11 +112,7 @@ impl Diagnosis<'_> {
         let (look, stored) = (self.look, self.look.stored());
         let mut all: Vec<Suspicion> = Vec::new();
         let mut suspect = |may_pass: bool, about: &str, finding: Option<Finding>| {
-            all.extend(finding.map(|it| Suspicion {
-                key: format!("{} {about}", it.code.name()),
-                may_pass,
-                finding: Some(it),
-            }));
+            all.extend(finding.map(|it| Suspicion { key: key(it.code, about), may_pass, finding: Some(it) }));
         };
         let (lock, queue) = (stored.lock.as_deref().unwrap_or_default(), stored.queue.as_deref().unwrap_or_default());
         let missing = look.set.metadata.uid.is_empty().then(|| {
@@ -141,7 +142,7 @@ impl Diagnosis<'_> {
         let is_untroubled = trouble.is_none();
         if let (Some(held), Some(finding)) = (&held, trouble) {
             // A stalled lock must keep its start time to be one. Other troubles outlast a restart.
-            let about = if finding.code == Code::LockStalled {
+            let about = if matches!(finding.code, Code::LockStalled | Code::ReconcileBlocked) {
                 lock.to_owned()
             } else {
                 format!("{} {}", held.name, held.metadata)

@@ -6,6 +6,8 @@ use textwrap::core::display_width;
 use crate::plan::words::{self, printable};
 use crate::plan::{Change, Failure, Finding, Plan, Severity};
 
+use crate::seams::Level;
+
 const WIDTH: usize = 80;
 const EVIDENCE_SHOWN: usize = 6;
 /// A last column narrower than this is not worth wrapping.
@@ -40,6 +42,26 @@ impl Page {
     /// With styles, which the output stream strips when colour is off.
     pub fn text(&self) -> &str {
         &self.0
+    }
+
+    pub fn message(level: Level, text: &str) -> Page {
+        let mut page = Page::default();
+        match level {
+            Level::Warning => page.unbroken("warning: ", Tone::Warning, text),
+            Level::Normal => page.hanging("", text, Tone::Plain),
+            Level::Detail | Level::Wire => page.unbroken("", Tone::Plain, text),
+        }
+        page
+    }
+
+    /// What is about to be done, and why.
+    pub fn proposal(subject: &str, findings: &[Finding], plan: &Plan) -> Page {
+        let mut page = Page::default();
+        page.line(Tone::Strong, subject);
+        findings.iter().for_each(|finding| page.finding(finding, false));
+        page.plan(plan);
+        page.gap();
+        page
     }
 
     /// Text in a format of its own, which must already be printable.

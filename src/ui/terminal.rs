@@ -10,7 +10,7 @@ use indicatif::{MultiProgress, ProgressBar, ProgressDrawTarget, ProgressFinish, 
 use tokio::sync::oneshot;
 use tokio::time::Instant;
 
-use super::{Page, Tone};
+use super::Page;
 use crate::plan::words::printable;
 use crate::plan::{Finding, Plan, Progress};
 use crate::seams::{Console, Level};
@@ -56,13 +56,7 @@ impl Console for Terminal {
     fn say(&self, level: Level, text: &str) {
         let is_warning = level == Level::Warning;
         if level <= self.level && (!is_warning || self.warned.borrow_mut().insert(text.to_owned())) {
-            let mut page = Page::default();
-            page.unbroken(
-                if is_warning { "warning: " } else { "" },
-                if is_warning { Tone::Warning } else { Tone::Plain },
-                text,
-            );
-            self.print(page.text());
+            self.print(Page::message(level, text).text());
         }
     }
 
@@ -89,12 +83,7 @@ impl Console for Terminal {
 
     fn propose(&self, subject: &str, findings: &[Finding], plan: &Plan, asking: bool) {
         if asking || self.level >= Level::Normal {
-            let mut page = Page::default();
-            page.line(Tone::Strong, subject);
-            findings.iter().for_each(|finding| page.finding(finding, false));
-            page.plan(plan);
-            page.gap();
-            self.print(page.text());
+            self.print(Page::proposal(subject, findings, plan).text());
         }
     }
 

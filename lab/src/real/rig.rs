@@ -215,6 +215,10 @@ impl Disk {
 
 #[async_trait(?Send)]
 impl Backstage for Disk {
+    async fn next_change(&self) {
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+
     async fn add_documents(&self, collection: &str, count: usize) -> Result<()> {
         let documents: Vec<Value> = (0..count).map(|_| json!({"kind_s": collection})).collect();
         let (path, body) = (

@@ -1,0 +1,240 @@
+//! Kubernetes and Solr in memory, behind solrctl's two wires. On a paused tokio clock, the real commands run on it
+//! in virtual time. `tests/conformance.rs` keeps it true to the real servers.
+
+pub mod kube;
+pub mod solr;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use anyhow::Result;
+use async_trait::async_trait;
+use clap::Parser;
+use futures::FutureExt;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value;
+use solrctl::cli::{self, Cli, World};
+use solrctl::plan::{Finding, Plan, Progress};
+use solrctl::seams::{Clock, Console, KubeRequest, KubeWire, Level, NoReply, Reply, SolrWire};
+use solrctl::solr::{Dialer, Route};
+use solrctl::ui::Page;
+use tokio::sync::Notify;
+use tokio::time::Instant;
+
+use crate::real::Finished;
+use crate::site::{Backstage, COLLECTIONS, DOCUMENTS, Site};
+
+/// Not on a whole second, as a real run never is.
+const EPOCH: Timestamp = Timestamp::constant(1_772_334_000, 400_000_000);
+
+pub struct Model {
+    pub kube: RefCell<kube::Kube>,
+    pub solr: RefCell<solr::Solr>,
+    started: Instant,
+    changed: Notify,
+}
+
+/// One party's way to both servers.
+pub trait Wires: KubeWire + SolrWire {}
+impl<T: KubeWire + SolrWire> Wires for T {}
+
+pub fn reply((status, body): (u16, Value)) -> Reply {
+    Reply { status, body: serde_json::to_vec(&body).unwrap_or_default().into(), retry_after: None }
+}
+
+pub fn split_query(path: &str) -> (&str, solr::Params) {
+    let (path, query) = path.split_once('?').unwrap_or((path, ""));
+    (path, form_urlencoded::parse(query.as_bytes()).into_owned().collect())
+}
+
+impl Model {
+    pub fn new() -> Rc<Model> {
+        let solr = solr::Solr {
+            collections: COLLECTIONS.map(|name| (name.to_owned(), DOCUMENTS)).into(),
+            backup_takes: SignedDuration::from_millis(1100),
+            move_takes: SignedDuration::from_secs(20),
+            ..solr::Solr::default()
+        };
+        Rc::new(Model {
+            kube: RefCell::default(),
+            solr: RefCell::new(solr),
+            started: Instant::now(),
+            changed: Notify::new(),
+        })
+    }
+
+    /// The namespace `search` with a SolrBackup to be called `nightly`, as seen through these wires.
+    pub fn site(self: &Rc<Model>, wires: Rc<impl Wires + 'static>) -> Site {
+        Site {
+            kube: wires.clone(),
+            solr: wires,
+            backstage: self.clone(),
+            clock: self.clone(),
+            namespace: "search".to_owned(),
+            backup: "nightly".to_owned(),
+            api_version: "solr.apache.org/v1beta1".into(),
+            solr_node: "localhost:8983".to_owned(),
+        }
+    }
+
+    pub async fn furnished() -> Result<(Rc<Model>, Site)> {
+        let model = Model::new();
+        let site = model.site(model.clone());
+        site.furnish().await?;
+        Ok((model, site))
+    }
+
+    pub fn kube_call(&self, request: &KubeRequest) -> (u16, Value) {
+        let answer = self.kube.borrow_mut().handle(request, &kube::Target::of(&request.path), self.now());
+        if request.method != http::Method::GET {
+            self.changed.notify_waiters();
+        }
+        answer
+    }
+
+    pub fn solr_call(&self, path: &str) -> Result<(u16, Value), NoReply> {
+        let (mut solr, (path, params)) = (self.solr.borrow_mut(), split_query(path));
+        if self.now() < solr.down_until {
+            Err(NoReply::passing("connection refused"))
+        } else {
+            Ok(solr.handle(path, &params, self.now()))
+        }
+    }
+
+    pub async fn solrctl(self: &Rc<Model>, args: &[&str]) -> Finished {
+        self.solrctl_through(self.clone(), args, Vec::new()).await
+    }
+
+    /// Runs the real command. `answers` are what the user says at each prompt; after the last there is no terminal.
+    pub async fn solrctl_through(
+        self: &Rc<Model>,
+        wires: Rc<impl Wires + 'static>,
+        args: &[&str],
+        answers: Vec<bool>,
+    ) -> Finished {
+        let cli = match Cli::try_parse_from(["solrctl"].iter().chain(args)) {
+            Ok(cli) => cli,
+            Err(error) => {
+                return Finished { code: error.exit_code(), stdout: String::new(), stderr: error.to_string() };
+            }
+        };
+        let console = Rc::new(Transcript {
+            level: cli.global.level(),
+            text: RefCell::default(),
+            answers: RefCell::new(answers.into_iter()),
+        });
+        let world = World {
+            kube: wires.clone(),
+            dialer: Rc::new(OneSolr(wires)),
+            clock: self.clone(),
+            context: "lab".to_owned(),
+            default_namespace: "search".to_owned(),
+            in_cluster: false,
+        };
+        let output =
+            cli::run(&cli, async { Ok(world) }, console.clone(), std::future::pending().boxed_local().shared()).await;
+        let plain = |text: &str| anstream::adapter::strip_str(text).to_string();
+        Finished {
+            code: output.exit().code().into(),
+            stdout: plain(&output.stdout(cli.global.output)),
+            stderr: plain(&(console.text.take() + &output.stderr())),
+        }
+    }
+}
+
+impl Clock for Model {
+    fn now(&self) -> Timestamp {
+        EPOCH + self.started.elapsed()
+    }
+}
+
+#[async_trait(?Send)]
+impl KubeWire for Model {
+    async fn send(&self, request: &KubeRequest) -> Result<Reply, NoReply> {
+        Ok(reply(self.kube_call(request)))
+    }
+}
+
+#[async_trait(?Send)]
+impl SolrWire for Model {
+    async fn get(&self, path: &str, _: Option<&http::HeaderValue>) -> Result<Reply, NoReply> {
+        self.solr_call(path).map(reply)
+    }
+}
+
+struct OneSolr(Rc<dyn SolrWire>);
+
+impl Dialer for OneSolr {
+    fn dial(&self, _: &Route) -> Rc<dyn SolrWire> {
+        self.0.clone()
+    }
+}
+
+#[async_trait(?Send)]
+impl Backstage for Model {
+    async fn next_change(&self) {
+        self.changed.notified().await;
+    }
+
+    async fn add_documents(&self, collection: &str, count: usize) -> Result<()> {
+        *self.solr.borrow_mut().collections.entry(collection.to_owned()).or_default() += count;
+        Ok(())
+    }
+
+    async fn make_location(&self, location: &str) -> Result<()> {
+        self.solr.borrow_mut().locations.insert(location.to_owned());
+        Ok(())
+    }
+
+    async fn hold(&self, location: &str, name: &str, _: &str) -> Result<()> {
+        self.solr.borrow_mut().held.insert(solr::place(location, name));
+        Ok(())
+    }
+
+    async fn release(&self, location: &str, name: &str, _: &str) -> Result<()> {
+        self.solr.borrow_mut().held.remove(&solr::place(location, name));
+        Ok(())
+    }
+
+    async fn set_failing(&self, location: &str, name: &str, _: &str, failing: bool) -> Result<()> {
+        let (mut solr, place) = (self.solr.borrow_mut(), solr::place(location, name));
+        solr.advance(self.now());
+        _ = if failing { solr.failing.insert(place) } else { solr.failing.remove(&place) };
+        Ok(())
+    }
+
+    async fn claim(&self, async_id: &str) -> Result<()> {
+        self.solr.borrow_mut().claims.insert(async_id.to_owned());
+        Ok(())
+    }
+}
+
+/// What would have gone to stderr, without the progress.
+struct Transcript {
+    level: Level,
+    text: RefCell<String>,
+    answers: RefCell<std::vec::IntoIter<bool>>,
+}
+
+#[async_trait(?Send)]
+impl Console for Transcript {
+    fn say(&self, level: Level, text: &str) {
+        if level <= self.level {
+            *self.text.borrow_mut() += Page::message(level, text).text();
+        }
+    }
+
+    fn progress(&self, _: &str, _: Option<&Progress>) {}
+
+    fn propose(&self, subject: &str, findings: &[Finding], plan: &Plan, asking: bool) {
+        if asking || self.level >= Level::Normal {
+            *self.text.borrow_mut() += Page::proposal(subject, findings, plan).text();
+        }
+    }
+
+    async fn confirm(&self, question: &str) -> Option<bool> {
+        let answer = self.answers.borrow_mut().next()?;
+        *self.text.borrow_mut() += &format!("{question} [y/N] {}\n", if answer { "y" } else { "n" });
+        Some(answer)
+    }
+}

@@ -1,0 +1,218 @@
+//! Solr in memory: async requests that take time, their records, and the repository.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::{SignedDuration, Timestamp};
+use serde_json::{Value, json};
+
+use crate::site::REPOSITORY;
+
+pub type Params = BTreeMap<String, String>;
+
+/// All times here are true ones. Only replies are skewed.
+#[derive(Clone, Debug)]
+pub struct Request {
+    pub work: Work,
+    pub submitted: Timestamp,
+    pub start: Timestamp,
+    end: Timestamp,
+    /// `Err` holds the cause.
+    pub result: Option<Result<(), String>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Work {
+    Backup { collection: String, place: String, max_points: Option<usize> },
+    Restore { collection: String, documents: usize },
+    Move,
+}
+
+#[derive(Clone, Debug)]
+pub struct Point {
+    id: usize,
+    pub collection: String,
+    pub start: Timestamp,
+    end: Timestamp,
+    documents: usize,
+}
+
+#[derive(Default)]
+pub struct Solr {
+    /// With their numbers of documents.
+    pub collections: BTreeMap<String, usize>,
+    pub requests: BTreeMap<String, Request>,
+    pub claims: BTreeSet<String>,
+    pub locations: BTreeSet<String>,
+    /// These three by place: `<location>/<name>`.
+    points: BTreeMap<String, Vec<Point>>,
+    pub held: BTreeSet<String>,
+    pub failing: BTreeSet<String>,
+    /// Evicted ones too.
+    pub points_ever: Vec<Point>,
+    pub skew: SignedDuration,
+    pub backup_takes: SignedDuration,
+    pub move_takes: SignedDuration,
+    pub moves_fail: bool,
+    pub down_until: Timestamp,
+}
+
+pub fn place(location: &str, name: &str) -> String {
+    format!("{location}/{name}")
+}
+
+fn error(code: u16, message: String) -> (u16, Value) {
+    (code, json!({"responseHeader": {"status": code}, "error": {"msg": message, "code": code}}))
+}
+
+pub fn success(mut body: Value) -> (u16, Value) {
+    body["responseHeader"] = json!({"status": 0});
+    (200, body)
+}
+
+impl Solr {
+    /// Ends every request whose time has come.
+    pub fn advance(&mut self, now: Timestamp) {
+        for request in self.requests.values_mut().filter(|request| request.result.is_none() && request.end <= now) {
+            request.result = match &request.work {
+                Work::Backup { place, .. } if self.held.contains(place) => {
+                    request.end = now;
+                    None
+                }
+                Work::Backup { place, .. } if self.failing.contains(place) => {
+                    Some(Err(format!("{place}: Is a directory")))
+                }
+                Work::Backup { collection, place, max_points } => {
+                    let points = self.points.entry(place.clone()).or_default();
+                    let (id, documents) =
+                        (points.last().map_or(0, |newest| newest.id + 1), self.collections.get(collection).copied());
+                    points.push(Point {
+                        id,
+                        collection: collection.clone(),
+                        start: request.start,
+                        end: request.end,
+                        documents: documents.unwrap_or(0),
+                    });
+                    self.points_ever.extend(points.last().cloned());
+                    points.drain(..points.len().saturating_sub(max_points.unwrap_or(usize::MAX)));
+                    Some(Ok(()))
+                }
+                Work::Restore { collection, documents } => {
+                    self.collections.insert(collection.clone(), *documents);
+                    Some(Ok(()))
+                }
+                Work::Move if self.moves_fail => Some(Err("No eligible nodes to place the replicas on".to_owned())),
+                Work::Move => Some(Ok(())),
+            };
+        }
+    }
+
+    /// Whatever was in flight is failed when Solr is back, or run again from the start.
+    pub fn restart(&mut self, now: Timestamp, outage: SignedDuration, runs_again: bool) {
+        self.advance(now);
+        self.down_until = now + outage;
+        for request in self.requests.values_mut().filter(|request| request.result.is_none()) {
+            (request.start, request.end) = (self.down_until, self.down_until + self.backup_takes);
+            request.result = (!runs_again).then(|| Err("java.lang.NullPointerException".to_owned()));
+        }
+    }
+
+    pub fn handle(&mut self, path: &str, params: &Params, now: Timestamp) -> (u16, Value) {
+        self.advance(now);
+        let param = |name: &str| params.get(name).cloned().unwrap_or_default();
+        if let Some(collection) = path.strip_suffix("/select") {
+            let found = self.collections.get(collection.trim_start_matches('/'));
+            return found.map_or((404, Value::Null), |count| success(json!({"response": {"numFound": count}})));
+        }
+        match param("action").as_str() {
+            "LIST" => success(json!({"collections": self.collections.keys().collect::<Vec<_>>()})),
+            "CREATE" => {
+                self.collections.insert(param("name"), 0);
+                success(json!({}))
+            }
+            "REQUESTSTATUS" => self.status(&param("requestid"), now),
+            "DELETESTATUS" => {
+                let id = param("requestid");
+                let is_finished = self.requests.get(&id).is_some_and(|request| request.result.is_some());
+                success(json!({"status": match is_finished && self.requests.remove(&id).is_some() {
+                    true => format!("successfully removed stored response for [{id}]"),
+                    false => format!("[{id}] not found in stored responses"),
+                }}))
+            }
+            "BACKUP" if !self.collections.contains_key(&param("collection")) => {
+                error(400, format!("Collection '{}' does not exist, no action taken.", param("collection")))
+            }
+            "BACKUP" | "LISTBACKUP" | "RESTORE" if param("repository") != REPOSITORY => {
+                error(500, format!("Could not find a backup repository with name {}", param("repository")))
+            }
+            "BACKUP" | "LISTBACKUP" | "RESTORE" if !self.locations.contains(&param("location")) => {
+                error(500, format!("specified location file://{} does not exist.", param("location")))
+            }
+            "BACKUP" => {
+                let (collection, place) = (param("collection"), place(&param("location"), &param("name")));
+                self.submit(
+                    &param("async"),
+                    Work::Backup { collection, place, max_points: param("maxNumBackupPoints").parse().ok() },
+                    now,
+                )
+            }
+            "LISTBACKUP" => self.listing(&place(&param("location"), &param("name"))),
+            "RESTORE" => {
+                match self.points.get(&place(&param("location"), &param("name"))).and_then(|points| points.last()) {
+                    Some(point) => self.submit(
+                        &param("async"),
+                        Work::Restore { collection: param("collection"), documents: point.documents },
+                        now,
+                    ),
+                    None => error(500, "Number found: 0".to_owned()),
+                }
+            }
+            "REPLACENODE" => self.submit(&param("async"), Work::Move, now),
+            other => error(400, format!("the model does not do {other}")),
+        }
+    }
+
+    fn submit(&mut self, id: &str, work: Work, now: Timestamp) -> (u16, Value) {
+        if self.requests.contains_key(id) || self.claims.contains(id) {
+            return error(400, format!("Task with the same requestid already exists. ({id})"));
+        }
+        let start = now + SignedDuration::from_millis(20);
+        let end = start + if matches!(work, Work::Move) { self.move_takes } else { self.backup_takes };
+        self.requests.insert(id.to_owned(), Request { work, submitted: now, start, end, result: None });
+        success(json!({"requestid": id}))
+    }
+
+    fn status(&self, id: &str, now: Timestamp) -> (u16, Value) {
+        let state = |state: &str| json!({"state": state});
+        success(match self.requests.get(id) {
+            None => json!({"status": state("notfound")}),
+            Some(Request { result: None, start, .. }) => {
+                json!({"status": state(if now < *start { "submitted" } else { "running" })})
+            }
+            Some(Request { result: Some(Err(cause)), .. }) => {
+                json!({"status": state("failed"), "exception": {"msg": cause}})
+            }
+            Some(Request { work: Work::Backup { collection, .. }, start, .. }) => {
+                json!({"status": state("completed"), "response": {"collection": collection, "startTime": *start + self.skew, "endTime": null}})
+            }
+            Some(_) => json!({"status": state("completed")}),
+        })
+    }
+
+    fn listing(&self, place: &str) -> (u16, Value) {
+        let is_begun = self
+            .requests
+            .values()
+            .any(|request| matches!(&request.work, Work::Backup { place: own, .. } if own == place));
+        let point = |point: &Point| json!({"backupId": point.id, "startTime": point.start + self.skew, "endTime": point.end + self.skew});
+        match self.points.get(place) {
+            Some(points) => success(
+                json!({"collection": points.first().map(|it| &it.collection), "backups": points.iter().map(point).collect::<Vec<_>>()}),
+            ),
+            None if is_begun || self.failing.contains(place) => success(json!({"backups": []})),
+            None => error(
+                500,
+                format!("Incremental backup URI [file://{place}] expected to hold a single directory. Number found: 0"),
+            ),
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Plays one story: the storm, then calm and one more run, which must end well.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use futures::future::join_all;
+use jiff::SignedDuration;
+use serde_json::Value;
+use solrctl::plan::Code;
+use solrctl::seams::Clock;
+use tokio::sync::Notify;
+use tokio::time::{sleep, timeout};
+
+use super::referee::{Reads, Referee};
+use super::story::{Presence, Story, Upset};
+use super::wire::{Faults, Wire};
+use super::{Dice, Outcome, Stage, cloud_controller};
+use crate::model::Model;
+use crate::operator::Operator;
+use crate::real::Finished;
+use crate::site::{Site, list};
+
+struct Play<'a> {
+    story: &'a Story,
+    stage: Rc<Stage>,
+    dice: Dice,
+    /// Without faults.
+    site: Site,
+    first_calls: Cell<usize>,
+}
+
+fn wire(stage: &Rc<Stage>, name: &'static str, reads: Option<Reads>, faults: Faults, dice: Dice) -> Rc<Wire> {
+    Rc::new(Wire {
+        stage: stage.clone(),
+        name,
+        reads: reads.map(RefCell::new),
+        faults,
+        dice,
+        calls: Cell::new(0),
+        killed: Notify::new(),
+    })
+}
+
+impl Story {
+    pub fn play(&self, traces: bool) -> Outcome {
+        let runtime =
+            tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build().expect("a runtime");
+        runtime.block_on(async {
+            let model = Model::new();
+            let referee = Referee {
+                model: model.clone(),
+                within_bounds: self.within_bounds(),
+                violations: RefCell::default(),
+                hits: RefCell::default(),
+                run_began: model.now().into(),
+                run_finished: model.now().into(),
+                unstarted: RefCell::default(),
+            };
+            let stage = Rc::new(Stage {
+                model,
+                referee,
+                is_calm: false.into(),
+                lies: RefCell::default(),
+                trace: traces.then(RefCell::default),
+            });
+            let dice = Dice::new(!self.seed);
+            let site = stage.model.site(wire(&stage, "lab", None, Faults::None, dice.fork()));
+            let play = Play { story: self, stage: stage.clone(), dice, site, first_calls: Cell::new(0) };
+            let ending = play.run().await.err().map(|error| format!("{error:#}"));
+            Outcome {
+                violations: stage.referee.violations.take().into_iter().chain(ending).collect(),
+                hits: stage.referee.hits.take(),
+                calls: play.first_calls.get(),
+                trace: stage.trace.as_ref().map(RefCell::take).unwrap_or_default(),
+            }
+        })
+    }
+}
+
+impl Play<'_> {
+    async fn run(&self) -> Result<()> {
+        let (story, site) = (self.story, &self.site);
+        {
+            let mut solr = self.stage.model.solr.borrow_mut();
+            (solr.skew, solr.moves_fail) = (SignedDuration::from_millis(story.skew_millis), story.moves_fail);
+            (solr.backup_takes, solr.move_takes) =
+                (SignedDuration::from_millis(story.work_millis), SignedDuration::from_millis(story.work_millis));
+        }
+        site.furnish().await?;
+        story.scenario.set_up(site, story.spec.clone()).await?;
+        if story.operator != Presence::Absent {
+            site.add_operator_pod("v0.9.1").await?;
+        }
+        let commands = story.commands.iter().zip(["solrctl 1", "solrctl 2"]).map(async |((delay, args), name)| {
+            sleep(Duration::from_millis(*delay)).await;
+            self.solrctl(name, args, story.faults.clone()).await
+        });
+        let upsets = story.upsets.iter().map(|(delay, upset)| self.upset(*delay, *upset));
+        let storm = futures::future::join(join_all(commands), join_all(upsets));
+        let (_, upset) = self.beside(story.operator, storm).await;
+        upset.into_iter().collect::<Result<()>>()?;
+
+        self.stage.is_calm.set(true);
+        self.stage.trace(|| "-- faults stop --".to_owned());
+        let operator = if story.operator == Presence::Absent { Presence::Absent } else { Presence::Live };
+        if operator == Presence::Live {
+            site.set_operator_ready(true).await?;
+        }
+        let outage = self.stage.model.solr.borrow().down_until.duration_since(site.clock.now());
+        sleep(outage.try_into().unwrap_or_default()).await;
+        match story.scenario.is_about_locks() {
+            true => self.beside(operator, self.lock_ends_well()).await,
+            false => self.beside(operator, self.backup_ends_well(operator)).await,
+        }
+    }
+
+    /// `None` if it was killed.
+    async fn solrctl(&self, name: &'static str, args: &[&str], faults: Faults) -> Option<Finished> {
+        let wire = wire(&self.stage, name, Some(Reads::new(args)), faults, self.dice.fork());
+        self.stage.trace(|| format!("{name}: $ solrctl {}", args.join(" ")));
+        let args = [args, &["--quiet", "--output=json"]].concat();
+        let finished = tokio::select! {
+            biased;
+            () = wire.killed.notified() => None,
+            finished = self.stage.model.solrctl_through(wire.clone(), &args, Vec::new()) => Some(finished),
+        };
+        if name == "solrctl 1" {
+            self.first_calls.set(wire.calls.get());
+        }
+        self.stage.trace(|| {
+            format!(
+                "{name}: {}",
+                finished.as_ref().map_or("killed".to_owned(), |it| format!("exit {} {}", it.code, it.stderr))
+            )
+        });
+        finished
+    }
+
+    async fn upset(&self, delay: u64, upset: Upset) -> Result<()> {
+        sleep(Duration::from_millis(delay)).await;
+        self.stage.trace(|| format!("-- {upset:?} --"));
+        match upset {
+            Upset::SolrRestart { runs_again } => {
+                self.stage.model.solr.borrow_mut().restart(
+                    self.site.clock.now(),
+                    SignedDuration::from_secs(12),
+                    runs_again,
+                );
+                Ok(())
+            }
+            Upset::BackupMadeAgain => {
+                let spec = self.site.delete(&self.site.backup_path("")).await?["spec"].take();
+                self.site.add_backup(spec).await
+            }
+            Upset::SpecScaledDown => self.site.edit_cloud(serde_json::json!({"replicas": 2})).await,
+        }
+    }
+
+    async fn beside<T>(&self, presence: Presence, work: impl Future<Output = T>) -> T {
+        let site = self.stage.model.site(wire(
+            &self.stage,
+            "operator",
+            None,
+            self.story.operator_faults.clone(),
+            self.dice.fork(),
+        ));
+        let dice = self.dice.fork();
+        let millis = |most: u64| Duration::from_millis(dice.below(most));
+        let controller = async |watch_delay: Duration| match self.story.scenario.is_about_locks() {
+            true => cloud_controller::run(&site, watch_delay).await,
+            false => Operator { site: site.clone(), watch_delay }.run().await,
+        };
+        let operator = async {
+            match presence {
+                Presence::Absent | Presence::Hung => std::future::pending().await,
+                Presence::Live => controller(Duration::from_millis(5)).await,
+                Presence::StaleCache => controller(millis(3_000)).await,
+                Presence::Restarting => loop {
+                    let _ = self.site.set_operator_ready(false).await;
+                    sleep(millis(25_000)).await;
+                    let _ = self.site.set_operator_ready(true).await;
+                    let _ = timeout(millis(*dice.pick(&[200, 12_000])), controller(Duration::from_millis(5))).await;
+                },
+            }
+        };
+        tokio::select! {
+            biased;
+            result = work => result,
+            () = operator => unreachable!("the operator runs for ever"),
+        }
+    }
+
+    /// The codes that it leaves, with their severities.
+    async fn last_run(&self, args: &[&str]) -> Result<Vec<(String, String)>> {
+        let finished = self.solrctl("last run", args, Faults::None).await.expect("nothing kills it");
+        ensure!(matches!(finished.code, 0 | 3), "the last run ended with exit {}: {}", finished.code, finished.stdout);
+        let document = finished.json();
+        let findings = ["backups", "clouds"]
+            .into_iter()
+            .flat_map(|kind| list(&document[kind]))
+            .flat_map(|item| list(&item["findings"]));
+        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
+        let left: Vec<(String, String)> =
+            findings.map(|finding| (text(&finding["code"]), text(&finding["severity"]))).collect();
+        let mendable = left
+            .iter()
+            .find(|(code, severity)| severity != "info" && Code::SAFE.iter().any(|safe| safe.name() == code));
+        ensure!(mendable.is_none(), "the last run left {mendable:?}, which needs no person");
+        ensure!(finished.code == 0 || !left.is_empty(), "the last run exited 3 and named nothing");
+        Ok(left)
+    }
+
+    async fn lock_ends_well(&self) -> Result<()> {
+        self.last_run(&["repair", "--yes"]).await.map(drop)
+    }
+
+    async fn backup_ends_well(&self, operator: Presence) -> Result<()> {
+        let (site, reconcile) = (&self.site, ["backup", "reconcile", "nightly", "--yes"]);
+        let before = site.status().await?;
+        let left = self.last_run(&reconcile).await?;
+        let after = site.status().await?;
+        ensure!(
+            after["finished"] == true || after["history"] != before["history"],
+            "the last run left the run open: {after}"
+        );
+        if operator == Presence::Absent || self.story.spec["recurrence"]["schedule"] != "@every 20s" {
+            return Ok(());
+        }
+        // A record that may be the next run's is not touched, and solrctl says to check that run once it is open.
+        if left.iter().any(|(code, _)| code == "leftover-record") {
+            sleep(Duration::from_secs(21)).await;
+            self.last_run(&reconcile).await?;
+        }
+        let newest = async || anyhow::Ok(site.status().await?["history"][0].take());
+        for _ in 0..2 {
+            let seen = newest().await?;
+            sleep(Duration::from_millis(self.story.work_millis as u64 + 31_000)).await;
+            // The collection that does not exist stops the operator in every run; only a person can end that.
+            let is_hopeless = self.story.scenario == crate::scenario::Scenario::MissingCollection;
+            ensure!(newest().await? != seen || is_hopeless, "the schedule has stopped: {}", site.status().await?);
+        }
+        Ok(())
+    }
+}

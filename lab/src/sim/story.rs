@@ -1,0 +1,160 @@
+//! Everything that one simulation is made of, drawn from a seed or laid out one fault at a time.
+
+use clap::ValueEnum;
+use serde_json::{Value, json};
+
+use super::wire::{Fault, Faults};
+use super::{Dice, MAX_SKEW};
+use crate::scenario::{Scenario, one_off, recurring};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Absent,
+    Live,
+    /// Its pod is ready, and it does nothing.
+    Hung,
+    /// It is killed at random moments, and comes back.
+    Restarting,
+    /// Its passes start from what it read up to seconds before.
+    StaleCache,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Upset {
+    SolrRestart { runs_again: bool },
+    BackupMadeAgain,
+    SpecScaledDown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Story {
+    pub seed: u64,
+    pub scenario: Scenario,
+    pub spec: Value,
+    pub operator: Presence,
+    pub operator_faults: Faults,
+    /// Each with the millisecond at which it starts.
+    pub commands: Vec<(u64, Vec<&'static str>)>,
+    pub faults: Faults,
+    pub upsets: Vec<(u64, Upset)>,
+    pub skew_millis: i64,
+    pub work_millis: i64,
+    pub moves_fail: bool,
+}
+
+const BACKUP_COMMANDS: [&str; 11] = [
+    "backup reconcile nightly",
+    "backup reconcile nightly",
+    "backup reconcile nightly",
+    "backup reconcile nightly --driver self",
+    "backup reconcile nightly --driver operator",
+    "backup reconcile nightly --retry-failed",
+    "backup reconcile nightly --no-wait",
+    "backup reconcile nightly --dry-run --retry-failed",
+    "backup abort nightly",
+    "repair",
+    "repair --dry-run",
+];
+const LOCK_COMMANDS: [&str; 8] = [
+    "lock clear example",
+    "lock clear example",
+    "lock clear example --dry-run",
+    "lock requeue example",
+    "lock queue clear example",
+    "lock queue retry example",
+    "lock undo example",
+    "repair",
+];
+
+fn command(words: &'static str) -> Vec<&'static str> {
+    words.split(' ').chain(["--yes", "--timeout", "4m"]).collect()
+}
+
+impl Story {
+    pub fn from_seed(seed: u64) -> Story {
+        let dice = Dice::new(seed);
+        let one_in = |odds: u64| dice.below(odds) == 0;
+        let scenario = if one_in(6) { Scenario::StuckScaleDown } else { *dice.pick(Scenario::value_variants()) };
+        let beyond_bounds = one_in(10);
+        let stalls = [Fault::Stall; 4].into_iter().filter(|_| beyond_bounds);
+        let max_skew = if beyond_bounds { 20_000 } else { MAX_SKEW.as_millis() as u64 };
+        let commands = if scenario.is_about_locks() { &LOCK_COMMANDS[..] } else { &BACKUP_COMMANDS };
+        let own_upset = if scenario.is_about_locks() { Upset::SpecScaledDown } else { Upset::BackupMadeAgain };
+        let upsets = [Upset::SolrRestart { runs_again: one_in(2) }, own_upset];
+        let moment = || dice.below(*dice.pick(&[2_000, 20_000, 40_000]));
+        Story {
+            seed,
+            scenario,
+            spec: match dice.below(5) {
+                0 => json!({}),
+                1 => recurring("@every 1h", 5),
+                2 | 3 => recurring("@every 20s", 1 + dice.below(3) as u32),
+                _ => one_off(),
+            },
+            operator: *dice.pick(&[
+                Presence::Absent,
+                Presence::Live,
+                Presence::Live,
+                Presence::Hung,
+                Presence::Restarting,
+                Presence::StaleCache,
+            ]),
+            operator_faults: if one_in(3) {
+                Faults::Random(12, vec![Fault::Drop, Fault::LoseAnswer])
+            } else {
+                Faults::None
+            },
+            commands: (0..1 + u64::from(one_in(3))).map(|_| (moment(), command(dice.pick::<&str>(commands)))).collect(),
+            faults: Faults::Random(
+                *dice.pick(&[6, 20, 80]),
+                Fault::WITHIN_BOUNDS[..if one_in(3) { 9 } else { 7 }].iter().copied().chain(stalls).collect(),
+            ),
+            upsets: upsets.into_iter().filter(|_| one_in(6)).map(|upset| (moment(), upset)).collect(),
+            skew_millis: dice.below(2 * max_skew + 1) as i64 - max_skew as i64,
+            work_millis: *dice.pick(&[300, 1_100, 4_000, 25_000]),
+            moves_fail: one_in(2),
+        }
+    }
+
+    /// For each scenario, with and without an operator: every fault at every call of the repair.
+    pub fn single_faults() -> Vec<Story> {
+        let mut stories = Vec::new();
+        for &scenario in Scenario::value_variants() {
+            for operator in [Presence::Absent, Presence::Live] {
+                let words = if scenario.is_about_locks() { LOCK_COMMANDS[0] } else { BACKUP_COMMANDS[0] };
+                let calm = Story {
+                    seed: 0,
+                    scenario,
+                    spec: one_off(),
+                    operator,
+                    operator_faults: Faults::None,
+                    commands: vec![(0, command(words))],
+                    faults: Faults::None,
+                    upsets: Vec::new(),
+                    skew_millis: 0,
+                    work_millis: 300,
+                    moves_fail: true,
+                };
+                let calls = (0..calm.play(false).calls)
+                    .flat_map(|call| Fault::WITHIN_BOUNDS.map(|fault| Faults::Single(call, fault)));
+                stories.extend(calls.map(|faults| Story { faults, ..calm.clone() }));
+            }
+        }
+        stories
+    }
+
+    pub fn within_bounds(&self) -> bool {
+        let stalls = matches!(&self.faults, Faults::Random(_, kinds) if kinds.contains(&Fault::Stall));
+        !stalls && i128::from(self.skew_millis.abs()) <= MAX_SKEW.as_millis()
+    }
+
+    /// Plays it again, with a trace.
+    pub fn report(&self) -> String {
+        let outcome = self.play(true);
+        let replay = match self.faults {
+            Faults::Random(..) => format!("replay it with: cargo lab sim --seed {}", self.seed),
+            _ => "replay it with: cargo test --test simulation".to_owned(),
+        };
+        format!("{}\n\n{self:?}\n{replay}\n{}", outcome.trace.join("\n"), outcome.violations.join("\n"))
+    }
+}

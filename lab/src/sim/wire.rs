@@ -1,0 +1,181 @@
+//! One party's wires in a simulation: they delay, break and record each call, and show solrctl's to the referee.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+use solrctl::seams::{Clock, KubeRequest, KubeWire, NoReply, Reply, SolrWire};
+use tokio::sync::Notify;
+use tokio::time::sleep;
+
+use super::referee::Reads;
+use super::{Dice, Stage};
+use crate::model::kube::Target;
+use crate::model::{reply, solr, split_query};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    Drop,
+    LoseAnswer,
+    /// Somebody else changes the object just before the call.
+    Conflict,
+    TooManyRequests,
+    ServerError,
+    FalseNotFound,
+    FalseFailed,
+    KillBefore,
+    KillAfter,
+    /// Far beyond the bound on the delay from check to act.
+    Stall,
+}
+
+impl Fault {
+    pub const WITHIN_BOUNDS: [Fault; 9] = [
+        Fault::Drop,
+        Fault::LoseAnswer,
+        Fault::Conflict,
+        Fault::TooManyRequests,
+        Fault::ServerError,
+        Fault::FalseNotFound,
+        Fault::FalseFailed,
+        Fault::KillBefore,
+        Fault::KillAfter,
+    ];
+}
+
+#[derive(Clone, Debug)]
+pub enum Faults {
+    None,
+    /// At the call with this number.
+    Single(usize, Fault),
+    /// At one call in so many.
+    Random(u64, Vec<Fault>),
+}
+
+pub struct Wire {
+    pub stage: Rc<Stage>,
+    pub name: &'static str,
+    /// `None` for a party that is not solrctl.
+    pub reads: Option<RefCell<Reads>>,
+    pub faults: Faults,
+    pub dice: Dice,
+    pub calls: Cell<usize>,
+    pub killed: Notify,
+}
+
+impl Wire {
+    fn next_fault(&self) -> Option<Fault> {
+        let number = self.calls.replace(self.calls.get() + 1);
+        match &self.faults {
+            _ if self.stage.is_calm.get() => None,
+            Faults::None => None,
+            Faults::Single(at, fault) => (*at == number).then_some(*fault),
+            Faults::Random(one_in, kinds) => (self.dice.below(*one_in) == 0).then(|| *self.dice.pick(kinds)),
+        }
+    }
+
+    async fn call(
+        &self,
+        what: impl Fn() -> String,
+        serve: impl FnOnce(Option<Fault>) -> Result<(u16, Value), NoReply>,
+    ) -> Result<Reply, NoReply> {
+        let fault = self.next_fault();
+        let latency = || Duration::from_millis(1 + self.dice.below(15));
+        sleep(if fault == Some(Fault::Stall) { Duration::from_secs(2 + self.dice.below(25)) } else { latency() }).await;
+        let answer = match fault {
+            Some(Fault::Drop | Fault::KillBefore) => Err(NoReply::passing("connection reset")),
+            Some(Fault::TooManyRequests) => Ok((429, Value::Null)),
+            Some(Fault::ServerError) => Ok((503, Value::Null)),
+            _ => serve(fault),
+        };
+        self.stage.trace(|| {
+            let gist = |(status, body): &(u16, Value)| {
+                format!("{status} {}", body["status"]["state"].as_str().unwrap_or_default())
+            };
+            let fault = fault.map(|fault| format!(" [{fault:?}]")).unwrap_or_default();
+            format!("{}: {} -> {}{fault}", self.name, what(), answer.as_ref().map_or("no answer".to_owned(), gist))
+        });
+        if matches!(fault, Some(Fault::KillBefore | Fault::KillAfter)) {
+            self.killed.notify_one();
+            std::future::pending::<()>().await;
+        }
+        sleep(latency()).await;
+        if fault == Some(Fault::LoseAnswer) { Err(NoReply::passing("connection reset")) } else { answer.map(reply) }
+    }
+}
+
+#[async_trait(?Send)]
+impl KubeWire for Wire {
+    async fn send(&self, request: &KubeRequest) -> Result<Reply, NoReply> {
+        let (model, referee) = (&self.stage.model, &self.stage.referee);
+        let body = || {
+            request.body.as_ref().filter(|_| request.method == "PATCH").map(|(_, body)| String::from_utf8_lossy(body))
+        };
+        let what = || {
+            format!(
+                "{} {} {}",
+                request.method,
+                request.path.rsplit("/search/").next().unwrap_or_default(),
+                body().unwrap_or_default()
+            )
+        };
+        let serve = |fault: Option<Fault>| {
+            let target = Target::of(&request.path);
+            if fault == Some(Fault::Conflict) {
+                model.kube.borrow_mut().touch(&target);
+            }
+            let before = model.kube.borrow().stored(&target).filter(|_| request.method == "PATCH").cloned();
+            let (status, after) = model.kube_call(request);
+            if let Some(reads) = &self.reads {
+                referee.judge_kube(
+                    &mut reads.borrow_mut(),
+                    request,
+                    &target,
+                    before.as_ref().filter(|_| status == 200),
+                    &after,
+                );
+            }
+            if request.method != "GET" && status < 300 && target.plural == "solrbackups" {
+                referee.follow_backup(before.as_ref(), &after, self.reads.is_some());
+            }
+            Ok((status, after))
+        };
+        self.call(what, serve).await
+    }
+}
+
+#[async_trait(?Send)]
+impl SolrWire for Wire {
+    async fn get(&self, path: &str, _: Option<&http::HeaderValue>) -> Result<Reply, NoReply> {
+        let (model, referee, params) = (&self.stage.model, &self.stage.referee, split_query(path).1);
+        let action = params.get("action").map_or("", String::as_str);
+        let id = ["requestid", "async", "name"].iter().find_map(|name| params.get(*name)).map_or("", String::as_str);
+        let serve = |fault: Option<Fault>| {
+            let before = {
+                let mut solr = model.solr.borrow_mut();
+                solr.advance(model.now());
+                solr.requests.get(id).cloned()
+            };
+            let mut answer = model.solr_call(path)?;
+            let lie = match fault {
+                Some(Fault::FalseNotFound) => Some("notfound"),
+                Some(Fault::FalseFailed) => Some("failed"),
+                _ => None,
+            };
+            // A false answer is a passing one: Solr gives it about a request that it holds, and not twice running.
+            if let Some(lie) =
+                lie.filter(|_| action == "REQUESTSTATUS" && before.is_some() && self.stage.may_lie_about(id))
+            {
+                answer = solr::success(json!({"status": {"state": lie}}));
+            }
+            if let Some(reads) = &self.reads {
+                let is_heard = !matches!(fault, Some(Fault::LoseAnswer));
+                referee.judge_solr(&mut reads.borrow_mut(), action, id, before.as_ref(), &answer, is_heard);
+            }
+            Ok(answer)
+        };
+        self.call(|| format!("{action} {id}"), serve).await
+    }
+}
