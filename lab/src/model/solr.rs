@@ -44,7 +44,7 @@ pub struct Solr {
     pub claims: BTreeSet<String>,
     pub locations: BTreeSet<String>,
     /// These three by place: `<location>/<name>`.
-    points: BTreeMap<String, Vec<Point>>,
+    pub points: BTreeMap<String, Vec<Point>>,
     pub held: BTreeSet<String>,
     pub failing: BTreeSet<String>,
     /// Evicted ones too.

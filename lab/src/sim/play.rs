@@ -233,7 +233,7 @@ impl Play<'_> {
             sleep(Duration::from_secs(21)).await;
             self.last_run(&reconcile).await?;
         }
-        let newest = async || anyhow::Ok(site.status().await?["history"][0].take());
+        let newest = async || anyhow::Ok(site.status().await?["history"][0].clone());
         for _ in 0..2 {
             let seen = newest().await?;
             sleep(Duration::from_millis(self.story.work_millis as u64 + 31_000)).await;
