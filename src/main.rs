@@ -1,19 +1,21 @@
 //! Runs the command, prints its result, and turns it into an exit code.
 
+use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 use std::rc::Rc;
 
-use clap::{ColorChoice, CommandFactory, Parser};
+use clap::ColorChoice;
 use futures::FutureExt;
 use solrctl::cli::{self, Cli, World};
 use solrctl::plan::{Exit, Failure};
 use solrctl::ui::{Format, Output, Terminal};
 
 fn main() -> ExitCode {
-    let cli = match Cli::try_parse() {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let cli = match Cli::from_words(&words) {
         Ok(cli) => cli,
-        Err(error) => return wrong_usage(&error),
+        Err(error) => return wrong_usage(&error, &words),
     };
     match cli.global.color {
         ColorChoice::Auto => {}
@@ -50,15 +52,15 @@ fn print(text: &str) -> Exit {
 }
 
 /// Also `--help` and `--version`. A script that asked for a document gets one even now.
-fn wrong_usage(error: &clap::Error) -> ExitCode {
+fn wrong_usage(error: &clap::Error, words: &[OsString]) -> ExitCode {
     let _ = error.print();
     if !error.use_stderr() {
         return ExitCode::SUCCESS;
     }
-    let words: Vec<String> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<String> = words.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let rendered = error.render().to_string();
     let message = rendered.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
-    let output = Output::from(Failure::usage(message, format!("see {} --help", Cli::command().get_name())));
+    let output = Output::from(Failure::usage(message, "see --help"));
     print(&output.stdout(Format::asked_for(&words)));
     ExitCode::from(output.exit().code())
 }

@@ -70,6 +70,12 @@ async fn a_failing_credential_plugin_is_not_quoted() {
 }
 
 #[tokio::test]
+async fn an_unusable_proxy_is_not_quoted() {
+    let config = kubeconfig(&format!("http://127.0.0.1:1\n    proxy-url: socks4://me:{TOKEN}@127.0.0.1:1"), "token: t");
+    run(Some(config.as_bytes()), &["backup", "list"]).await.exits(1).says("protocol is not supported");
+}
+
+#[tokio::test]
 async fn an_api_server_that_is_down_or_hangs() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     let config = kubeconfig(&format!("http://{}", silent.local_addr().unwrap()), &format!("token: {TOKEN}"));

@@ -30,9 +30,10 @@ impl<'a> Executor<'a> {
         consent: &Consent,
         applied: &mut Vec<String>,
     ) -> Vec<Answer> {
-        // Solr's writes have no precondition, so Kubernetes is asked just before them.
-        let writes_to_solr = batch.steps.iter().any(|step| !matches!(step.write, Write::Patch { .. }));
-        let answers = if writes_to_solr && !self.observer.kube.is_unchanged(&batch.basis).await.unwrap_or(false) {
+        // A write to Solr or to a pod has no precondition on the object that was decided on, so that is read just before.
+        let is_guarded = |write: &Write| matches!(write, Write::Patch { object, .. } if *object == batch.basis);
+        let is_elsewhere = batch.steps.iter().any(|step| !is_guarded(&step.write));
+        let answers = if is_elsewhere && !self.observer.kube.is_unchanged(&batch.basis).await.unwrap_or(false) {
             vec![Answer::Outdated; batch.steps.len()]
         } else {
             join_all(batch.steps.iter().map(|step| self.write(&step.write, cloud, consent))).await

@@ -1,7 +1,7 @@
 //! A cloud's lock in the loop.
 
 use super::Job;
-use crate::facts::{SolrCloud, resources};
+use crate::facts::{Record, SolrCloud, resources};
 use crate::lock::{self, Attempts, Look, Options, Report, Sent};
 use crate::observe::Observer;
 use crate::plan::{Answer, Decision, Effect, Failure, ObjectRef, Part, Plan};
@@ -47,7 +47,9 @@ impl Job for LockJob<'_> {
     async fn look(&mut self, observer: &Observer) -> Result<(), Failure> {
         let look = observer.follow_lock(&self.look).await?;
         // Without Solr the clean-up would be skipped, and that must not pass for done.
-        if let (Ok(_), Err(failure), true) = (&self.look.solr, &look.solr, look.marked_pods().next().is_some()) {
+        let has_clean_up = look.marked_pods().next().is_some()
+            || self.look.solr.as_ref().is_ok_and(|solr| solr.records.values().any(Record::is_finished));
+        if let (Ok(_), Err(failure), true) = (&self.look.solr, &look.solr, has_clean_up) {
             return Err(failure.clone());
         }
         self.attempts.see(&look);

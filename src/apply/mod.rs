@@ -153,13 +153,17 @@ fn over_budget<Why>(proposals: &[(String, Decision<Why>)], settings: Settings) -
 impl Loop<'_> {
     async fn drive<J: Job>(&self, job: &mut J, applied: &mut Vec<String>) -> Result<(), Failure> {
         let (title, console) = (job.title(), &self.observer.console);
-        let mut repeats: BTreeMap<String, u32> = BTreeMap::new();
+        let mut repeats: BTreeMap<String, (u32, Vec<Answer>)> = BTreeMap::new();
         let mut rights_checked = false;
         let mut poll = FIRST_POLL;
         let mut looked = self.gate.started;
         let mut doing = "a second look".to_owned();
         loop {
-            let decision = job.decide();
+            let mut decision = job.decide();
+            // The deadline can cut the second look short, and what is only suspected must not pass for fine.
+            if let (Next::Done, Some(due), true) = (&decision.next, decision.second_look, repeats.is_empty()) {
+                decision.next = Next::Confirm(due);
+            }
             let pause = match &decision.next {
                 Next::Done => return Ok(()),
                 Next::Stop(failure) => return Err(failure.clone()),
@@ -184,6 +188,10 @@ impl Loop<'_> {
                                 self.observer.kube.check_may_patch(&object, part).await?;
                             }
                         }
+                        let (count, last_answers) = repeats.entry(batch.describe(|_| true)).or_default();
+                        if *count >= MAX_REPEATS {
+                            return Err(does_not_hold(&title, &batch.describe(|_| true), last_answers));
+                        }
                         let answers = self.executor.carry_out(batch, job.cloud(), &consent, applied).await;
                         for (step, answer) in batch.steps.iter().zip(&answers) {
                             job.learn(&step.why, answer);
@@ -192,14 +200,10 @@ impl Loop<'_> {
                                 return Err(failure.clone());
                             }
                         }
-                        let count = repeats.entry(batch.describe(|_| true)).or_default();
-                        *count += 1;
-                        if *count >= MAX_REPEATS {
-                            return Err(does_not_hold(&title, &batch.describe(|_| true), &answers));
-                        }
+                        (*count, *last_answers) = (*count + 1, answers);
                         poll = FIRST_POLL;
                         doing = "the result of the last step".to_owned();
-                        FIRST_POLL * ((1 << (*count - 1)) - 1)
+                        (FIRST_POLL * ((1 << (*count - 1)) - 1)).min(SLOWEST_POLL)
                     }
                 },
             };
@@ -210,7 +214,7 @@ impl Loop<'_> {
                 self.look(job, &mut outage).await
             };
             looked = match timeout_at(deadline, look_again).await {
-                Ok(result) if Instant::now() < deadline || matches!(job.decide().next, Next::Done) => result?,
+                Ok(result) if Instant::now() < deadline || is_over(&job.decide()) => result?,
                 _ => return Err(outage.unwrap_or_else(|| timed_out(&title, &doing))),
             };
         }
@@ -237,6 +241,10 @@ impl Loop<'_> {
             }
         }
     }
+}
+
+fn is_over<Why>(decision: &Decision<Why>) -> bool {
+    matches!(decision.next, Next::Done) && decision.second_look.is_none()
 }
 
 fn timed_out(title: &str, doing: &str) -> Failure {

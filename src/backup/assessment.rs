@@ -152,13 +152,18 @@ fn unconfirmed_until(case: &Case<'_>, path: &[Move], look: &Look, rules: &Rules,
     let is_own_turn = path.first().is_none_or(|next| next.stage() != Stage::Await);
     let is_certain = (attempt.expected.is_some() && is_own_turn)
         || (in_hand && case.phase == super::Phase::InProgress && matches!(case.condition, Condition::Completed(_)));
-    if !case.is_suspect() || is_certain {
+    let overrules = matches!(case.condition, Condition::Closed(..)) && !path.is_empty();
+    if !(case.is_suspect() || overrules) || is_certain {
         return None;
     }
     let operator_agrees = case.entry.is_some_and(Entry::says_notfound) && *case.record == Record::NotFound;
-    let pause = rules.pause(look.operator.may_act() && !operator_agrees);
+    let pause = rules.pause(look.operator.may_act() && case.is_suspect() && !operator_agrees);
     let pause = if in_hand { Rules::SHORT_PAUSE } else { pause };
-    look.memory.collections.get(case.collection)?.unconfirmed_until(look.began, pause)
+    let since_submit = attempt
+        .not_found_since_submit
+        .as_ref()
+        .and_then(|steady| steady.unconfirmed_until(look.began, Rules::SHORT_PAUSE));
+    look.memory.collections.get(case.collection)?.unconfirmed_until(look.began, pause).max(since_submit)
 }
 
 fn run_need(look: &Look, options: &Options, tracks: &[Track<'_>]) -> Option<RunNeed> {

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::moves::Move;
 use super::{Look, Phase};
-use crate::facts::{Listing, Record};
+use crate::facts::{Listing, Record, Steady};
 use crate::plan::{Answer, Failure};
 
 /// What a step was for.
@@ -38,13 +38,18 @@ pub struct Attempt {
     /// The failure's record is purged, or Solr refused the submit: all that is left is to record it.
     pub doomed: bool,
     pub purged_own_record: bool,
+    /// An old record is known to be gone, so one that is there now is new.
+    pub purged_old_record: bool,
     pub reopened: bool,
+    reopen_unanswered: bool,
     /// The one new backup that this invocation may cause has been set off.
     pub renewed: bool,
     /// solrctl wrote `inProgress`, and has not seen Solr accept a submit since.
     pub marked: bool,
     pub accepted: bool,
     pub submits: u8,
+    /// A `notfound` from before a submit says nothing about one after it.
+    pub not_found_since_submit: Option<Steady<()>>,
     pub duplicates: u8,
     /// Points that began after this were made by solrctl's own submit, whatever Solr's clock says.
     pub own_points_after: Option<Timestamp>,
@@ -75,6 +80,12 @@ impl Attempts {
                 Record::Failed { cause } => attempt.failure = Some(cause.clone()),
                 Record::Completed { .. } if !phase.is_open() => {}
                 _ => (attempt.failure, attempt.doomed) = (None, false),
+            }
+            let is_missed = attempt.submits > 0 && *record == Record::NotFound;
+            attempt.not_found_since_submit =
+                is_missed.then(|| Steady::after(attempt.not_found_since_submit.as_ref(), (), look.ended));
+            if attempt.reopen_unanswered && phase.is_open() && !look.backup.status.run.finished {
+                attempt.reopened = true;
             }
             attempt.seen_in_flight |= record.in_flight();
             attempt.marked &= *record == Record::NotFound;
@@ -113,6 +124,7 @@ impl Attempts {
                     // If it was lost after all, the entry is as before, and doing it again starts no second backup.
                     let applied = *answer == Answer::Applied;
                     attempt.reopened |= applied && *made == Move::Reopen;
+                    attempt.reopen_unanswered |= !applied && *made == Move::Reopen;
                     attempt.renewed |= applied && is_free;
                     attempt.failure.take_if(|_| applied && is_free);
                     Some((Phase::NotStarted, record))
@@ -120,6 +132,7 @@ impl Attempts {
                 Move::PurgeLeftover => Some((phase, Record::NotFound)),
                 Move::PurgeOld => {
                     attempt.renewed = true;
+                    attempt.purged_old_record |= *answer == Answer::Applied;
                     attempt.failure = None;
                     Some((phase, Record::NotFound))
                 }
@@ -143,6 +156,7 @@ impl Attempt {
     /// True if Solr certainly has no request because of it.
     fn learn_from_submit(&mut self, look: &Look, collection: &str, answer: &Answer) -> bool {
         self.submits += 1;
+        self.not_found_since_submit = None;
         self.renewed = true;
         if let Some(Ok(points)) = look.listing(collection).map(Listing::points) {
             self.own_points_after = Some(points.iter().map(|point| point.start_time).max().unwrap_or(Timestamp::MIN));

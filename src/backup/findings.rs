@@ -8,7 +8,7 @@ use super::case::{Case, Condition, Outcome, Residue};
 use super::guards::V060_WORKAROUND;
 use super::report::evidence;
 use crate::facts::SolrCloud;
-use crate::plan::{Code, Finding, Severity, words};
+use crate::plan::{Code, Finding, Rules, Severity, words};
 
 const OVERDUE_AFTER: SignedDuration = SignedDuration::from_mins(2);
 const STALLED_AFTER_AT_LEAST: SignedDuration = SignedDuration::from_hours(1);
@@ -85,7 +85,12 @@ fn setup(run: &Assessment<'_>) -> Vec<Option<Finding>> {
             .evidence(shared)
             .advise("Create one of the two again under another name.")
     });
-    vec![solr.foreign.as_deref().map(Finding::wrong_solr), repository, v060, collision]
+    vec![
+        solr.foreign.as_deref().map(|evidence| Finding::wrong_solr(evidence, &run.options.rules)),
+        repository,
+        v060,
+        collision,
+    ]
 }
 
 fn open_run(run: &Assessment<'_>) -> Vec<Option<Finding>> {
@@ -349,6 +354,9 @@ fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
             ),
             (true, None) => None,
         };
+    }
+    if run.attempts.last_step.is_some_and(|step| look.began.duration_since(step) < Rules::LONG_PAUSE) {
+        return None;
     }
     let neglected =
         |wanted: fn(&Condition) -> bool| run.confirmed().filter(move |case| wanted(&case.condition) && !is_explained);

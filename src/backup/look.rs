@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use jiff::Timestamp;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Phase, SolrBackup};
 use crate::facts::{Behaviour, Event, Listing, Operator, Record, SolrCloud, Steady};
 use crate::plan::{BackupRequest, Failure};
 
-#[derive(Clone, Debug)]
+/// Snapshot files hold this as it serializes, so a field may be added, with a default, and never renamed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Look {
     pub began: Timestamp,
     pub ended: Timestamp,
@@ -25,10 +26,11 @@ pub struct Look {
     pub job: Option<Result<Job, String>>,
     /// The operator's latest complaint about an open run. Only its newest version writes any.
     pub warning: Option<Event>,
+    #[serde(skip)]
     pub memory: Memory,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SolrSide {
     pub collections: Vec<String>,
     pub records: BTreeMap<String, Record>,
@@ -40,14 +42,14 @@ pub struct SolrSide {
     pub foreign: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Job {
     pub metadata: crate::facts::Meta,
     pub status: JobStatus,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct JobStatus {
     pub active: u32,

@@ -67,7 +67,10 @@ pub enum Hand {
 }
 
 pub fn path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> Vec<Move> {
-    let needs_judgement = || !case.attempt.touched && case.symptom(look).is_some_and(|code| !options.rules.mends(code));
+    // Held and then left, a collection that cannot succeed would keep the run open for ever.
+    let is_doomed = matches!(case.condition, Condition::Doomed(_));
+    let needs_judgement =
+        || !case.attempt.touched && !is_doomed && case.symptom(look).is_some_and(|code| !options.rules.mends(code));
     if look.superseded || (options.goal == Goal::Repair && needs_judgement()) {
         Vec::new()
     } else if look.behaviour().persists_by_job {
@@ -108,6 +111,9 @@ fn repair_path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> V
         Condition::InFlight => [adopt, by_hand(follow())].concat(),
         Condition::Completed(point) => [adopt, by_hand(vec![Move::PurgeOwn, Move::Succeed(point.clone())])].concat(),
         Condition::Unproven(_) if attempt.accepted => vec![Move::PurgeOwn, Move::Record],
+        Condition::Unproven(_) if attempt.purged_old_record => {
+            when(is_tracked && hand == Hand::Operator, Move::AwaitOperator)
+        }
         Condition::Unproven(_) => replace_record(),
         Condition::Failed(_) if !attempt.renewed && (options.retry_failed || may_be_previous_failure(case, look)) => {
             replace_record()

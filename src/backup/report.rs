@@ -1,16 +1,18 @@
 //! A SolrBackup's status beside Solr's state, with a verdict in plain words. This is also its JSON.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::assessment::{Assessment, RunNeed, Track};
 use super::case::{Case, Condition, Outcome, Residue};
 use super::{Look, Phase};
 use crate::facts::{Operator, Point, Record};
-use crate::plan::{Code, Exit, Finding, Severity, words};
+use crate::plan::{Code, Finding, Severity, words};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "Backup")]
 pub struct Report {
     pub namespace: String,
     pub name: String,
@@ -29,8 +31,9 @@ pub struct Report {
     pub collections: Vec<CollectionReport>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(rename = "BackupState")]
 pub enum State {
     Succeeded,
     Running,
@@ -40,7 +43,7 @@ pub enum State {
     Unknown,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CollectionReport {
     pub name: String,
@@ -111,7 +114,7 @@ fn overall(run: &Assessment<'_>, findings: &[Finding]) -> (State, String) {
     let is_stuck = has(&[Code::ScheduleOverdue, Code::BadSchedule, Code::NoCollections])
         || (!is_finished
             && (has(&[Code::OperatorInactive]) || problems.iter().any(|it| it.severity == Severity::Critical)));
-    let (state, word) = if problems.iter().any(|finding| finding.exit() == Exit::Error) || has(&[Code::WrongSolr]) {
+    let (state, word) = if problems.iter().any(|finding| finding.is_blind()) {
         (State::Unknown, "unknown")
     } else if is_stuck {
         (State::Stuck, "stuck")

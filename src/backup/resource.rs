@@ -1,14 +1,14 @@
 //! The SolrBackup resource, and the requests that the operator derives from it.
 
 use jiff::{SignedDuration, Timestamp};
-use serde::de::IgnoredAny;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::facts::{Behaviour, Meta, SolrCloud, Version, or_default, resources};
+use crate::facts::{Behaviour, Meta, Present, SolrCloud, Version, or_default, resources};
 use crate::plan::{BackupRequest, ObjectRef};
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct SolrBackup {
     api_version: String,
@@ -18,7 +18,7 @@ pub struct SolrBackup {
     pub status: Status,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Spec {
     pub solr_cloud: String,
@@ -27,10 +27,10 @@ pub struct Spec {
     pub collections: Vec<String>,
     pub location: String,
     pub recurrence: Option<Recurrence>,
-    persistence: Option<IgnoredAny>,
+    persistence: Option<Present>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Recurrence {
     pub schedule: String,
@@ -38,7 +38,7 @@ pub struct Recurrence {
     disabled: bool,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Status {
     #[serde(flatten)]
@@ -49,7 +49,7 @@ pub struct Status {
     pub history: Vec<Run>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Run {
     pub solr_version: String,
@@ -66,7 +66,7 @@ pub struct Run {
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub struct Entry(pub Map<String, Value>);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Phase {
     /// Or no entry at all: the operator treats both alike.

@@ -1,18 +1,19 @@
 //! The command line as typed. Parsing it touches neither files nor the network.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use clap::{ArgAction, Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{ArgAction, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use jiff::{Span, SpanRelativeTo};
 
-use super::{backup, lock, repair, status};
+use super::{backup, lock, repair, snapshot, status};
 use crate::facts::Version;
 use crate::plan::Check;
 use crate::seams::Level;
 use crate::ui::Format;
 
-const EXIT_CODES: &str = "\
+pub const EXIT_CODES: &str = "\
 Exit codes:
   0    done, or nothing is wrong (list and show: everything could be read)
   1    could not find out, or could not act
@@ -30,6 +31,30 @@ pub struct Cli {
     pub command: Command,
     #[command(flatten)]
     pub global: Global,
+    /// How it was called, for the commands that it suggests.
+    #[arg(skip = NAME)]
+    pub program: &'static str,
+}
+
+const NAME: &str = "solrctl";
+const PLUGIN_NAME: &str = "kubectl solr";
+
+impl Cli {
+    /// Installed as `kubectl-solr` it is a kubectl plugin, and speaks of itself as one.
+    pub fn from_words(words: &[OsString]) -> Result<Cli, clap::Error> {
+        let is_plugin =
+            words.first().and_then(|path| Path::new(path).file_stem()).is_some_and(|name| name == "kubectl-solr");
+        let command = if is_plugin { as_plugin(Cli::command()).bin_name(PLUGIN_NAME) } else { Cli::command() };
+        let cli = Cli::from_arg_matches(&command.try_get_matches_from(words)?)?;
+        Ok(Cli { program: if is_plugin { PLUGIN_NAME } else { NAME }, ..cli })
+    }
+}
+
+fn as_plugin(command: clap::Command) -> clap::Command {
+    let examples = command
+        .get_after_help()
+        .map(|text| text.to_string().replace(&format!("  {NAME} "), &format!("  {PLUGIN_NAME} ")));
+    examples.into_iter().fold(command, clap::Command::after_help).mut_subcommands(as_plugin)
 }
 
 #[derive(Debug, Subcommand)]
@@ -42,6 +67,14 @@ pub enum Command {
     /// See and edit the cluster-operation lock and its retry queue
     #[command(subcommand, visible_alias = "locks")]
     Lock(lock::Command),
+    Snapshot(snapshot::Args),
+    /// Print a shell's completions
+    ///
+    /// Use it once, when you install solrctl.
+    #[command(after_help = "Example:\n  solrctl completions bash > ~/.local/share/bash-completion/completions/solrctl")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, Args)]
@@ -73,6 +106,9 @@ pub struct Global {
     /// The pause before the second look [default: 15s beside a live operator, else 1s]
     #[arg(long, global = true, value_name = "DURATION", value_parser = duration, help_heading = "Cluster")]
     pub confirm_after: Option<Duration>,
+    /// Read this snapshot in place of a cluster. Nothing can be written
+    #[arg(long, global = true, value_name = "FILE", conflicts_with_all = ["selector", "confirm_after", "operator_version", "solr_url"], help_heading = "Cluster")]
+    pub from: Option<PathBuf>,
 
     /// Reach Solr here, not through the cluster
     #[arg(long, global = true, value_name = "URL", help_heading = "Solr")]

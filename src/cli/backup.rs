@@ -76,7 +76,7 @@ fn name(typed: &str) -> Result<String, String> {
 }
 
 pub async fn run(command: &Command, mut session: Session) -> Result<Output, Failure> {
-    let all_namespaces = session.observer.scope.namespace.is_none();
+    let all_namespaces = session.scope.namespace.is_none();
     match command {
         Command::List => read(&session, &[], Depth::Open, |items| ui::backups::list(items, all_namespaces)).await,
         Command::Show { name } => {
@@ -84,7 +84,7 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
             read(&session, std::slice::from_ref(name), Depth::Everything, page).await
         }
         Command::Reconcile { names, writing, timeout, no_wait, retry_failed, driver } => {
-            let settings = session.begin_writing(writing, *timeout, !no_wait);
+            let settings = session.begin_writing(writing, *timeout, !no_wait)?;
             let options = Options {
                 rules: session.rules.clone(),
                 goal: Goal::Reconcile,
@@ -94,7 +94,7 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
             write(&session, names, &options, settings).await
         }
         Command::Abort { name, writing, timeout } => {
-            let settings = session.begin_writing(writing, *timeout, true);
+            let settings = session.begin_writing(writing, *timeout, true)?;
             let options = Options { rules: session.rules.clone(), goal: Goal::Abort, ..Options::default() };
             write(&session, std::slice::from_ref(name), &options, settings).await
         }
@@ -107,7 +107,7 @@ pub async fn look(
     depth: Depth,
 ) -> Result<(Vec<Item<Report>>, Vec<Failure>), Failure> {
     let options = Options { rules: session.rules.clone(), ..Options::default() };
-    let Survey { looks, unreadable } = session.observer.survey_backups(pick, depth, &options, None).await?;
+    let Survey { looks, unreadable, .. } = session.survey_backups(pick, depth, &options, None).await?;
     Ok((
         looks.into_iter().map(|look| super::item(&BackupJob::new(look, &options), Outcome::default())).collect(),
         unreadable,
@@ -121,15 +121,13 @@ async fn read(
     page: impl Fn(&[Item<Report>]) -> Page,
 ) -> Result<Output, Failure> {
     let (items, unreadable) = look(session, Pick::Named(names), depth).await?;
-    Ok(session.output("SolrBackups", "backups", &items, page(&items), super::blindness(&items), unreadable))
+    Ok(output(session, page(&items), super::blindness(&items), items).with_errors(unreadable))
 }
 
 async fn write(session: &Session, names: &[String], options: &Options, settings: Settings) -> Result<Output, Failure> {
     session.check_one_namespace(names)?;
-    let survey = session
-        .observer
-        .survey_backups(Pick::Named(names), Depth::Everything, options, Some(settings.deadline))
-        .await?;
+    let survey =
+        session.survey_backups(Pick::Named(names), Depth::Everything, options, Some(settings.deadline)).await?;
     let items =
         session.carry_out(survey.looks.into_iter().map(|look| BackupJob::new(look, options)).collect(), settings).await;
     // Abort was asked to close the run, whatever is wrong with it.
@@ -139,5 +137,9 @@ async fn write(session: &Session, names: &[String], options: &Options, settings:
     let verdict = Exit::worst(verdicts.chain(has_plan.then_some(Exit::ProblemRemains)));
     let mut page = ui::backups::repaired(&items, settings.dry_run);
     page.dry_run_footer(has_plan);
-    Ok(session.output("SolrBackups", "backups", &items, page, verdict, survey.unreadable))
+    Ok(output(session, page, verdict, items).with_errors(survey.unreadable))
+}
+
+fn output(session: &Session, page: Page, verdict: Exit, items: Vec<Item<Report>>) -> Output {
+    Output::new(if items.is_empty() { session.nothing_found("SolrBackups") } else { page }, verdict).with_backups(items)
 }

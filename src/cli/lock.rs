@@ -110,7 +110,7 @@ pub async fn run(command: &Command, session: Session) -> Result<Output, Failure>
 
 pub async fn look(session: &Session, names: &[String]) -> Result<(Vec<Item<Report>>, Vec<Failure>), Failure> {
     let options = Options { rules: session.rules.clone(), ..Options::default() };
-    let Survey { looks, unreadable } = session.observer.survey_locks(names, &options, None).await?;
+    let Survey { looks, unreadable, .. } = session.survey_locks(names, &options, None).await?;
     Ok((
         looks.into_iter().map(|look| super::item(&LockJob::new(look, &options), Outcome::default())).collect(),
         unreadable,
@@ -119,17 +119,25 @@ pub async fn look(session: &Session, names: &[String]) -> Result<(Vec<Item<Repor
 
 async fn show(session: &Session, names: &[String]) -> Result<Output, Failure> {
     let (items, unreadable) = look(session, names).await?;
-    Ok(session.output("SolrClouds", "clouds", &items, ui::locks::show(&items), super::blindness(&items), unreadable))
+    let page = if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::locks::show(&items) };
+    Ok(Output::new(page, super::blindness(&items)).with_clouds(items).with_errors(unreadable))
 }
 
 async fn change(mut session: Session, target: &Target, edit: Edit) -> Result<Output, Failure> {
     let (names, dry_run) = (std::slice::from_ref(&target.cloud), target.writing.dry_run);
     session.check_one_namespace(names)?;
-    let settings = session.begin_writing(&target.writing, target.timeout, true);
-    let options = Options { rules: session.rules.clone(), edit: Some(edit), expect: target.expect.clone() };
-    let Survey { looks, unreadable } = session.observer.survey_locks(names, &options, Some(settings.deadline)).await?;
+    let settings = session.begin_writing(&target.writing, target.timeout, true)?;
+    let options =
+        Options { rules: session.rules.clone(), edit: Some(edit), expect: target.expect.clone(), rehearses: false };
+    let Survey { looks, unreadable, .. } = session.survey_locks(names, &options, Some(settings.deadline)).await?;
     let items = session.carry_out(looks.into_iter().map(|look| LockJob::new(look, &options)).collect(), settings).await;
 
+    if items.is_empty() {
+        return Err(Failure::error(
+            format!("SolrCloud {} is gone, or lacks the labels of --selector", target.cloud),
+            "see what there is with lock show",
+        ));
+    }
     // It was asked for one edit, and is judged by that. What else is wrong is shown.
     let remains = |item: &Item<Report>| {
         !item.plan.is_empty() || item.report.edit.as_ref().is_some_and(|edit| edit.problem_remains)
@@ -144,5 +152,5 @@ async fn change(mut session: Session, target: &Target, edit: Edit) -> Result<Out
     };
     let mut page = ui::locks::edited(&items, dry_run);
     page.dry_run_footer(dry_run && items.iter().any(remains));
-    Ok(session.output("SolrClouds", "clouds", &items, page, verdict, unreadable))
+    Ok(Output::new(page, verdict).with_clouds(items).with_errors(unreadable))
 }

@@ -2,18 +2,20 @@
 
 mod args;
 mod backup;
+mod files;
 mod lock;
 mod repair;
 mod session;
+mod snapshot;
 mod status;
 
-pub use args::{Cli, Global};
+pub use args::{Cli, EXIT_CODES, Global};
 pub use session::World;
 
 use std::rc::Rc;
 
 use crate::apply::{Interrupt, Job, Outcome, Settings};
-use crate::plan::{Code, Exit, Failure, Finding, exit_for};
+use crate::plan::{Code, Exit, Failure, Finding};
 use crate::seams::Console;
 use crate::ui::{Format, Item, Output};
 use args::Command;
@@ -30,15 +32,20 @@ pub async fn run(
         if cli.global.output == Format::Prometheus && !matches!(cli.command, Command::Status(_)) {
             return Err(Failure::usage("only status has -o prometheus", "use -o json"));
         }
-        let session = Session::open(&cli.global, world, console, interrupt.clone()).await?;
-        let context = session.context().to_owned();
+        if let Command::Completions { shell } = cli.command {
+            return Ok(Output::verbatim(completions(shell), Exit::Fine));
+        }
+        let session = Session::open(cli, world, console, interrupt.clone()).await?;
+        let context = session.context.clone();
         let mut output = match &cli.command {
             Command::Status(args) => status::run(args, &session, cli.global.output).await?,
             Command::Repair(args) => repair::run(args, session).await?,
             Command::Backup(command) => backup::run(command, session).await?,
             Command::Lock(command) => lock::run(command, session).await?,
+            Command::Snapshot(args) => snapshot::run(args, &session).await?,
+            Command::Completions { shell } => Output::verbatim(completions(*shell), Exit::Fine),
         };
-        output.fields.shift_insert(0, "context".to_owned(), context.into());
+        output.document.iter_mut().for_each(|document| document.context = Some(context.clone()));
         Ok(output)
     };
     // The command goes first: a repair notices the interrupt itself, and reports how far it got.
@@ -50,6 +57,12 @@ pub async fn run(
     result.unwrap_or_else(Output::from)
 }
 
+fn completions(shell: clap_complete::Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut <Cli as clap::CommandFactory>::command(), "solrctl", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}
+
 fn item<J: Job>(job: &J, outcome: Outcome) -> Item<J::Report> {
     let (decision, report) = job.judge();
     Item { report, findings: decision.findings, plan: decision.plan, applied: outcome.applied, error: outcome.failure }
@@ -57,7 +70,7 @@ fn item<J: Job>(job: &J, outcome: Outcome) -> Item<J::Report> {
 
 /// The exit of a command that only shows: stuck is not its failure, but not seeing is.
 fn blindness<Report>(items: &[Item<Report>]) -> Exit {
-    if items.iter().any(|item| exit_for(&item.findings) == Exit::Error) { Exit::Error } else { Exit::Fine }
+    if items.iter().any(|item| item.findings.iter().any(Finding::is_blind)) { Exit::Error } else { Exit::Fine }
 }
 
 /// The exit that an object's findings call for after a repair.

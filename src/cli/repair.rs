@@ -55,15 +55,15 @@ fn safe_code() -> impl TypedValueParser<Value = Code> {
 pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     session.check_one_namespace(args.cloud.as_slice())?;
     session.rules.only.extend(&args.only);
-    let mut settings = session.begin_writing(&args.writing, args.timeout, !args.no_wait);
+    let mut settings = session.begin_writing(&args.writing, args.timeout, !args.no_wait)?;
     settings.max_new_backups = args.max_new_backups;
     let (rules, deadline) = (session.rules.clone(), Some(settings.deadline));
-    let for_locks = lock::Options { rules: rules.clone(), edit: Some(Edit::Tidy), expect: None };
+    let for_locks = lock::Options { rules: rules.clone(), edit: Some(Edit::Tidy), ..lock::Options::default() };
     let for_backups =
         backup::Options { rules, goal: Goal::Repair, driver: args.driver, retry_failed: args.retry_failed };
     let (locks, backups) = futures::try_join!(
-        session.observer.survey_locks(args.cloud.as_slice(), &for_locks, deadline),
-        session.observer.survey_backups(Pick::OfCloud(args.cloud.as_deref()), Depth::Open, &for_backups, deadline),
+        session.survey_locks(args.cloud.as_slice(), &for_locks, deadline),
+        session.survey_backups(Pick::OfCloud(args.cloud.as_deref()), Depth::Open, &for_backups, deadline),
     )?;
     let lock_jobs = locks.looks.into_iter().map(|look| Either::First(LockJob::new(look, &for_locks)));
     let backup_jobs = backups.looks.into_iter().map(|look| Either::Second(BackupJob::new(look, &for_backups)));
@@ -87,9 +87,8 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
         fleet.repaired(settings.dry_run)
     };
     page.dry_run_footer(has_plan);
-    Ok(Output::new(page, verdict).with("clouds", &clouds, locks.unreadable).with(
-        "backups",
-        &repaired,
-        backups.unreadable,
-    ))
+    Ok(Output::new(page, verdict)
+        .with_clouds(clouds)
+        .with_backups(repaired)
+        .with_errors([locks.unreadable, backups.unreadable].concat()))
 }

@@ -31,8 +31,8 @@ pub async fn run(args: &Args, session: &Session, format: Format) -> Result<Outpu
         backup::look(session, Pick::OfCloud(args.cloud.as_deref()), Depth::Open),
     )?;
     let fleet = Fleet { clouds: &clouds, backups: &backups, now: session.now() };
-    let exit = |finding: &Finding| match finding.exit() {
-        Exit::Error => Exit::Error,
+    let exit = |finding: &Finding| match finding.is_blind() {
+        true => Exit::Error,
         _ if finding.severity >= args.fail_on => Exit::ProblemRemains,
         _ => Exit::Fine,
     };
@@ -42,9 +42,8 @@ pub async fn run(args: &Args, session: &Session, format: Format) -> Result<Outpu
         _ if fleet.objects().next().is_none() => session.nothing_found("SolrClouds or SolrBackups"),
         _ => fleet.status(),
     };
-    Ok(Output::new(page, verdict).with("clouds", &clouds, unreadable_clouds).with(
-        "backups",
-        &backups,
-        unreadable_backups,
-    ))
+    Ok(Output::new(page, verdict)
+        .with_clouds(clouds)
+        .with_backups(backups)
+        .with_errors([unreadable_clouds, unreadable_backups].concat()))
 }

@@ -17,7 +17,7 @@ pub use steady::Steady;
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::plan::{ObjectRef, Resource};
 
@@ -57,7 +57,7 @@ pub mod resources {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Meta {
     pub name: String,
@@ -76,7 +76,7 @@ pub struct Meta {
     pub owner_references: Vec<Owner>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct Owner {
     pub uid: String,
@@ -106,6 +106,10 @@ impl Meta {
         }
     }
 }
+
+/// A section of a spec of which only the presence matters.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct Present {}
 
 /// Any object, when only its metadata matters.
 #[derive(Clone, Debug, Deserialize)]

@@ -1,5 +1,6 @@
 //! Whether an operator looks after a namespace, which version it is, and how versions differ.
 
+use schemars::JsonSchema;
 use std::fmt;
 use std::str::FromStr;
 
@@ -44,6 +45,12 @@ impl Serialize for Version {
     }
 }
 
+impl<'de> Deserialize<'de> for Version {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Version, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
 /// All that differs between operator versions, as far as solrctl is concerned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Behaviour {
@@ -73,7 +80,7 @@ impl Behaviour {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Presence {
     Running,
@@ -82,13 +89,14 @@ pub enum Presence {
     Unknown,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Operator {
     pub presence: Presence,
+    #[schemars(with = "Option<String>")]
     pub version: Option<Version>,
     pub evidence: String,
     /// Nothing that would tell the version could be read, and it may be older than 0.7.0.
-    #[serde(skip)]
     pub version_is_hidden: bool,
 }
 

@@ -1,10 +1,12 @@
 //! What Solr knows of an async request and of a backup's restore points.
 
 use jiff::Timestamp;
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 /// The answer to REQUESTSTATUS.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "state", rename_all = "lowercase")]
 pub enum Record {
     NotFound,
     Submitted,
@@ -49,7 +51,7 @@ impl Record {
 }
 
 /// A complete backup in the repository.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Point {
     pub id: i64,
@@ -58,7 +60,8 @@ pub struct Point {
 }
 
 /// The answer to LISTBACKUP.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Listing {
     /// Oldest first.
     Points(Vec<Point>),

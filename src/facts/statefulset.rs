@@ -1,12 +1,12 @@
 //! The parts of a StatefulSet and of an Event that solrctl reads.
 
 use jiff::Timestamp;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Meta;
 use crate::plan::words;
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 pub struct StatefulSet {
     pub metadata: Meta,
@@ -14,13 +14,13 @@ pub struct StatefulSet {
     pub status: SetStatus,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
 struct SetSpec {
     replicas: u32,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct SetStatus {
     pub update_revision: String,
@@ -32,7 +32,7 @@ impl StatefulSet {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Event {
     pub reason: String,

@@ -10,6 +10,8 @@ use super::http::{HttpKube, client, explain};
 use crate::plan::{Failure, words};
 use crate::seams::{ClusterClock, KubeWire};
 
+/// Stands for the context when the pod's own service account is used.
+pub const IN_CLUSTER: &str = "in-cluster";
 const MAX_KUBECONFIG_MIB: u64 = 16;
 
 pub struct ClusterChoice<'a> {
@@ -35,7 +37,7 @@ pub async fn connect(choice: &ClusterChoice<'_>, clock: Rc<ClusterClock>) -> Res
     let (mut config, context) = if in_cluster {
         let named_one = choice.kubeconfig.is_some() || choice.context.is_some() || listed_files().is_some();
         let own = if named_one { None } else { Config::incluster().ok() };
-        (own.ok_or_else(|| no_kubeconfig(&wanted))?, "in-cluster".to_owned())
+        (own.ok_or_else(|| no_kubeconfig(&wanted))?, IN_CLUSTER.to_owned())
     } else {
         from_files(&found, choice.context).await?
     };

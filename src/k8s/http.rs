@@ -67,8 +67,14 @@ pub fn client(config: Config) -> Result<Client, kube::Error> {
     Ok(Client::new(service, config.default_namespace))
 }
 
-/// Says what went wrong without quoting what a credential plugin printed: that may be a token.
+/// Says what went wrong without quoting a proxy's URL or a credential plugin's output, which may hold secrets.
 pub fn explain(error: &kube::Error) -> NoReply {
+    if let kube::Error::ProxyProtocolUnsupported { .. } | kube::Error::ProxyProtocolDisabled { .. } = error {
+        return NoReply::lasting(
+            "the proxy's protocol is not supported",
+            "make proxy-url or HTTPS_PROXY http, https or socks5",
+        );
+    }
     let mut chain = std::iter::successors(Some(error as &(dyn std::error::Error + 'static)), |error| (*error).source());
     let log_in = "run the kubeconfig's credential command by hand, or log in again";
     match chain.find_map(|error| error.downcast_ref::<AuthError>()) {

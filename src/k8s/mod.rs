@@ -4,7 +4,7 @@ mod config;
 mod errors;
 mod http;
 
-pub use config::{ClusterChoice, Connection, connect};
+pub use config::{ClusterChoice, Connection, IN_CLUSTER, connect};
 pub use http::open_tunnel;
 
 use std::rc::Rc;

@@ -29,11 +29,16 @@ pub fn keys(look: &Look) -> Vec<String> {
 pub fn all(look: &Look, rules: &Rules) -> (Vec<Finding>, Option<Timestamp>) {
     let diagnosis = Diagnosis { look, rules };
     let (mut findings, mut second_look) = (diagnosis.certain(), None);
+    let is_in_watch =
+        |since: Timestamp| since.duration_since(look.memory.first_ended) <= rules.pause(true).saturating_mul(2);
     for Suspicion { key, may_pass, finding } in diagnosis.suspicions() {
         let Some(steady) = look.memory.suspicions.get(&key) else { continue };
         match steady.unconfirmed_until(look.began, rules.pause(may_pass && look.operator.may_act())) {
             None => findings.extend(finding),
-            until if steady.arose_with(look.memory.first_ended) => second_look = second_look.max(until),
+            // What the watch for a passing failure turns up is worth one more short pause.
+            until if steady.arose_with(look.memory.first_ended) || (!may_pass && is_in_watch(steady.since)) => {
+                second_look = second_look.max(until)
+            }
             Some(_) => {}
         }
     }
@@ -76,7 +81,7 @@ impl Diagnosis<'_> {
     fn certain(&self) -> Vec<Finding> {
         let (look, stored) = (self.look, self.look.stored());
         let solr = match &look.solr {
-            Ok(solr) => solr.foreign.as_deref().map(Finding::wrong_solr),
+            Ok(solr) => solr.foreign.as_deref().map(|evidence| Finding::wrong_solr(evidence, self.rules)),
             Err(_) if look.set.replicas() == 0 && look.pods.is_empty() && stored.lock.is_none() => None,
             Err(failure) => Some(Finding::solr_unreachable(failure)),
         };
@@ -147,7 +152,9 @@ impl Diagnosis<'_> {
             } else {
                 format!("{} {}", held.name, held.metadata)
             };
-            suspect(finding.code != Code::LockBadMetadata, &about, Some(finding));
+            let is_evidence =
+                matches!(finding.code, Code::LockBadMetadata | Code::LockRequestFailed | Code::LockCycling);
+            suspect(!is_evidence, &about, Some(finding));
         }
         let is_waiting = stored.lock.is_none() && !look.queued().is_empty() && look.operator.may_act();
         suspect(
@@ -270,9 +277,11 @@ impl Diagnosis<'_> {
             );
         }
         let failures = look.memory.failures.iter().map(|(id, cause)| format!("{id}: {cause}"));
-        let reported = self
-            .recent_event("ReplicaMigrationFailed", held)
-            .filter(|_| matches!(held.kind(), Kind::ScalingDown | Kind::RollingUpdate));
+        // An Event outlives the retry that succeeds.
+        let is_still_marked = |event: &&Event| {
+            look.marked_pods().any(|pod| look.lock_needs(pod) && event.message.contains(&pod.metadata.name))
+        };
+        let reported = self.recent_event("ReplicaMigrationFailed", held).filter(is_still_marked);
         let failures: Vec<String> = failures.chain(reported.map(Event::quote)).collect();
         if !failures.is_empty() {
             let finding = Finding::new(

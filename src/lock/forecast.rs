@@ -84,6 +84,12 @@ pub fn notes(look: &Look, edit: &Edit, after: &Stored) -> Vec<String> {
     }];
     if *edit == Edit::Nudge {
         notes.push("Pending work then proceeds, which can restart pods.".to_owned());
+        let unwanted = look.held().filter(|held| !held.has_bad_metadata() && !look.spec_asks_for(held));
+        notes.extend(
+            unwanted.map(|held| {
+                format!("The spec no longer asks for {}, and it would proceed all the same.", held.label())
+            }),
+        );
     }
     let loses_balance = |operation: &Operation| match operation.kind() {
         Kind::BalanceReplicas => true,

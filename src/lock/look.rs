@@ -1,5 +1,6 @@
 //! One look at a cloud's StatefulSet, pods and Solr requests, and what the operator would make of them.
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -12,7 +13,8 @@ use crate::plan::{Failure, ObjectRef};
 
 const BALANCE_REASONS: [&str; 3] = ["ScaleUp", "RollingUpdateComplete", "UndoFailedScaleDown"];
 
-#[derive(Clone, Debug)]
+/// Snapshot files hold this as it serializes, so a field may be added, with a default, and never renamed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Look {
     pub began: Timestamp,
     pub ended: Timestamp,
@@ -24,10 +26,11 @@ pub struct Look {
     pub solr: Result<SolrSide, Failure>,
     /// The operator's warnings about this cloud. Only its newest version writes any.
     pub events: Result<Vec<Event>, String>,
+    #[serde(skip)]
     pub memory: Memory,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SolrSide {
     pub records: BTreeMap<String, Record>,
     /// Why this does not look like the cloud's own Solr.
@@ -40,8 +43,8 @@ pub struct Memory {
     pub first_ended: Timestamp,
     /// What the first look found. An edit applies to this or to nothing.
     pub first: (String, Stored),
-    /// Lock, queue, and which requests are in flight.
-    pub state: Option<Steady<(Stored, Vec<String>)>>,
+    /// Lock, queue, the requests in flight, and the finished ones that the lock does not own.
+    pub state: Option<Steady<(Stored, [Vec<String>; 2])>>,
     pub suspicions: BTreeMap<String, Steady<()>>,
     /// Solr's cause by request id. The operator purges a failed record within seconds and submits again.
     pub failures: BTreeMap<String, String>,
@@ -228,7 +231,7 @@ impl Look {
             }
         }
         let before = earlier.map(|earlier| &earlier.memory);
-        let state = (self.stored(), self.in_flight(&self.all_ids()));
+        let state = (self.stored(), [self.in_flight(&self.all_ids()), self.unowned_records()]);
         self.memory = Memory {
             first_ended: before.map_or(self.ended, |before| before.first_ended),
             first: before.map_or_else(|| (self.set.metadata.uid.clone(), self.stored()), |before| before.first.clone()),

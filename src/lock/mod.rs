@@ -29,6 +29,8 @@ pub struct Options {
     /// `None` to only look.
     pub edit: Option<Edit>,
     pub expect: Option<String>,
+    /// Look for as long as a dry run of any edit would, as a snapshot must.
+    pub rehearses: bool,
 }
 
 pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Option<Sent>>, Report) {
@@ -37,13 +39,10 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
         Some(edit) => steps::decide(look, attempts, options, edit),
         None => (Plan::default(), Next::Done),
     };
-    // An edit waits only for what it rests on.
-    let second_look = match (&options.edit, &next) {
-        (None, _) => second_look,
-        (Some(edit), next) => {
-            let own = if let Next::Confirm(until) = next { Some(*until) } else { None };
-            own.max(second_look.filter(|_| *edit == Edit::Tidy))
-        }
+    let second_look = match &next {
+        Next::Stop(_) => None,
+        Next::Confirm(until) => second_look.max(Some(*until)),
+        _ => second_look.max(steps::rehearsal(look, &options.rules).filter(|_| options.rehearses)),
     };
     let edit = attempts.made().zip(options.edit.as_ref()).map(|(sent, edit)| {
         let (outcome, is_undone) = forecast::outcome(look, edit, sent);

@@ -1,14 +1,16 @@
 //! A cloud's lock, queue, requests and pods, with a verdict in plain words. This is also its JSON.
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Look, Operation};
 use crate::facts::{Operator, Record};
-use crate::plan::{Change, Code, Exit, Finding, Severity};
+use crate::plan::{Change, Code, Finding, Severity};
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(rename = "Cloud")]
 pub struct Report {
     pub namespace: String,
     /// The SolrCloud's.
@@ -29,8 +31,9 @@ pub struct Report {
     pub edit: Option<EditReport>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
+#[schemars(rename = "CloudState")]
 pub enum State {
     Free,
     Working,
@@ -39,7 +42,7 @@ pub enum State {
     Unknown,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct OperationReport {
     pub operation: String,
@@ -49,7 +52,7 @@ pub struct OperationReport {
     pub age_seconds: Option<i64>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct RequestReport {
     pub async_id: String,
@@ -58,7 +61,7 @@ pub struct RequestReport {
     pub cause: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PodsReport {
     /// The SolrCloud's `spec.replicas`.
@@ -70,13 +73,13 @@ pub struct PodsReport {
     pub out_of_service: Vec<PodReport>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct PodReport {
     pub name: String,
     pub conditions: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct EditReport {
     pub changes: Vec<Change>,
@@ -136,7 +139,7 @@ impl Report {
 
 fn overall(look: &Look, findings: &[Finding]) -> (State, String) {
     let problems: Vec<&Finding> = findings.iter().filter(|finding| finding.severity > Severity::Info).collect();
-    let is_blind = |finding: &&Finding| finding.exit() == Exit::Error || finding.code == Code::WrongSolr;
+    let is_blind = |finding: &&Finding| finding.is_blind();
     let is_mild = |finding: &&Finding| {
         is_blind(finding) || matches!(finding.code, Code::StaleOperationRecord | Code::QueueStaleOperation)
     };

@@ -144,17 +144,21 @@ fn tidy_only(look: &Look, options: &Options, edit: &Edit) -> Result<Decided, Fai
         look.marked_pods().filter(|_| *edit != Edit::Tidy).map(|pod| Look::move_id(&pod.metadata.name)).collect();
     let notes = guards::safe(look, options, &look.stored(), &ids)?;
     let pause = options.rules.pause(look.operator.may_act());
-    let suspicions = look
+    let is_tidied =
+        |key: &str| [Code::PodLeftUnready, Code::StaleOperationRecord].iter().any(|code| key.starts_with(code.name()));
+    let suspicions = look.memory.suspicions.iter().filter(|(key, _)| is_tidied(key));
+    // `repair` works beside a held lock, whose own requests may never stand still.
+    let unsteady = unsteady_until(look, pause).filter(|_| *edit != Edit::Tidy);
+    let unconfirmed =
+        suspicions.filter_map(|(_, steady)| steady.unconfirmed_until(look.began, pause)).chain(unsteady).max();
+    let is_late = look
         .memory
         .suspicions
         .iter()
-        .filter(|(key, _)| key.starts_with("pod-left") || key.starts_with("stale-operation"));
-    let unconfirmed = suspicions
-        .map(|(_, steady)| steady.unconfirmed_until(look.began, pause))
-        .chain([unsteady_until(look, pause)])
-        .flatten()
-        .max();
+        .any(|(key, steady)| is_tidied(key) && !steady.arose_with(look.memory.first_ended));
     Ok(match unconfirmed {
+        // One cloud in flux must not hold up a whole fleet's repair. The next run sees to it.
+        Some(_) if is_late && *edit == Edit::Tidy => (Plan::default(), Next::Done),
         Some(until) => (Plan::default(), Next::Confirm(until)),
         None => (Plan { actions: tidying.actions(), notes, ..Plan::default() }, tidying.next(look)),
     })
@@ -173,6 +177,15 @@ fn after_edit(look: &Look, options: &Options, edit: &Edit, sent: &Sent, made_by:
         Some(until) => (plan, Next::Confirm(until)),
         None => (plan, tidying.next(look)),
     }
+}
+
+/// When every edit's own second look would be satisfied.
+pub fn rehearsal(look: &Look, rules: &Rules) -> Option<Timestamp> {
+    let is_busy =
+        look.stored().lock.is_some() || look.marked_pods().next().is_some() || !look.unowned_records().is_empty();
+    let can_be_edited = is_busy || look.stored().queue.is_some() || look.set.metadata.annotations.contains_key(UNDO);
+    let is_as_first_seen = look.memory.state.as_ref().is_some_and(|state| state.arose_with(look.memory.first_ended));
+    unsteady_until(look, rules.pause(is_busy && look.operator.may_act())).filter(|_| can_be_edited && is_as_first_seen)
 }
 
 fn unsteady_until(look: &Look, pause: SignedDuration) -> Option<Timestamp> {

@@ -71,7 +71,7 @@ impl Observer {
             let mut fresh = self.look_at(&around, around.began, subjects.collect(), depth).await?.into_iter();
             Ok(suspects.iter().map(|look| current(look).and_then(|_| fresh.next())).collect())
         };
-        Ok(Survey { looks: self.confirm("backups", looks, deadline, suspicion, again).await?, unreadable })
+        self.confirm("backups", Survey { looks, earlier: Vec::new(), unreadable }, deadline, suspicion, again).await
     }
 
     /// The same run again, even if the operator has since moved it into the history.

@@ -57,7 +57,7 @@ impl Observer {
             };
             try_join_all(suspects.iter().map(one)).await
         };
-        Ok(Survey { looks: self.confirm("locks", looks, deadline, suspicion, again).await?, unreadable })
+        self.confirm("locks", Survey { looks, earlier: Vec::new(), unreadable }, deadline, suspicion, again).await
     }
 
     pub async fn follow_lock(&self, earlier: &Look) -> Result<Look, Failure> {

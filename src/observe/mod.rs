@@ -6,9 +6,11 @@ mod choose;
 mod locks;
 mod operator;
 mod reach;
+mod snapshot;
 
 pub use choose::Pick;
 pub use reach::{Access, Reached};
+pub use snapshot::Snapshot;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -67,6 +69,8 @@ type Connecting = Cached<Result<Rc<Reached>, Failure>>;
 pub struct Survey<Look> {
     /// The last look at each object.
     pub looks: Vec<Look>,
+    /// The looks before those, oldest first.
+    pub earlier: Vec<Look>,
     /// Objects that could not be parsed.
     pub unreadable: Vec<Failure>,
 }
@@ -135,20 +139,20 @@ impl Observer {
     async fn confirm<Look>(
         &self,
         subject: &str,
-        mut looks: Vec<Look>,
+        mut survey: Survey<Look>,
         deadline: Option<Instant>,
         suspicion: impl Fn(&Look) -> Option<(String, Timestamp)>,
         again: impl AsyncFn(&[&Look]) -> Result<Vec<Option<Look>>, Failure>,
-    ) -> Result<Vec<Look>, Failure> {
+    ) -> Result<Survey<Look>, Failure> {
         let started = Instant::now();
         // Most suspicions are gone within one of the operator's 5 s polls, so the whole pause is rarely needed.
         let mut step = Duration::from_secs(1);
         loop {
-            let suspicions: Vec<Option<(String, Timestamp)>> = looks.iter().map(&suspicion).collect();
+            let suspicions: Vec<Option<(String, Timestamp)>> = survey.looks.iter().map(&suspicion).collect();
             let due = suspicions.iter().flatten().map(|(_, due)| *due).max();
             let Some(due) = due.filter(|_| deadline.is_none_or(|deadline| Instant::now() < deadline)) else {
                 self.console.progress(subject, None);
-                return Ok(looks);
+                return Ok(survey);
             };
             let left = Duration::try_from(due.duration_since(self.clock.now())).unwrap_or_default();
             let waiting_for =
@@ -161,12 +165,18 @@ impl Observer {
             step = Duration::from_secs(5);
 
             let suspects: Vec<&Look> =
-                looks.iter().zip(&suspicions).filter(|(_, it)| it.is_some()).map(|(look, _)| look).collect();
+                survey.looks.iter().zip(&suspicions).filter(|(_, it)| it.is_some()).map(|(look, _)| look).collect();
             let mut fresh = again(&suspects).await?.into_iter();
-            let renew = |(look, suspicion): (Look, Option<_>)| {
-                if suspicion.is_some() { fresh.next().flatten() } else { Some(look) }
-            };
-            looks = looks.into_iter().zip(suspicions).filter_map(renew).collect();
+            for (look, suspicion) in std::mem::take(&mut survey.looks).into_iter().zip(suspicions) {
+                match suspicion.map(|_| fresh.next().flatten()) {
+                    None => survey.looks.push(look),
+                    Some(None) => {}
+                    Some(Some(newer)) => {
+                        survey.earlier.push(look);
+                        survey.looks.push(newer);
+                    }
+                }
+            }
         }
     }
 }

@@ -101,24 +101,22 @@ impl Observer {
         // A StatefulSet's pods keep their names, so one that is down now is still a route for later.
         pods.sort_by_key(|pod| (pod.metadata.deletion_timestamp.is_some(), !pod.is_ready(), !pod.is_running()));
 
-        let mut routes: Vec<Route> = Vec::new();
-        let mut add = |way: Way, names: Vec<String>| routes.push(Route { way, tls: tls.clone(), names });
-        if self.access.in_cluster && pods.iter().any(Pod::is_ready) {
-            add(
-                Way::Direct { host: cloud.service_host(), port: cloud.service_port(), base: "/solr".to_owned() },
-                own_names(),
+        let route = |way: Way, names: Vec<String>| Route { way, tls: tls.clone(), names };
+        let tunnel = |pod: &Pod| {
+            let (namespace, name) = (cloud.metadata.namespace.clone(), &pod.metadata.name);
+            route(Way::Tunnel { namespace, pod: name.clone(), port: cloud.pod_port() }, cloud.host_names(name))
+        };
+        let mut routes: Vec<Route> = pods.iter().map(tunnel).collect();
+        if self.access.in_cluster {
+            // The common Service leads only to ready pods.
+            let place = if pods.iter().any(Pod::is_ready) { 0 } else { routes.len() };
+            routes.insert(
+                place,
+                route(
+                    Way::Direct { host: cloud.service_host(), port: cloud.service_port(), base: "/solr".to_owned() },
+                    own_names(),
+                ),
             );
-        }
-        for pod in &pods {
-            let (namespace, name, port) = (cloud.metadata.namespace.clone(), &pod.metadata.name, cloud.pod_port());
-            let way = match &pod.status.pod_ip {
-                // The common Service leads only to ready pods.
-                Some(host) if self.access.in_cluster => {
-                    Way::Direct { host: host.clone(), port, base: "/solr".to_owned() }
-                }
-                _ => Way::Tunnel { namespace, pod: name.clone(), port },
-            };
-            add(way, cloud.host_names(name));
         }
         Ok(routes)
     }

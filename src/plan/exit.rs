@@ -1,16 +1,18 @@
 //! How a command ends: the exit codes, and the error that goes with the bad ones.
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::{Check, ObjectRef};
 
 /// In order of precedence: when several apply, the last one wins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub enum Exit {
     Fine,
     ProblemRemains,
     TimedOut,
     Refused,
+    #[default]
     Error,
     Usage,
     Interrupted,
@@ -35,7 +37,7 @@ impl Exit {
 }
 
 /// Why something could not be found out or done. The message names the object and the cause; the hint, the next step.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Failure {
     #[serde(skip)]
     pub exit: Exit,

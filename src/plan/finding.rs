@@ -1,10 +1,11 @@
 //! A finding: something stuck or at risk, the evidence for it, and the remedy.
 
+use schemars::JsonSchema;
 use serde::{Serialize, Serializer};
 
-use super::{Exit, Failure, words};
+use super::{Check, Exit, Failure, Rules, words};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Info,
@@ -106,9 +107,11 @@ impl Serialize for Code {
     }
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Finding {
+    /// One of those in `docs/findings.md`. Later releases add more.
+    #[schemars(with = "String")]
     pub code: Code,
     pub severity: Severity,
     pub summary: String,
@@ -122,7 +125,7 @@ pub struct Finding {
     pub remedy: Remedy,
 }
 
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 pub struct Remedy {
     pub advice: String,
     /// Quoted for a POSIX shell.
@@ -149,11 +152,12 @@ impl Finding {
         finding.evidence([failure.message.clone()]).advise(words::sentence(&failure.hint))
     }
 
-    pub fn wrong_solr(evidence: &str) -> Finding {
+    pub fn wrong_solr(evidence: &str, rules: &Rules) -> Finding {
         Finding::new(
             Code::WrongSolr,
             "The Solr at --solr-url does not look like this cloud. Every id looks free there.",
         )
+        .severity(if rules.forces(Check::SolrIdentity) { Severity::Info } else { Severity::Critical })
         .evidence([evidence.to_owned()])
         .advise("Correct --solr-url, or leave it out.")
     }
@@ -180,6 +184,11 @@ impl Finding {
     pub fn run(mut self, command: String) -> Finding {
         self.remedy.command = Some(command);
         self
+    }
+
+    /// The object's real state is not known.
+    pub fn is_blind(&self) -> bool {
+        self.exit() == Exit::Error || (self.code == Code::WrongSolr && self.severity > Severity::Info)
     }
 
     /// What could not be seen is never reported as healthy, nor as merely stuck.

@@ -12,6 +12,7 @@ pub use rules::{Check, Rules};
 pub use step::{Answer, BackupRequest, Batch, ObjectRef, Part, Resource, Step, Write};
 
 use jiff::Timestamp;
+use schemars::JsonSchema;
 use serde::Serialize;
 
 /// Everything that solrctl concludes about one object. `Why` tells the decider, later, what each step was for.
@@ -47,7 +48,7 @@ pub struct Progress {
 }
 
 /// The whole repair as far as it can be foreseen. It is empty when solrctl would write nothing.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Plan {
     pub actions: Vec<Action>,
@@ -60,13 +61,13 @@ pub struct Plan {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Action {
     pub effect: Effect,
     pub summary: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct Change {
     pub what: &'static str,
     pub before: String,
@@ -74,7 +75,7 @@ pub struct Change {
 }
 
 /// The kinds of change that a user consents to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Effect {
     Wait,
@@ -87,7 +88,7 @@ pub enum Effect {
 }
 
 /// A backup that the plan starts, or makes the operator start.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct NewBackup {
     pub collection: String,
@@ -95,7 +96,7 @@ pub struct NewBackup {
     pub evicts: Option<Vec<PointAtRisk>>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PointAtRisk {
     pub id: i64,
@@ -114,11 +115,6 @@ impl Plan {
     pub fn has(&self, effect: Effect) -> bool {
         self.actions.iter().any(|action| action.effect == effect)
     }
-}
-
-/// The exit code that these findings call for.
-pub fn exit_for(findings: &[Finding]) -> Exit {
-    Exit::worst(findings.iter().map(Finding::exit))
 }
 
 /// Such as `stuck: request-lost, orphan-entry`.

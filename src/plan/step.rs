@@ -81,7 +81,7 @@ pub struct Step<Why> {
 /// Steps of one kind that do not depend on each other.
 #[derive(Clone, Debug)]
 pub struct Batch<Why> {
-    /// The object that was decided on. Solr is written to only while it is unchanged, and it gets the Event.
+    /// The object that was decided on. Anything else is written to only while it is unchanged, and it gets the Event.
     pub basis: ObjectRef,
     /// The Event's reason, in CamelCase.
     pub reason: &'static str,

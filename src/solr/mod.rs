@@ -86,10 +86,13 @@ impl Solr {
         self.ask("CLUSTERSTATUS", &[("includeAll", "false"), ("liveNodes", "true")], reply::live_nodes).await
     }
 
-    /// The answering node's name, which Solr usually tells without credentials.
+    /// The answering node's name, which Solr usually tells without credentials. `None` if it wants them for that too.
     pub async fn node_name(&self) -> Result<Option<String>, Failure> {
-        let reply = self.read("/admin/info/system?wt=json").await?;
-        Ok(reply::body(&reply).ok().and_then(|json| Some(json.get("node")?.as_str()?.to_owned())))
+        match reply::body(&self.read("/admin/info/system?wt=json").await?) {
+            Ok(json) => Ok(Some(json.get("node").and_then(Value::as_str).unwrap_or("(not in a cloud)").to_owned())),
+            Err(Refusal::Unauthenticated | Refusal::Forbidden) => Ok(None),
+            Err(refusal) => Err(self.explain("the question of its name", refusal)),
+        }
     }
 
     pub async fn record(&self, async_id: &str) -> Result<Record, Failure> {
@@ -164,8 +167,25 @@ impl Solr {
         params: &[(&str, &str)],
         parse: fn(&Value) -> Option<T>,
     ) -> Result<T, Failure> {
-        let reply = self.read(&collections_api(action, params)).await?;
-        let json = reply::body(&reply).map_err(|refusal| self.explain(action, refusal))?;
+        let mut untried = self.routes.len();
+        let (reply, json) = loop {
+            let taken = self.current.get();
+            let reply = self.read(&collections_api(action, params)).await?;
+            untried = untried.saturating_sub(1);
+            match reply::body(&reply).map_err(|refusal| self.explain(action, refusal)) {
+                Ok(json) => break (reply, json),
+                // A pod that is starting, stopping or cut off from ZooKeeper answers, but another may serve.
+                Err(failure)
+                    if failure.passing
+                        && untried > 0
+                        && !reply.is_busy()
+                        && !reply::is_about_the_id(&failure.message) =>
+                {
+                    self.leave_route(taken, &format!("HTTP {}", reply.status));
+                }
+                Err(failure) => return Err(failure),
+            }
+        };
         parse(&json).ok_or_else(|| {
             let gist = "JSON without the expected fields".to_owned();
             self.explain(action, Refusal::Foreign { status: reply.status, gist })
@@ -214,19 +234,25 @@ impl Solr {
     /// Sends once. If that fails, the next request takes the next route.
     async fn send(&self, path: &str, allowed: Duration) -> Result<Reply, NoReply> {
         let taken = self.current.get();
-        let (route, wire) = self.routes.get(taken).ok_or_else(|| NoReply::passing("there is no route"))?;
+        let (_, wire) = self.routes.get(taken).ok_or_else(|| NoReply::passing("there is no route"))?;
         let authorization = self.credentials.as_ref().map(Credentials::header);
         let outcome = timeout(allowed, wire.get(path, authorization)).await.unwrap_or(Err(NoReply::timed_out(allowed)));
         let said =
             outcome.as_ref().map_or_else(|silence| silence.cause.clone(), |reply| format!("HTTP {}", reply.status));
         self.console.say(Level::Wire, &format!("solr: GET {path}: {said}"));
-        if !outcome.as_ref().is_ok_and(|reply| !reply.is_busy()) && self.current.get() == taken && self.routes.len() > 1
-        {
-            self.current.set((taken + 1) % self.routes.len());
-            self.console
-                .say(Level::Detail, &format!("{}: {route}: {said}; moving to {}", self.cloud, self.route_name()));
+        if !outcome.as_ref().is_ok_and(|reply| !reply.is_busy()) {
+            self.leave_route(taken, &said);
         }
         outcome
+    }
+
+    /// Requests that fail together move on only once.
+    fn leave_route(&self, taken: usize, why: &str) {
+        if self.current.get() == taken && self.routes.len() > 1 {
+            let left = self.route_name();
+            self.current.set((taken + 1) % self.routes.len());
+            self.console.say(Level::Detail, &format!("{}: {left}: {why}; moving to {}", self.cloud, self.route_name()));
+        }
     }
 
     pub fn route_name(&self) -> String {

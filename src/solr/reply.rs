@@ -133,6 +133,11 @@ pub fn is_impossible_id(message: &str) -> bool {
     message.contains("Invalid path string") || message.contains("Path must not end with /")
 }
 
+/// Every node would say the same.
+pub fn is_about_the_id(message: &str) -> bool {
+    is_queue_in_use(message) || is_impossible_id(message)
+}
+
 /// DELETESTATUS answers 200 whatever it did.
 pub fn was_removed(json: &Value) -> bool {
     json.get("status").and_then(Value::as_str).is_some_and(|status| status.starts_with("successfully removed"))

@@ -1,14 +1,14 @@
 //! A command's result, built once and rendered as text, JSON or YAML.
 
 use clap::ValueEnum;
+use schemars::JsonSchema;
 use serde::Serialize;
-use serde_json::{Map, Value, json};
 
 use super::Page;
 use crate::plan::{Exit, Failure, Finding, Plan, words};
+use crate::{backup, lock};
 
-/// Within one version, fields are only ever added.
-const SCHEMA_VERSION: u32 = 1;
+pub const SCHEMA_VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -32,72 +32,114 @@ impl Format {
 }
 
 /// One object's part of a result.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, JsonSchema)]
+#[schemars(rename = "{Report}")]
 pub struct Item<Report> {
     #[serde(flatten)]
     pub report: Report,
     pub findings: Vec<Finding>,
     /// What is still to do: all of it, in a dry run.
     pub plan: Plan,
+    /// The changes that a server confirmed, in order.
     pub applied: Vec<String>,
     pub error: Option<Failure>,
 }
 
+/// What `-o json` and `-o yaml` print, also on failure.
+#[derive(Debug, Default, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Document {
+    /// Within one version, fields and values are only ever added.
+    schema_version: u32,
+    exit_code: u8,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub context: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    clouds: Option<Vec<Item<lock::Report>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    backups: Option<Vec<Item<backup::Report>>>,
+    /// The command's own, and each object's once.
+    errors: Vec<Failure>,
+}
+
 #[derive(Debug)]
 pub struct Output {
-    pub page: Page,
-    pub fields: Map<String, Value>,
-    /// Each is printed once, on stderr.
-    pub errors: Vec<Failure>,
-    /// As the findings call for. The errors count too: see [`Output::exit`].
-    pub verdict: Exit,
+    page: Page,
+    /// `None` for a result with a format of its own, such as a snapshot.
+    pub document: Option<Document>,
+    exit: Exit,
 }
 
 impl From<Failure> for Output {
     fn from(failure: Failure) -> Output {
-        Output { page: Page::default(), fields: Map::new(), errors: vec![failure], verdict: Exit::Fine }
+        Output::new(Page::default(), Exit::Fine).with_errors([failure])
     }
 }
 
 impl Output {
+    /// `verdict` is the exit that the findings call for. Errors can only make it worse.
     pub fn new(page: Page, verdict: Exit) -> Output {
-        Output { page, fields: Map::new(), errors: Vec::new(), verdict }
+        let document = Document { schema_version: SCHEMA_VERSION, exit_code: verdict.code(), ..Document::default() };
+        Output { page, document: Some(document), exit: verdict }
     }
 
-    pub fn with<Report: Serialize>(mut self, key: &str, items: &[Item<Report>], unreadable: Vec<Failure>) -> Output {
-        for error in items.iter().filter_map(|item| item.error.clone()).chain(unreadable) {
-            if !self.errors.contains(&error) {
-                self.errors.push(error);
+    pub fn verbatim(text: String, exit: Exit) -> Output {
+        Output { page: Page::verbatim(text), document: None, exit }
+    }
+
+    pub fn with_errors(mut self, errors: impl IntoIterator<Item = Failure>) -> Output {
+        for error in errors {
+            self.exit = self.exit.max(error.exit);
+            if let Some(document) = self.document.as_mut().filter(|document| !document.errors.contains(&error)) {
+                document.errors.push(error);
+                document.exit_code = self.exit.code();
             }
         }
-        self.fields.insert(key.to_owned(), json!(items));
         self
     }
 
+    pub fn with_clouds(self, items: Vec<Item<lock::Report>>) -> Output {
+        self.with_items(items, |document| &mut document.clouds)
+    }
+
+    pub fn with_backups(self, items: Vec<Item<backup::Report>>) -> Output {
+        self.with_items(items, |document| &mut document.backups)
+    }
+
+    fn with_items<R>(self, items: Vec<Item<R>>, field: fn(&mut Document) -> &mut Option<Vec<Item<R>>>) -> Output {
+        let mut output = self.with_errors(items.iter().filter_map(|item| item.error.clone()));
+        if let Some(document) = &mut output.document {
+            *field(document) = Some(items);
+        }
+        output
+    }
+
     pub fn exit(&self) -> Exit {
-        Exit::worst(self.errors.iter().map(|error| error.exit).chain([self.verdict]))
+        self.exit
     }
 
     pub fn stdout(&self, format: Format) -> String {
-        let head = [("schemaVersion", json!(SCHEMA_VERSION)), ("exitCode", json!(self.exit().code()))];
-        let fields = head.map(|(key, value)| (key.to_owned(), value)).into_iter().chain(self.fields.clone());
-        let document = Value::Object(fields.chain([("errors".to_owned(), json!(self.errors))]).collect());
-        match format {
-            Format::Table | Format::Prometheus => self.page.text().to_owned(),
-            Format::Json => escape_controls(&format!("{document:#}\n")),
+        match (&self.document, format) {
+            (None, _) | (_, Format::Table | Format::Prometheus) => self.page.text().to_owned(),
+            (Some(document), Format::Json) => json(document),
             // JSON is YAML too, and can escape what the YAML writer would leave bare.
-            Format::Yaml => match serde_saphyr::to_string(&document) {
+            (Some(document), Format::Yaml) => match serde_saphyr::to_string(document) {
                 Ok(yaml) if escape_controls(&yaml) == yaml => yaml,
-                _ => self.stdout(Format::Json),
+                _ => json(document),
             },
         }
     }
 
     pub fn stderr(&self) -> String {
         let mut page = Page::default();
-        self.errors.iter().for_each(|error| page.failure(error));
+        self.document.iter().flat_map(|document| &document.errors).for_each(|error| page.failure(error));
         page.text().to_owned()
     }
+}
+
+/// Safe for a terminal.
+pub fn json(value: &impl Serialize) -> String {
+    escape_controls(&serde_json::to_string_pretty(value).unwrap_or_default()) + "\n"
 }
 
 /// serde_json escapes only the first 32 control characters, and a terminal obeys others too.

@@ -8,6 +8,6 @@ mod page;
 pub mod status;
 mod terminal;
 
-pub use document::{Format, Item, Output};
+pub use document::{Document, Format, Item, Output, SCHEMA_VERSION, json};
 pub use page::{Page, Tone};
 pub use terminal::Terminal;

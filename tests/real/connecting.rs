@@ -55,6 +55,11 @@ async fn ready_pods_come_first_then_running_ones_on_the_clouds_own_port() -> Tes
     (0..2).for_each(|ordinal| rig.node.listen(&Site::pod_name(ordinal), 9000, rig.solr_port()));
     rig.set_condition(0, "Ready", false, "").await?;
     rig.solrctl(&["backup", "list", "-v"]).await.exits(0).says("pod example-solrcloud-1, port 9000");
+    rig.solr_proxy.inject(1, |seen| seen.is("LIST"), Fault::Answer(404, vec![], "<html>".into()));
+    rig.solrctl(&["backup", "list", "-v"])
+        .await
+        .exits(0)
+        .says("HTTP 404; moving to http port-forward to pod example-solrcloud-0");
     rig.set_condition(1, "Ready", false, "").await?;
     rig.solrctl(&["backup", "list", "-v"]).await.exits(0).says("pod example-solrcloud-0, port 9000");
     Ok(())
@@ -73,7 +78,8 @@ async fn another_clouds_solr_is_not_repaired() -> Test {
     other.add_backup(json!({"solrCloud": "second"})).await?;
     rig.solrctl(&["backup", "reconcile", "-y", "--force", "--solr-url", &url]).await.exits(4).says("several clouds");
     assert_no_writes(&rig);
-    reconcile(&rig, &["--solr-url", &url, "--force=solr-identity"]).await;
+    rig.solrctl(&["backup", "show", &rig.backup, "--solr-url", &url]).await.exits(1).says("wrong-solr");
+    reconcile(&rig, &["--solr-url", &url, "--force=solr-identity"]).await.exits(0);
     assert_eq!(ledger(&rig, &COLLECTIONS).await, [DONE; 3]);
     Ok(())
 }

@@ -117,6 +117,8 @@ async fn basic_auth() -> Test {
     assert!(elsewhere.requests().is_empty());
     rig.patch(&rig.path("solrclouds", &format!("/{CLOUD}/status")), json!({"status": {"solrNodes": []}})).await?;
     list_with(&rig, &["--solr-url", &elsewhere.solr_proxy.url()]).await.exits(4).says("gets none of its credentials");
+    elsewhere.solr_proxy.inject(Proxy::ALWAYS, |_| true, Fault::Answer(200, vec![], "<html>".into()));
+    list_with(&rig, &["--solr-url", &elsewhere.solr_proxy.url()]).await.exits(1).says("an HTML page");
     assert!(elsewhere.requests().iter().all(|seen| seen.authorization.is_none()));
     Ok(())
 }

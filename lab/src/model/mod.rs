@@ -4,7 +4,7 @@
 pub mod kube;
 pub mod solr;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -30,6 +30,8 @@ const EPOCH: Timestamp = Timestamp::constant(1_772_334_000, 400_000_000);
 pub struct Model {
     pub kube: RefCell<kube::Kube>,
     pub solr: RefCell<solr::Solr>,
+    /// Whether solrctl runs in a pod.
+    pub in_cluster: Cell<bool>,
     started: Instant,
     changed: Notify,
 }
@@ -58,6 +60,7 @@ impl Model {
         Rc::new(Model {
             kube: RefCell::default(),
             solr: RefCell::new(solr),
+            in_cluster: false.into(),
             started: Instant::now(),
             changed: Notify::new(),
         })
@@ -129,7 +132,7 @@ impl Model {
             clock: self.clone(),
             context: "lab".to_owned(),
             default_namespace: "search".to_owned(),
-            in_cluster: false,
+            in_cluster: self.in_cluster.get(),
         };
         let output =
             cli::run(&cli, async { Ok(world) }, console.clone(), std::future::pending().boxed_local().shared()).await;

@@ -27,6 +27,10 @@ pub fn solr(version: &str) -> Result<PathBuf> {
     environment(&format!("solr-{version}"), &[&format!("apache-solr={version}"), "openjdk=21", "openssl"])
 }
 
+pub fn promtool() -> Result<PathBuf> {
+    Ok(environment("prometheus", &["prometheus"])?.join("bin/promtool"))
+}
+
 fn cache() -> Result<PathBuf> {
     let base = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
     let cache = env::var_os("LAB_CACHE").map(PathBuf::from).or_else(|| Some(base?.join("solrctl-lab")));

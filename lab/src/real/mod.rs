@@ -11,7 +11,7 @@ pub mod proxy;
 mod rig;
 pub mod solr;
 
-pub use conda::find_client;
+pub use conda::{find_client, promtool};
 pub use process::Scratch;
 pub use rig::{Finished, Rig, Running};
 

@@ -109,11 +109,17 @@ impl Play<'_> {
             site.set_operator_ready(true).await?;
         }
         let outage = self.stage.model.solr.borrow().down_until.duration_since(site.clock.now());
-        sleep(outage.try_into().unwrap_or_default()).await;
-        match story.scenario.is_about_locks() {
-            true => self.beside(operator, self.lock_ends_well()).await,
-            false => self.beside(operator, self.backup_ends_well(operator)).await,
-        }
+        // Stopping the storm's operator in mid-pass was the last fault. Its successor needs a moment to show it.
+        let settle = sleep(Duration::try_from(outage).unwrap_or_default() + Duration::from_secs(1));
+        let ending = async {
+            settle.await;
+            if story.scenario.is_about_locks() {
+                self.lock_ends_well().await
+            } else {
+                self.backup_ends_well(operator).await
+            }
+        };
+        self.beside(operator, ending).await
     }
 
     /// `None` if it was killed.

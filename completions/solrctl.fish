@@ -1,0 +1,1130 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_solrctl_global_optspecs
+    string join \n kubeconfig= context= n/namespace= A/all-namespaces l/selector= as= request-timeout= operator-version= confirm-after= from= solr-url= solr-user= solr-password-file= solr-ca= solr-cert= solr-key= solr-insecure solr-concurrency= o/output= color= v/verbose q/quiet h/help V/version
+end
+
+function __fish_solrctl_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_solrctl_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_solrctl_using_subcommand
+    set -l cmd (__fish_solrctl_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c solrctl -n "__fish_solrctl_needs_command" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_needs_command" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_needs_command" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_needs_command" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_needs_command" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_needs_command" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_needs_command" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_needs_command" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_needs_command" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_needs_command" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_needs_command" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_needs_command" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_needs_command" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_needs_command" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_needs_command" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_needs_command" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_needs_command" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_needs_command" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_needs_command" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_needs_command" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_needs_command" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_needs_command" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_needs_command" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_needs_command" -s V -l version -d 'Print version'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "status" -d 'Show all that is stuck or at risk, why, and the command that fixes it'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "repair" -d 'Make every repair that needs no person\'s judgement, and list the rest'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "backup" -d 'See and repair SolrBackups'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "backups" -d 'See and repair SolrBackups'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "lock" -d 'See and edit the cluster-operation lock and its retry queue'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "locks" -d 'See and edit the cluster-operation lock and its retry queue'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "snapshot" -d 'Save what solrctl sees, without secrets, for --from'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "completions" -d 'Print a shell\'s completions'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l fail-on -d 'The least severity that gives exit code 3' -r -f -a "info\t''
+warning\t''
+critical\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l only -d 'Repair only these findings' -r -f -a "duplicate-async-id\t''
+request-lost\t''
+leftover-record\t''
+missing-finish-time\t''
+orphan-entry\t''
+pod-left-unready\t''
+stale-operation-record\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l max-new-backups -d 'Start at most this many new backups in all. Each can evict an old restore point' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l driver -d 'Who submits, polls and records' -r -f -a "auto\t'The operator, if one is running and acts in time; else solrctl'
+operator\t'Only free the operator, and leave the rest to it'
+self\t'Submit, poll and record without it'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l no-wait -d 'Make the moves that can be made now, and do not wait for Solr or the operator'
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l retry-failed -d 'In a run that is being repaired, take a collection again whose unrecorded backup failed'
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "ls" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l driver -d 'Who submits, polls and records' -r -f -a "auto\t'The operator, if one is running and acts in time; else solrctl'
+operator\t'Only free the operator, and leave the rest to it'
+self\t'Submit, poll and record without it'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l no-wait -d 'Make the moves that can be made now, and do not wait for Solr or the operator'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l retry-failed -d 'Take failed and omitted collections again'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "ls" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l driver -d 'Who submits, polls and records' -r -f -a "auto\t'The operator, if one is running and acts in time; else solrctl'
+operator\t'Only free the operator, and leave the rest to it'
+self\t'Submit, poll and record without it'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l no-wait -d 'Make the moves that can be made now, and do not wait for Solr or the operator'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l retry-failed -d 'Take failed and omitted collections again'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "clear" -d 'Drop the lock, and undo what its operation left on pods and in Solr'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "requeue" -d 'Give up the lock, and put its operation at the end of the retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "nudge" -d 'Make the operator look at the cloud again'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "queue" -d 'Start, remove or empty queued operations'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -f -a "retry" -d 'Give the free lock to a queued operation'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -f -a "drop" -d 'Remove one queued operation'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -f -a "clear" -d 'Remove the whole retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "clear" -d 'Drop the lock, and undo what its operation left on pods and in Solr'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "requeue" -d 'Give up the lock, and put its operation at the end of the retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "nudge" -d 'Make the operator look at the cloud again'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "queue" -d 'Start, remove or empty queued operations'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "clear" -d 'Drop the lock, and undo what its operation left on pods and in Solr'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "requeue" -d 'Give up the lock, and put its operation at the end of the retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "nudge" -d 'Make the operator look at the cloud again'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "queue" -d 'Start, remove or empty queued operations'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -f -a "retry" -d 'Give the free lock to a queued operation'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -f -a "drop" -d 'Remove one queued operation'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -f -a "clear" -d 'Remove the whole retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "clear" -d 'Drop the lock, and undo what its operation left on pods and in Solr'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "requeue" -d 'Give up the lock, and put its operation at the end of the retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "nudge" -d 'Make the operator look at the cloud again'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "queue" -d 'Start, remove or empty queued operations'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "status" -d 'Show all that is stuck or at risk, why, and the command that fixes it'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "repair" -d 'Make every repair that needs no person\'s judgement, and list the rest'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "backup" -d 'See and repair SolrBackups'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "lock" -d 'See and edit the cluster-operation lock and its retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "snapshot" -d 'Save what solrctl sees, without secrets, for --from'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "completions" -d 'Print a shell\'s completions'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "clear" -d 'Drop the lock, and undo what its operation left on pods and in Solr'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "requeue" -d 'Give up the lock, and put its operation at the end of the retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "nudge" -d 'Make the operator look at the cloud again'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "queue" -d 'Start, remove or empty queued operations'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'

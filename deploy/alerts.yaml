@@ -1,0 +1,34 @@
+# Prometheus rules for the metrics of `solrctl status -o prometheus`. They assume a check at least every hour.
+groups:
+  - name: solrctl
+    rules:
+      - alert: SolrOperatorWorkStuck
+        expr: solrctl_findings{severity="critical"} > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }}: {{ $labels.code }}"
+          description: "Run: solrctl status {{ $labels.cloud }} -n {{ $labels.namespace }}"
+      - alert: SolrBackupTooOld
+        # For daily backups. Add a matcher on name if you also keep one-off SolrBackups.
+        expr: time() - solrctl_backup_last_success_timestamp_seconds > 2 * 86400
+        for: 6h
+        labels: {severity: warning}
+        annotations:
+          summary: "SolrBackup {{ $labels.namespace }}/{{ $labels.name }} has not succeeded in two days"
+      - alert: SolrLockHeldLong
+        expr: solrctl_lock_age_seconds > 4 * 3600
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.operation }} has held the lock of {{ $labels.namespace }}/{{ $labels.cloud }} for hours"
+      - alert: SolrCloudNotChecked
+        expr: solrctl_cloud_checked == 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "solrctl cannot ask the Solr of {{ $labels.namespace }}/{{ $labels.cloud }}"
+      - alert: SolrctlNotRunning
+        expr: absent(solrctl_check_timestamp_seconds) or time() - solrctl_check_timestamp_seconds > 3 * 3600
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "solrctl has not reported for hours"

@@ -1,0 +1,63 @@
+//! `solrctl snapshot`
+
+use std::fs::File;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::session::Session;
+use crate::backup::{self, Depth};
+use crate::lock;
+use crate::observe::{Pick, Snapshot};
+use crate::plan::{Exit, Failure, words};
+use crate::ui::{self, Output, Page, Tone};
+
+/// Save what solrctl sees, without secrets, for --from
+///
+/// Use it for a bug report, or to have a repair reviewed. With --from FILE, every reading command and every dry run
+/// works on it with no cluster.
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  solrctl snapshot incident.json -A\n  solrctl status --from docs/example-snapshot.json"
+)]
+pub struct Args {
+    /// A file that does not exist yet [default: standard output]
+    file: Option<PathBuf>,
+}
+
+pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
+    let rules = session.rules.clone();
+    let for_locks = lock::Options { rules: rules.clone(), rehearses: true, ..lock::Options::default() };
+    let for_backups = backup::Options { rules, ..backup::Options::default() };
+    let (clouds, backups) = futures::try_join!(
+        session.survey_locks(&[], &for_locks, None),
+        session.survey_backups(Pick::OfCloud(None), Depth::Everything, &for_backups, None),
+    )?;
+    let counts =
+        format!("{} and {}", words::count(clouds.looks.len(), "cloud"), words::count(backups.looks.len(), "backup"));
+    let snapshot = Snapshot::new(
+        session.now(),
+        session.context.clone(),
+        &session.scope,
+        session.rules.confirm_after,
+        clouds,
+        backups,
+    );
+    // That a Solr could not be asked is part of the observation, and --from reports it.
+    let Some(path) = &args.file else { return Ok(Output::verbatim(ui::json(&snapshot), Exit::Fine)) };
+    save(path, &ui::json(&snapshot))?;
+    let partial = if snapshot.is_partial() { " Some of it could not be seen; status --from says what." } else { "" };
+    let mut page = Page::default();
+    page.line(Tone::Plain, &format!("Saved {counts} to {}.{partial}", path.display()));
+    Ok(Output::new(page, Exit::Fine))
+}
+
+/// An earlier snapshot may be the only record of an incident, so it is never replaced.
+fn save(path: &Path, text: &str) -> Result<(), Failure> {
+    let failure = |error: std::io::Error| {
+        Failure::error(format!("cannot write {}: {error}", path.display()), "name a file that does not exist yet")
+    };
+    File::create_new(path).map_err(failure)?.write_all(text.as_bytes()).map_err(|error| {
+        let _ = std::fs::remove_file(path);
+        failure(error)
+    })
+}

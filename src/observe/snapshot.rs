@@ -1,0 +1,154 @@
+//! An observation in a file: every look at every object, from which any reading command or dry run can be replayed.
+//!
+//! It holds only the fields that solrctl reads. Secrets, pod templates and foreign annotations never reach a look.
+
+use std::collections::BTreeMap;
+
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::choose::cloud_named;
+use super::{Pick, Scope, Survey};
+use crate::backup::{self, Depth};
+use crate::facts::Meta;
+use crate::lock;
+use crate::plan::Failure;
+
+const VERSION: u32 = 1;
+const SOURCE: &str = "the snapshot";
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Snapshot {
+    schema_version: u32,
+    snapshot_version: u32,
+    pub taken_at: Timestamp,
+    pub context: String,
+    /// `None` for all of them.
+    pub namespace: Option<String>,
+    pub confirm_after: Option<SignedDuration>,
+    /// Each object's looks are in order of time.
+    clouds: Vec<lock::Look>,
+    backups: Vec<backup::Look>,
+    /// Objects that could not be parsed.
+    errors: Vec<Failure>,
+}
+
+impl Snapshot {
+    pub fn new(
+        taken_at: Timestamp,
+        context: String,
+        scope: &Scope,
+        confirm_after: Option<SignedDuration>,
+        clouds: Survey<lock::Look>,
+        backups: Survey<backup::Look>,
+    ) -> Snapshot {
+        Snapshot {
+            schema_version: crate::ui::SCHEMA_VERSION,
+            snapshot_version: VERSION,
+            taken_at,
+            context,
+            namespace: scope.namespace.clone(),
+            confirm_after,
+            clouds: [clouds.earlier, clouds.looks].concat(),
+            backups: [backups.earlier, backups.looks].concat(),
+            errors: [clouds.unreadable, backups.unreadable].concat(),
+        }
+    }
+
+    pub fn parse(text: &[u8]) -> Result<Snapshot, String> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Versioned {
+            snapshot_version: Option<u32>,
+        }
+        match serde_json::from_slice(text).map_err(|error| format!("it is not a whole JSON document: {error}"))? {
+            Versioned { snapshot_version: Some(VERSION) } => {
+                serde_json::from_slice(text).map_err(|error| error.to_string())
+            }
+            Versioned { snapshot_version: Some(other) } => {
+                Err(format!("it has version {other}, and this solrctl reads up to {VERSION}"))
+            }
+            Versioned { snapshot_version: None } => Err("it is not a snapshot: it has no snapshotVersion".to_owned()),
+        }
+    }
+
+    /// Whether any part of the cluster could not be seen.
+    pub fn is_partial(&self) -> bool {
+        !self.errors.is_empty()
+            || self.clouds.iter().any(|look| look.solr.is_err())
+            || self.backups.iter().any(|look| look.solr.is_err())
+    }
+
+    pub fn check_covers(&self, scope: &Scope) -> Result<(), Failure> {
+        match (&self.namespace, &scope.namespace) {
+            (Some(has), Some(wanted)) if has != wanted => {
+                Err(Failure::error(format!("{SOURCE} is of namespace {has}, not {wanted}"), "leave out -n"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn survey_backups(&self, scope: &Scope, pick: Pick<'_>, depth: Depth) -> Result<Survey<backup::Look>, Failure> {
+        let shallower = |look: &backup::Look| {
+            let mut look = look.clone();
+            let run = &look.backup.status.run;
+            if let Ok(backup::SolrSide { records, listings, .. }) = &mut look.solr {
+                listings.retain(|name, _| {
+                    records.get(name).is_some_and(|record| depth.lists(run.finished, run.phase(name), record))
+                });
+            }
+            look
+        };
+        let mut looks =
+            replay(self.backups.iter().map(shallower), scope, |look| &look.backup.metadata, backup::Look::following);
+        looks.retain(|look| pick.includes(&look.backup));
+        self.named(looks, scope, "SolrBackup", pick.names(), |look| &look.backup.metadata)
+    }
+
+    pub fn survey_locks(&self, scope: &Scope, names: &[String]) -> Result<Survey<lock::Look>, Failure> {
+        let looks = replay(self.clouds.iter().cloned(), scope, |look| &look.cloud.metadata, lock::Look::following);
+        let clouds: Vec<_> = looks.iter().map(|look| look.cloud.clone()).collect();
+        let names: Vec<String> = names.iter().map(|name| cloud_named(name, &clouds)).collect();
+        self.named(looks, scope, "SolrCloud", &names, |look| &look.cloud.metadata)
+    }
+
+    fn named<Look>(
+        &self,
+        mut looks: Vec<Look>,
+        scope: &Scope,
+        kind: &str,
+        names: &[String],
+        meta: fn(&Look) -> &Meta,
+    ) -> Result<Survey<Look>, Failure> {
+        scope.check_names(
+            kind,
+            &looks.iter().map(|look| meta(look).name.as_str()).collect::<Vec<_>>(),
+            names,
+            SOURCE,
+        )?;
+        looks.retain(|look| names.is_empty() || names.contains(&meta(look).name));
+        Ok(Survey {
+            looks,
+            earlier: Vec::new(),
+            unreadable: if names.is_empty() { self.errors.clone() } else { Vec::new() },
+        })
+    }
+}
+
+/// The last look at each object in scope, with the memory of those before it.
+fn replay<Look>(
+    looks: impl Iterator<Item = Look>,
+    scope: &Scope,
+    meta: fn(&Look) -> &Meta,
+    following: fn(Look, Option<&Look>) -> Look,
+) -> Vec<Look> {
+    let mut last: BTreeMap<(String, String), Look> = BTreeMap::new();
+    for look in looks.filter(|look| scope.namespace.as_ref().is_none_or(|namespace| *namespace == meta(look).namespace))
+    {
+        let key = (meta(&look).namespace.clone(), meta(&look).name.clone());
+        let look = following(look, last.get(&key));
+        last.insert(key, look);
+    }
+    last.into_values().collect()
+}

@@ -1,0 +1,127 @@
+//! What the user reads, for every command, on the model. Review a change with `cargo insta review`.
+
+use std::rc::Rc;
+
+use lab::model::Model;
+use lab::operator::Operator;
+use lab::scenario::{Scenario, one_off, recurring};
+use lab::site::Site;
+use serde_json::{Value, json};
+
+async fn stuck(scenario: Scenario, spec: Value) -> (Rc<Model>, Site) {
+    let (model, site) = Model::furnished().await.unwrap();
+    scenario.set_up(&site, spec).await.unwrap();
+    (model, site)
+}
+
+/// Words after ` < ` are the answers at its prompts.
+async fn screens(model: &Rc<Model>, commands: &[&str]) -> String {
+    let mut all = String::new();
+    for command in commands {
+        let (args, answers) = command.split_once(" < ").unwrap_or((command, ""));
+        let answers = answers.split_whitespace().map(|answer| answer == "y").collect();
+        let finished = model.solrctl_through(model.clone(), &args.split(' ').collect::<Vec<_>>(), answers).await;
+        let may_be_long = |line: &str| {
+            ["solrctl", "kubectl", "error: ", "hint: ", "\"", "#"]
+                .iter()
+                .any(|start| line.trim_start().starts_with(start))
+                || !line.trim().contains(' ')
+        };
+        assert!(
+            args.contains("-o ") || finished.all().lines().all(|line| line.len() <= 80 || may_be_long(line)),
+            "{}",
+            finished.all()
+        );
+        all += &format!("$ solrctl {args}\n{}(exit {})\n\n", finished.all(), finished.code);
+    }
+    all
+}
+
+#[tokio::test(start_paused = true)]
+async fn lost_write() {
+    let (model, _) = stuck(Scenario::LostWrite, one_off()).await;
+    let commands = [
+        "backup list",
+        "backup show nightly",
+        "backup show nightly -o json",
+        "backup reconcile --dry-run",
+        "backup reconcile -q < n",
+        "backup reconcile < y",
+        "backup reconcile",
+        "backup list -A -o yaml",
+    ];
+    insta::assert_snapshot!(screens(&model, &commands).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn failures_and_abort() {
+    let mut all = String::new();
+    for (scenario, commands) in [
+        (Scenario::OldRecords, &["backup reconcile --dry-run"][..]),
+        (Scenario::UnrecordedFailure, &["backup reconcile -qy", "backup reconcile -qy --retry-failed"]),
+        (Scenario::FalseSuccess, &["backup show nightly", "backup reconcile --dry-run --retry-failed"]),
+        (Scenario::MissingCollection, &["backup reconcile --dry-run"]),
+        (Scenario::LostRequest, &["backup abort nightly -y"]),
+    ] {
+        all += &screens(&stuck(scenario, recurring("@daily", 1)).await.0, commands).await;
+    }
+    insta::assert_snapshot!(all);
+}
+
+/// The plan that was approved had no purge in it, so taking over from a hung operator asks again.
+#[tokio::test(start_paused = true)]
+async fn beside_an_operator() {
+    let (model, site) = stuck(Scenario::LostWrite, one_off()).await;
+    site.add_operator_pod("v0.9.1").await.unwrap();
+    let hung = screens(&model, &["backup reconcile < y n"]).await;
+    assert_eq!(site.state("books").await.unwrap(), "completed");
+
+    let (model, site) = stuck(Scenario::LostRequest, one_off()).await;
+    site.add_operator_pod("v0.9.1").await.unwrap();
+    let operator = Operator::new(&site);
+    let live = tokio::select! {
+        biased;
+        screens = screens(&model, &["backup reconcile < y"]) => screens,
+        () = operator.run() => unreachable!(),
+    };
+    insta::assert_snapshot!(hung + &live);
+}
+
+#[tokio::test(start_paused = true)]
+async fn locks() {
+    let (model, site) = stuck(Scenario::StuckScaleDown, one_off()).await;
+    let [held, _] = site.lock_and_queue().await.unwrap();
+    site.set_lock(held, json!([site.operation("BalanceReplicas", "ScaleUp", 7200)])).await.unwrap();
+    let scale_down = [
+        "lock show",
+        "lock show -o json",
+        "lock nudge example --dry-run",
+        "lock clear example --expect 0123",
+        "lock clear example < y",
+        "lock undo example -qy",
+        "lock queue retry example -qy",
+        "lock undo example -qy",
+        "lock queue drop example --dry-run",
+        "lock queue clear example -qy",
+    ];
+    let first = screens(&model, &scale_down).await;
+    let (model, _) = stuck(Scenario::BlockedUpdate, one_off()).await;
+    insta::assert_snapshot!(first + &screens(&model, &["lock show", "lock requeue example -y"]).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn status_and_repair() {
+    let (model, site) = stuck(Scenario::OldRecords, recurring("@daily", 1)).await;
+    Scenario::StuckScaleDown.set_up(&site, one_off()).await.unwrap();
+    let commands = [
+        "status",
+        "status -o prometheus",
+        "repair --dry-run",
+        "repair -y --max-new-backups 2",
+        "repair -qy",
+        "lock clear example -qy",
+        "status -A",
+        "repair",
+    ];
+    insta::assert_snapshot!(screens(&model, &commands).await);
+}

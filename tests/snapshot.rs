@@ -1,0 +1,106 @@
+//! `snapshot` and `--from`.
+
+use std::fs;
+
+use clap::ValueEnum;
+use lab::model::Model;
+use lab::scenario::{Scenario, recurring};
+use serde_json::json;
+use tempfile::TempDir;
+
+const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/example-snapshot.json");
+
+/// Ages grow with each command on the cluster, and stand still in a file.
+fn without_ages(text: &str) -> String {
+    let is_age = |word: &str| {
+        word.trim_matches(['(', ')']).strip_suffix(['s', 'm']).is_some_and(|number| number.parse::<u32>().is_ok())
+    };
+    text.split_whitespace().filter(|word| !is_age(word)).collect::<Vec<_>>().join(" ")
+}
+
+#[tokio::test(start_paused = true)]
+async fn every_reading_command_and_dry_run_is_reproduced() {
+    let commands = [
+        "status",
+        "repair --dry-run",
+        "backup list",
+        "backup show nightly",
+        "backup reconcile --dry-run --retry-failed",
+        "backup abort nightly --dry-run",
+        "lock show example-solrcloud",
+        "lock clear example --dry-run",
+        "lock requeue example --dry-run",
+        "lock nudge example --dry-run",
+    ];
+    for (scenario, has_operator) in
+        Scenario::value_variants().iter().flat_map(|scenario| [(scenario, false), (scenario, true)])
+    {
+        let (model, site) = Model::furnished().await.unwrap();
+        scenario.set_up(&site, recurring("@daily", 1)).await.unwrap();
+        if has_operator {
+            site.add_operator_pod("v0.9.1").await.unwrap();
+        }
+        let dir = TempDir::new().unwrap();
+        let file = dir.path().join("s.json").display().to_string();
+        model.solrctl(&["snapshot", &file]).await.exits(0);
+        model.solrctl(&["snapshot", &file]).await.exits(1).says("does not exist yet");
+        for command in commands {
+            let args: Vec<&str> = command.split(' ').collect();
+            let (live, offline) =
+                (model.solrctl(&args).await, Model::new().solrctl(&[&args[..], &["--from", &file]].concat()).await);
+            assert_eq!(
+                (offline.code, without_ages(&offline.stdout)),
+                (live.code, without_ages(&live.stdout)),
+                "{scenario:?}: {command}"
+            );
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn holds_nothing_that_could_be_a_secret() {
+    let (model, site) = Model::furnished().await.unwrap();
+    Scenario::LostWrite.set_up(&site, recurring("@daily", 1)).await.unwrap();
+    let containers = json!([{"name": "solr", "args": ["hunter2"], "env": [{"name": "PASSWORD", "value": "hunter2"}]}]);
+    let annotations = json!({"kubectl.kubernetes.io/last-applied-configuration": "hunter2"});
+    let spec = json!({"containers": containers, "template": {"spec": {"containers": containers}}, "solrOpts": "-Dkey=hunter2"});
+    for path in
+        [site.pod_path(0, ""), site.statefulset_path(""), site.backup_path(""), site.path("solrclouds", "/example")]
+    {
+        site.patch(&path, json!({"metadata": {"annotations": annotations}, "spec": spec})).await.unwrap();
+    }
+    let snapshot = model.solrctl(&["snapshot"]).await.exits(0).says("example-solrcloud-0");
+    assert!(!snapshot.stdout.contains("hunter2"));
+}
+
+/// Version 1, which must open for ever: do not regenerate this file.
+#[tokio::test(start_paused = true)]
+async fn the_example_opens_however_it_was_saved_and_cannot_write() {
+    let (model, dir, text) = (Model::new(), TempDir::new().unwrap(), fs::read_to_string(EXAMPLE).unwrap());
+    let expected = model
+        .solrctl(&["status", "--from", EXAMPLE])
+        .await
+        .exits(3)
+        .says("duplicate-async-id")
+        .says("lock-stalled")
+        .stdout;
+    let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let status_of = async |bytes: &[u8]| {
+        let file = dir.path().join("saved.json");
+        fs::write(&file, bytes).unwrap();
+        model.solrctl(&["status", "--from", file.to_str().unwrap()]).await
+    };
+    for saved in [
+        windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.into_bytes(),
+        serde_json::from_str::<serde_json::Value>(&text).unwrap().to_string().into_bytes(),
+    ] {
+        assert_eq!(status_of(&saved).await.stdout, expected);
+    }
+    status_of(&text.as_bytes()[..500]).await.exits(1).says("not a whole JSON document");
+    status_of(br#"{"snapshotVersion": 2}"#).await.exits(1).says("reads up to 1");
+    status_of(br#"{"schemaVersion": 1}"#).await.exits(1).says("not a snapshot");
+    model.solrctl(&["repair", "--yes", "--from", EXAMPLE]).await.exits(2).says("nothing can be written");
+    model.solrctl(&["status", "-n", "other", "--from", EXAMPLE]).await.exits(1).says("of namespace search");
+}
