@@ -1,6 +1,8 @@
 //! Everything that solrctl is developed against. Never shipped.
 
+pub mod bench;
 pub mod demo;
+pub mod dist;
 pub mod model;
 pub mod operator;
 pub mod real;

@@ -49,6 +49,10 @@ enum Task {
         #[arg(long, conflicts_with_all = ["count", "from", "seconds"])]
         seed: Option<u64>,
     },
+    /// Time a release build beside kubectl, curl and jq, and beside a bare client
+    Bench,
+    /// Make a release archive in target/dist
+    Dist,
     /// Stop the servers of `cargo lab up`
     Down,
 }
@@ -56,12 +60,25 @@ enum Task {
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     match Task::parse() {
+        Task::Bench | Task::Sim { seed: None, .. } if cfg!(debug_assertions) => {
+            let again = cargo()
+                .args(["run", "--quiet", "--release", "--package", "lab", "--"])
+                .args(std::env::args_os().skip(1))
+                .status();
+            std::process::exit(again.await?.code().unwrap_or(1))
+        }
         Task::Demo => demo().await,
         Task::Test { args } => test(&args).await,
         Task::Up { scenario } => up(scenario).await,
         Task::Sim { count, from, seconds, seed } => {
             tokio::task::spawn_blocking(move || sim(from, count, seconds, seed)).await?
         }
+        Task::Bench => {
+            let binary = build_solrctl("release").await?;
+            let (_rig, lab) = start(&binary).await?;
+            lab::bench::run(&lab, &binary).await
+        }
+        Task::Dist => lab::dist::make(root(), &build_solrctl("release").await?),
         Task::Down => down().await,
     }
 }
@@ -81,8 +98,17 @@ fn cargo() -> Command {
     cargo
 }
 
-async fn build_solrctl() -> Result<PathBuf> {
-    let build = ["build", "--workspace", "--bin", "solrctl", "--message-format", "json-render-diagnostics"];
+async fn build_solrctl(profile: &str) -> Result<PathBuf> {
+    let build = [
+        "build",
+        "--workspace",
+        "--bin",
+        "solrctl",
+        "--profile",
+        profile,
+        "--message-format",
+        "json-render-diagnostics",
+    ];
     let output =
         cargo().args(build).stderr(Stdio::inherit()).stdout(Stdio::piped()).spawn()?.wait_with_output().await?;
     ensure!(output.status.success(), "solrctl does not build");
@@ -133,7 +159,7 @@ async fn demo() -> Result<()> {
     if lab::real::find_client().is_none() {
         return demo_on_model().await;
     }
-    let (rig, _lab) = start(&build_solrctl().await?).await?;
+    let (rig, _lab) = start(&build_solrctl("dev").await?).await?;
     let in_sight = async |args: &[&str]| {
         let mut command = rig.command(args);
         command.envs(["TERM", "NO_COLOR"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
@@ -166,7 +192,7 @@ fn doorbell() -> Result<PathBuf> {
 }
 
 async fn up(scenario: Option<Scenario>) -> Result<()> {
-    let binary = build_solrctl().await?;
+    let binary = build_solrctl("dev").await?;
     let (rig, lab) = start(&binary).await?;
     if let Some(scenario) = scenario {
         scenario.set_up(&rig, one_off()).await?;

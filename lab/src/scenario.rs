@@ -52,7 +52,6 @@ impl Scenario {
         let [first, second, third] = COLLECTIONS;
         let operator = Operator::new(site);
         let pass = async || operator.reconcile(&site.get(&site.backup_path("")).await?).await.map(drop);
-        let lost_pass = async || anyhow::Ok(drop(operator.decide(&site.get(&site.backup_path("")).await?).await));
         let completed = async |collections: &[&str]| {
             for collection in collections {
                 site.await_state(collection, "completed").await?;
@@ -77,7 +76,7 @@ impl Scenario {
             }
             Scenario::OldRecords => pass().await,
             Scenario::LostWrite => {
-                lost_pass().await?;
+                let _lost = operator.decide(&site.get(&site.backup_path("")).await?).await;
                 completed(&COLLECTIONS).await?;
                 pass().await
             }

@@ -87,8 +87,9 @@ pub async fn run<J: Job>(
     interrupt: &Interrupt,
 ) -> Vec<Outcome> {
     let this = Loop { observer, gate: Gate::new(observer, settings), executor: Executor::new(observer), settings };
-    let mut outcomes: Vec<Outcome> = jobs.iter().map(|_| Outcome::default()).collect();
-    let mut ended: Vec<bool> = vec![false; jobs.len()];
+    // Until a job ends, this is all that can have stopped it.
+    let mut outcomes: Vec<Outcome> =
+        jobs.iter().map(|_| Outcome { applied: Vec::new(), failure: Some(Failure::interrupted()) }).collect();
     let work = async {
         let proposals: Vec<(String, Decision<J::Why>)> = jobs.iter().map(|job| (job.title(), job.decide())).collect();
         let over_budget = over_budget(&proposals, settings);
@@ -102,26 +103,23 @@ pub async fn run<J: Job>(
             (None, Some(_)) if !matches!(first.next, Next::Stop(_)) => Some(Ok(())),
             (None, _) => None,
         });
-        let one = async |(((job, outcome), ended), first_word): (
-            ((&mut J, &mut Outcome), &mut bool),
-            Option<Result<(), Failure>>,
-        )| {
+        let one = async |job: &mut J, outcome: &mut Outcome, first_word: Option<Result<(), Failure>>| {
             let result = match first_word {
                 Some(result) => result,
                 None => this.drive(job, &mut outcome.applied).await,
             };
             observer.console.progress(&job.title(), None);
-            (outcome.failure, *ended) = (result.err(), true);
+            outcome.failure = result.err();
         };
-        join_all(jobs.iter_mut().zip(&mut outcomes).zip(&mut ended).zip(first_words).map(one)).await;
+        join_all(
+            jobs.iter_mut().zip(&mut outcomes).zip(first_words).map(|((job, outcome), word)| one(job, outcome, word)),
+        )
+        .await;
     };
     tokio::select! {
         biased;
         () = interrupt.clone() => {}
         () = work => {}
-    }
-    for (outcome, _) in outcomes.iter_mut().zip(ended).filter(|(_, ended)| !ended) {
-        outcome.failure = Some(Failure::interrupted());
     }
     outcomes
 }

@@ -46,7 +46,7 @@ fn about<'r, 'a: 'r>(code: Code, summary: &str, cases: impl Iterator<Item = &'r 
     let (collections, evidence): (Vec<String>, Vec<String>) =
         cases.map(|case| (case.collection.to_owned(), evidence(case))).unzip();
     let finding = Finding::new(code, summary.replacen("{}", &words::list(&collections), 1));
-    (!collections.is_empty()).then(|| Finding { collections, evidence, ..finding })
+    (!collections.is_empty()).then_some(Finding { collections, evidence, ..finding })
 }
 
 fn setup(run: &Assessment<'_>) -> Vec<Option<Finding>> {

@@ -72,12 +72,13 @@ fn read(path: &Path, flag: &str, max_mib: u64) -> Result<(Vec<u8>, String), Fail
 
 /// Without a byte order mark, and from UTF-16 too, which is what PowerShell's `>` writes.
 fn as_utf8(bytes: Vec<u8>) -> Vec<u8> {
-    let (units, decode): (&[u8], fn([u8; 2]) -> u16) = match bytes.as_slice() {
+    let (units, is_little_endian) = match bytes.as_slice() {
         [0xEF, 0xBB, 0xBF, rest @ ..] => return rest.to_vec(),
-        [0xFF, 0xFE, rest @ ..] | rest @ [1..=255, 0, ..] => (rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] | rest @ [0, 1..=255, ..] => (rest, u16::from_be_bytes),
+        [0xFF, 0xFE, rest @ ..] | rest @ [1..=255, 0, ..] => (rest, true),
+        [0xFE, 0xFF, rest @ ..] | rest @ [0, 1..=255, ..] => (rest, false),
         _ => return bytes,
     };
+    let decode = if is_little_endian { u16::from_le_bytes } else { u16::from_be_bytes };
     let units: Vec<u16> = units.as_chunks().0.iter().copied().map(decode).collect();
     String::from_utf16_lossy(&units).into_bytes()
 }

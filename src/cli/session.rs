@@ -42,7 +42,7 @@ impl World {
             k8s::connect(&choice, clock.clone()).await?;
         Ok(World {
             kube: wire,
-            dialer: Rc::new(HttpDialer(client)),
+            dialer: Rc::new(HttpDialer::new(client)),
             clock,
             context,
             default_namespace: namespace,

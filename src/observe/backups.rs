@@ -49,7 +49,7 @@ impl Observer {
             .choose(resources::backups, &around.backups.items, |it| &it.metadata, pick.names(), &unreadable)
             .await?;
         chosen.retain(|backup| pick.includes(backup));
-        self.check_single_cloud(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.spec.solr_cloud.as_str())))?;
+        self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.spec.solr_cloud.as_str())))?;
         let subjects =
             chosen.into_iter().map(|backup| Subject { backup: backup.clone(), superseded: false, earlier: None });
         let looks = self.look_at(&around, around.began, subjects.collect(), depth).await?;
@@ -108,6 +108,7 @@ impl Observer {
             by_cloud.entry(cloud_key(&subject.backup)).or_default().push((place, subject));
         }
         let one_cloud = async |(key, subjects): ((String, String), Vec<(usize, Subject)>)| {
+            let _turn = self.cache.turns.0.acquire().await;
             let cloud =
                 around.clouds.items.iter().find(|it| it.metadata.namespace == key.0 && it.metadata.name == key.1);
             let siblings: Vec<&SolrBackup> = around

@@ -94,18 +94,16 @@ impl Observer {
         Err(Failure::error(message, hint.unwrap_or("choose another with -n".to_owned())))
     }
 
-    /// One URL or one password cannot be right for several clouds.
-    pub(super) fn check_single_cloud<'a>(
-        &self,
-        clouds: impl IntoIterator<Item = (&'a str, &'a str)>,
-    ) -> Result<(), Failure> {
+    /// Notes which clouds the command covers. One URL or one password cannot be right for several.
+    pub(super) fn cover<'a>(&self, clouds: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<(), Failure> {
+        let clouds: BTreeSet<String> =
+            clouds.into_iter().map(|(namespace, name)| format!("{namespace}/{name}")).collect();
+        self.cache.clouds_in_play.update(|count| count.max(clouds.len()));
         let given = match (&self.access.url, &self.access.credentials) {
             (None, None) => return Ok(()),
             (Some(_), _) => "--solr-url is one Solr",
             (None, Some(_)) => "the credentials given are for one Solr",
         };
-        let clouds: BTreeSet<String> =
-            clouds.into_iter().map(|(namespace, name)| format!("{namespace}/{name}")).collect();
         if clouds.len() > 1 {
             return Err(Failure::refused(
                 format!("{given}, but this covers several clouds: {}", words::list(clouds)),

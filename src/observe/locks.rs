@@ -37,7 +37,7 @@ impl Observer {
         let names: Vec<String> = names.iter().map(|name| cloud_named(name, &fleet.clouds)).collect();
         let chosen =
             self.choose(resources::clouds, &fleet.clouds, |cloud| &cloud.metadata, &names, &fleet.unreadable).await?;
-        self.check_single_cloud(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.metadata.name.as_str())))?;
+        self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.metadata.name.as_str())))?;
         let looks = try_join_all(chosen.into_iter().map(|cloud| self.look_in(&fleet, cloud, None))).await?;
         let unreadable = if names.is_empty() { fleet.unreadable.clone() } else { Vec::new() };
         drop(fleet);
@@ -115,6 +115,7 @@ impl Observer {
         sightings: &Sightings,
         earlier: Option<&Look>,
     ) -> Result<Look, Failure> {
+        let _turn = self.cache.turns.0.acquire().await;
         let is_own = |pod: &&Pod| {
             cloud.has_pod(pod) && pod.metadata.owner_references.iter().all(|owner| owner.uid == set.metadata.uid)
         };

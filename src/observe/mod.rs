@@ -12,14 +12,14 @@ pub use choose::Pick;
 pub use reach::{Access, Reached};
 pub use snapshot::Snapshot;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
-use tokio::sync::OnceCell;
+use tokio::sync::{OnceCell, Semaphore};
 use tokio::time::{Instant, sleep_until};
 
 use crate::backup::SolrBackup;
@@ -27,7 +27,7 @@ use crate::facts::{Event, Meta, Pod, SolrCloud, Version, resources};
 use crate::k8s::{Kube, Listed, Query};
 use crate::plan::{Failure, Progress, Resource, words};
 use crate::seams::{Clock, Console};
-use crate::solr::Dialer;
+use crate::solr::{Dialer, MAX_CONNECTIONS};
 use cached::Cached;
 
 /// Where to look.
@@ -62,6 +62,18 @@ pub struct Cache {
     pods: Cached<Vec<Pod>>,
     sightings: Cached<operator::Sightings>,
     installed: OnceCell<operator::Installed>,
+    /// How many clouds share the connections.
+    clouds_in_play: Cell<usize>,
+    turns: Turns,
+}
+
+/// Each cloud in turn gets to use its connections, and then gives them up to the next.
+struct Turns(Semaphore);
+
+impl Default for Turns {
+    fn default() -> Turns {
+        Turns(Semaphore::new(MAX_CONNECTIONS / 2))
+    }
 }
 
 type Connecting = Cached<Result<Rc<Reached>, Failure>>;
@@ -94,7 +106,8 @@ impl Observer {
     }
 
     async fn pods_of(&self, cloud: &SolrCloud) -> Result<Vec<Pod>, Failure> {
-        Ok(self.solr_pods(RECENT).await?.iter().filter(|pod| cloud.has_pod(pod)).cloned().collect())
+        // Only for routes and the operator's version, where names that stay the same are all that matters.
+        Ok(self.solr_pods(Duration::MAX).await?.iter().filter(|pod| cloud.has_pod(pod)).cloned().collect())
     }
 
     async fn clouds(&self, max_age: Duration) -> Result<Rc<Listed<Rc<SolrCloud>>>, Failure> {

@@ -9,7 +9,7 @@ use super::Observer;
 use crate::facts::{Pod, SolrCloud, TlsSpec, or_default, resources};
 use crate::plan::{Failure, words};
 use crate::seams::Level;
-use crate::solr::{Credentials, Limits, Route, Solr, SolrUrl, Tls, TlsMaterial, Way};
+use crate::solr::{Credentials, Limits, MAX_CONNECTIONS, Route, Solr, SolrUrl, Tls, TlsMaterial, Way};
 
 /// What the user said about reaching Solr. Whatever is left out comes from the cluster.
 #[derive(Clone)]
@@ -45,7 +45,9 @@ impl Observer {
     pub(super) async fn reach(&self, cloud: &SolrCloud) -> Result<Reached, Failure> {
         let (routes, credentials) = futures::try_join!(self.routes(cloud), self.credentials(cloud))?;
         let tls = routes.first().and_then(|route| route.tls.as_ref()).map(|tls| format!(", {}", tls.describe()));
-        let solr = Solr::new(cloud.title(), routes, &*self.dialer, self.access.limits, self.console.clone());
+        let share = (MAX_CONNECTIONS / self.cache.clouds_in_play.get().max(1)).clamp(1, self.access.limits.in_flight);
+        let limits = Limits { in_flight: share, ..self.access.limits };
+        let solr = Solr::new(cloud.title(), routes, &*self.dialer, limits, self.console.clone());
         let who = credentials.as_ref().map_or("without credentials".to_owned(), |who| format!("as {who}"));
         self.console
             .say(Level::Detail, &format!("{}: {}, {who}{}", cloud.title(), solr.route_name(), tls.unwrap_or_default()));

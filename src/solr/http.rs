@@ -3,6 +3,7 @@
 //! A tunnel is handed straight to the HTTP client, so no local port is opened that another user could reach Solr by.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -26,18 +27,33 @@ use crate::seams::{NoReply, Reply, SolrWire, root_cause};
 /// Well below the idle timeouts of Solr (120 s) and of common load balancers (60 s).
 const MAX_IDLE: Duration = Duration::from_secs(45);
 
-pub struct HttpDialer(pub kube::Client);
+/// Across all clouds, so that a large fleet stays within the usual limit on open files.
+pub const MAX_CONNECTIONS: usize = 128;
+
+/// Idle connections, the least recently used first.
+type Pool = Rc<RefCell<VecDeque<(Way, Instant, Connection)>>>;
+
+pub struct HttpDialer {
+    kube: kube::Client,
+    idle: Pool,
+}
+
+impl HttpDialer {
+    pub fn new(kube: kube::Client) -> HttpDialer {
+        HttpDialer { kube, idle: Pool::default() }
+    }
+}
 
 impl Dialer for HttpDialer {
     fn dial(&self, route: &Route) -> Rc<dyn SolrWire> {
-        Rc::new(HttpSolr { kube: self.0.clone(), route: route.clone(), idle: RefCell::default() })
+        Rc::new(HttpSolr { kube: self.kube.clone(), route: route.clone(), idle: self.idle.clone() })
     }
 }
 
 struct HttpSolr {
     kube: kube::Client,
     route: Route,
-    idle: RefCell<Vec<(Instant, Connection)>>,
+    idle: Pool,
 }
 
 struct Connection {
@@ -75,7 +91,11 @@ impl SolrWire for HttpSolr {
             Err(error) => return Err(self.explain(&error, connection.tunnel_error)),
         };
         let reply = Reply::read(response).await?;
-        self.idle.borrow_mut().push((Instant::now(), connection));
+        let mut idle = self.idle.borrow_mut();
+        if idle.len() == MAX_CONNECTIONS {
+            idle.pop_front();
+        }
+        idle.push_back((self.route.way.clone(), Instant::now(), connection));
         Ok(reply)
     }
 }
@@ -83,7 +103,8 @@ impl SolrWire for HttpSolr {
 impl HttpSolr {
     async fn reuse(&self) -> Option<Connection> {
         loop {
-            let (since, mut connection) = self.idle.borrow_mut().pop()?;
+            let place = self.idle.borrow().iter().rposition(|(way, ..)| *way == self.route.way)?;
+            let (_, since, mut connection) = self.idle.borrow_mut().remove(place)?;
             if since.elapsed() < MAX_IDLE && connection.sender.ready().await.is_ok() {
                 return Some(connection);
             }

@@ -7,7 +7,7 @@ mod route;
 mod tls;
 
 pub use credentials::Credentials;
-pub use http::HttpDialer;
+pub use http::{HttpDialer, MAX_CONNECTIONS};
 pub use route::{Dialer, Route, SolrUrl, Way};
 pub use tls::{Tls, TlsMaterial};
 

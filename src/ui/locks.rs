@@ -72,8 +72,8 @@ pub fn edited(items: &[Item<Report>], dry_run: bool) -> Page {
         } else if plan.is_empty() && applied.is_empty() && error.is_none() {
             page.line(Tone::Good, "Nothing to do.");
         }
-        // The prompt has just shown all this.
-        if !dry_run && !plan.is_empty() && applied.is_empty() {
+        // A refusal speaks for itself, and comes before the second look that a verdict needs.
+        if error.is_some() && applied.is_empty() {
             continue;
         }
         headline(&mut page, report);

@@ -71,10 +71,6 @@ impl Rig {
             solr_node: format!("localhost:{}", solr.port),
         };
         let node = Node::start(&servers.identity).await?;
-        let addresses = json!([{"type": "InternalIP", "address": "127.0.0.1"}]);
-        let status = json!({"addresses": addresses, "daemonEndpoints": {"kubeletEndpoint": {"Port": node.port}}});
-        site.post("/api/v1/nodes", json!({"metadata": {"name": namespace}, "status": status})).await?;
-        site.furnish().await?;
         let rig = Rig {
             site,
             servers: servers.clone(),
@@ -85,9 +81,18 @@ impl Rig {
             solr: solr.clone(),
             binary: binary.to_owned(),
         };
+        rig.adopt(&rig.site).await?;
         (0..5).for_each(|ordinal| rig.node.listen(&Site::pod_name(ordinal), 8983, rig.solr_port()));
         rig.use_kubeconfig(&servers.kubeconfig(&rig.kube_proxy.url(), namespace, &servers.token))?;
         Ok(rig)
+    }
+
+    /// Furnishes a site, with this rig's node behind its pods.
+    pub async fn adopt(&self, site: &Site) -> Result<()> {
+        let addresses = json!([{"type": "InternalIP", "address": "127.0.0.1"}]);
+        let status = json!({"addresses": addresses, "daemonEndpoints": {"kubeletEndpoint": {"Port": self.node.port}}});
+        site.post("/api/v1/nodes", json!({"metadata": {"name": site.namespace}, "status": status})).await?;
+        site.furnish().await
     }
 
     pub fn solr_port(&self) -> u16 {

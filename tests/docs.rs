@@ -1,0 +1,72 @@
+//! The manual stays true: its commands run, its links lead somewhere, and every finding has a section.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use lab::model::Model;
+use lab::scenario::{Scenario, one_off};
+use solrctl::plan::Code;
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = fs::read_dir("docs")
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().unwrap() == "md");
+    docs.chain([PathBuf::from("README.md")]).map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+#[test]
+fn every_finding_has_a_section_and_the_safe_ones_say_so() {
+    let text = fs::read_to_string("docs/findings.md").unwrap();
+    let body = |section: &str| section.split("\n## ").next().unwrap().trim().to_owned();
+    let mut sections: Vec<(&str, bool)> = text
+        .split("\n### ")
+        .skip(1)
+        .map(|section| (section.lines().next().unwrap(), body(section).ends_with("Repair.")))
+        .collect();
+    let mut codes: Vec<(&str, bool)> = Code::ALL.iter().map(|code| (code.name(), Code::SAFE.contains(code))).collect();
+    sections.sort();
+    codes.sort();
+    assert_eq!(sections, codes);
+}
+
+#[test]
+fn links_lead_to_files() {
+    for (path, text) in pages() {
+        for link in text
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split([')', '#']).next().unwrap())
+            .filter(|link| !link.contains("://"))
+        {
+            assert!(path.parent().unwrap_or(Path::new("")).join(link).exists(), "{}: {link}", path.display());
+        }
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn commands_run() {
+    let (dir, mut count) = (tempfile::tempdir().unwrap(), 0);
+    for (path, text) in pages() {
+        let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
+        for line in blocks
+            .flat_map(str::lines)
+            .filter_map(|line| line.strip_prefix("solrctl ").or(line.strip_prefix("seen=$(solrctl ")))
+        {
+            let (model, site) = Model::furnished().await.unwrap();
+            Scenario::LostWrite.set_up(&site, one_off()).await.unwrap();
+            Scenario::StuckScaleDown.set_up(&site, one_off()).await.unwrap();
+            let seen = model.solrctl(&["lock", "show", "-o", "json"]).await.json()["clouds"][0]["fingerprint"].take();
+            let line = line.split(['|', '#', '>']).next().unwrap().replace("$seen", seen.as_str().unwrap());
+            let words =
+                shlex::split(&line.replace("incident.json", dir.path().join(count.to_string()).to_str().unwrap()))
+                    .unwrap();
+            let finished = model
+                .solrctl_through(model.clone(), &words.iter().map(String::as_str).collect::<Vec<_>>(), vec![true])
+                .await;
+            assert!(matches!(finished.code, 0 | 3), "{}: {line}\n{}", path.display(), finished.all());
+            count += 1;
+        }
+    }
+    assert!(count > 12, "{count}");
+}
