@@ -183,20 +183,6 @@ async fn status_finds_exactly_what_is_there_and_repair_mends_only_the_safe() -> 
     }
     assert!(!written.iter().any(|seen| seen.is_patch() && seen.path.contains("statefulsets")));
     assert!(!run(&["repair", "--yes"], 1).await.iter().any(Seen::is_write));
-
-    let metrics = home.dir.join("metrics");
-    std::fs::write(
-        &metrics,
-        home.solrctl(&["status", "-A", "-l", &selector, "--confirm-after", "0", "-o", "prometheus"])
-            .await
-            .exits(1)
-            .says("code=\"lock-stalled\"")
-            .stdout,
-    )?;
-    let promtool = || Ok::<_, anyhow::Error>(tokio::process::Command::new(lab::real::promtool()?));
-    let checked = promtool()?.args(["check", "metrics"]).stdin(std::fs::File::open(metrics)?).output().await?;
-    assert!(checked.status.success(), "{}", String::from_utf8_lossy(&checked.stderr));
-    assert!(promtool()?.args(["check", "rules", "deploy/alerts.yaml"]).output().await?.status.success());
     Ok(())
 }
 

@@ -9,7 +9,9 @@ mod fleet;
 mod lock_edits;
 mod lock_findings;
 mod reconcile;
+mod s3;
 mod security;
+mod terminal;
 
 use std::path::Path;
 

@@ -27,8 +27,8 @@ pub fn solr(version: &str) -> Result<PathBuf> {
     environment(&format!("solr-{version}"), &[&format!("apache-solr={version}"), "openjdk=21", "openssl"])
 }
 
-pub fn promtool() -> Result<PathBuf> {
-    Ok(environment("prometheus", &["prometheus"])?.join("bin/promtool"))
+pub fn seaweedfs() -> Result<PathBuf> {
+    Ok(environment("seaweedfs-4.18", &["seaweedfs=4.18"])?.join("bin/weed"))
 }
 
 fn cache() -> Result<PathBuf> {

@@ -9,9 +9,10 @@ mod node;
 mod process;
 pub mod proxy;
 mod rig;
+pub mod s3;
 pub mod solr;
 
-pub use conda::{find_client, promtool};
+pub use conda::find_client;
 pub use process::Scratch;
 pub use rig::{Finished, Rig, Running};
 

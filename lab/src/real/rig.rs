@@ -56,7 +56,7 @@ impl Rig {
         let root = solr.home.join("repositories").join(namespace);
         fs::create_dir_all(&dir)?;
         fs::create_dir_all(&root)?;
-        let root_text = Some(root.display().to_string());
+        let root_text = solr.s3_port.is_none().then(|| root.display().to_string());
         let kube_proxy = Proxy::start(servers.api()?, None).await?;
         let solr_proxy = Proxy::start(solr.upstream()?, root_text.clone()).await?;
         let backstage_proxy = Proxy::start(solr.upstream()?, root_text).await?;

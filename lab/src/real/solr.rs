@@ -12,9 +12,9 @@ use solrctl::seams::SolrWire;
 use tokio::process::Command;
 
 use super::certs::{self, Pem};
-use super::conda;
 use super::http::Upstream;
 use super::process::{Daemon, free_port, is_free};
+use super::{conda, s3};
 
 /// The operator's own user.
 pub const USER: &str = "k8s-oper";
@@ -43,6 +43,8 @@ pub struct SolrAddress {
     /// Backups may go anywhere below it.
     pub home: PathBuf,
     pub security: Security,
+    /// With this, its repository is a bucket there and not a directory.
+    pub s3_port: Option<u16>,
 }
 
 pub struct SolrServer {
@@ -73,11 +75,15 @@ impl SolrAddress {
 
 impl SolrServer {
     pub async fn start(home: PathBuf, security: Security) -> Result<SolrServer> {
+        SolrServer::start_on(home, security, None).await
+    }
+
+    pub async fn start_on(home: PathBuf, security: Security, s3_port: Option<u16>) -> Result<SolrServer> {
         let mut port = free_port()?;
         while !is_free(port + ZOOKEEPER_OFFSET) {
             port = free_port()?;
         }
-        let address = SolrAddress { port, home, security };
+        let address = SolrAddress { port, home, security, s3_port };
         write_config(&address).await?;
         let mut server = SolrServer { address, daemon: None };
         server.boot().await?;
@@ -97,7 +103,7 @@ impl SolrServer {
     }
 
     pub async fn boot(&mut self) -> Result<()> {
-        let SolrAddress { port, home, security } = &self.address;
+        let SolrAddress { port, home, security, s3_port } = &self.address;
         let (prefix, path) = (conda::solr(&version())?, |name: &str| home.join(name).display().to_string());
         let mut env = vec![
             ("SOLR_JAVA_HOME", prefix.join("lib/jvm").display().to_string()),
@@ -110,6 +116,14 @@ impl SolrServer {
             // The first compiler alone starts much sooner on a small machine.
             ("SOLR_OPTS", "-XX:TieredStopAtLevel=1".to_owned()),
         ];
+        if s3_port.is_some() {
+            // With credentials given, the AWS client asks no metadata service for any.
+            let keys = ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"].map(|name| (name, s3::KEY.to_owned()));
+            env.extend(keys.into_iter().chain([
+                ("SOLR_MODULES", "s3-repository".to_owned()),
+                ("AWS_EC2_METADATA_DISABLED", "true".to_owned()),
+            ]));
+        }
         if security.tls.is_some() {
             env.extend([
                 ("SOLR_SSL_ENABLED", "true".to_owned()),
@@ -139,13 +153,25 @@ async fn write_config(address: &SolrAddress) -> Result<()> {
     fs::create_dir_all(home.join("logs"))?;
     fs::write(home.join("zoo.cfg"), "tickTime=2000\ninitLimit=10\nsyncLimit=5\nadmin.enableServer=false\n")?;
     let context = if version().starts_with("9.") { r#"<str name="hostContext">solr</str>"# } else { "" };
+    let repository = match address.s3_port {
+        None => {
+            r#"<repository name="local" class="org.apache.solr.core.backup.repository.LocalFileSystemRepository"/>"#
+                .to_owned()
+        }
+        Some(port) => format!(
+            r#"<repository name="local" class="org.apache.solr.s3.S3BackupRepository">
+    <str name="s3.bucket.name">{}</str><str name="s3.region">us-east-1</str>
+    <str name="s3.endpoint">http://127.0.0.1:{port}</str></repository>"#,
+            s3::BUCKET
+        ),
+    };
     let solr_xml = format!(
         r#"<solr>
   <solrcloud>
     <str name="host">localhost</str><int name="hostPort">{}</int>{context}
     <int name="zkClientTimeout">15000</int>
   </solrcloud>
-  <backup><repository name="local" class="org.apache.solr.core.backup.repository.LocalFileSystemRepository"/></backup>
+  <backup>{repository}</backup>
 </solr>"#,
         address.port
     );
