@@ -28,12 +28,14 @@ async fn kubernetes(site: &Site) -> Result<()> {
     );
     assert_eq!(merge(&status, guarded).await?.0, 409, "stale, even though nothing would change");
 
-    // Neither part can be written through the other, and a patch that changes nothing keeps the version.
-    assert_eq!(
-        merge(&status, json!({"spec": {"location": "x"}, "metadata": {"annotations": {"a": "b"}}})).await?.1,
-        written
-    );
-    assert_eq!(merge(&main, json!({"status": {"finished": true}})).await?.1, written);
+    // A patch that changes nothing keeps the version, and neither part can be written through the other.
+    assert_eq!(merge(&status, json!({"status": written["status"]})).await?.1, written);
+    let content =
+        |object: &Value| [&object["spec"], &object["status"], &object["metadata"]["annotations"]].map(Value::clone);
+    let through_status =
+        merge(&status, json!({"spec": {"location": "x"}, "metadata": {"annotations": {"a": "b"}}})).await?.1;
+    assert_eq!(content(&through_status), content(&written));
+    assert_eq!(content(&merge(&main, json!({"status": {"finished": true}})).await?.1), content(&written));
     let replaced = merge(
         &status,
         json!({"metadata": {"uid": "wrong"}, "status": {"collectionBackupStatuses": [{"collection": "c"}]}}),

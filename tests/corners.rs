@@ -111,6 +111,17 @@ async fn a_solr_clock_far_behind_costs_one_backup_and_no_more() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn an_entry_older_than_its_solrbackup_proves_nothing() {
+    let (model, site) = stuck(Scenario::LostRequest, one_off()).await;
+    let status = site.status().await.unwrap();
+    sleep(Duration::from_secs(5)).await;
+    site.delete(&site.backup_path("")).await.unwrap();
+    site.add_backup(one_off()).await.unwrap();
+    site.edit_status(status).await.unwrap();
+    model.solrctl(&["backup", "reconcile", "-y"]).await.exits(0).says("New backups: 3");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_failure_seen_late_in_the_watch_is_reported() {
     let (model, site) = stuck(Scenario::StuckScaleDown, one_off()).await;
     site.scale(2, 3).await.unwrap();

@@ -68,7 +68,7 @@ pub enum Residue {
     Leftover,
     /// Finished, but it may be the next run's.
     Doubtful,
-    /// In flight, or begun after the run: not this run's.
+    /// Not this run's, and in the way of no other.
     Later,
 }
 
@@ -189,7 +189,9 @@ impl<'a> Case<'a> {
         match self.record {
             Record::NotFound => Residue::None,
             record if look.superseded || record.in_flight() => Residue::Later,
-            record if record.began().is_some_and(|began| ended_by.is_none_or(|end| began >= end)) => Residue::Later,
+            record if record.began().is_some_and(|began| ended_by.is_none_or(|end| began >= end)) => {
+                if look.backup.schedule().is_some() { Residue::Doubtful } else { Residue::Later }
+            }
             _ if next_run_is_near(look) => Residue::Doubtful,
             _ => Residue::Leftover,
         }

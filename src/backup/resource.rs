@@ -201,10 +201,14 @@ impl SolrBackup {
     /// when nothing else does: too late a time costs a backup, too early a time would claim an old one.
     pub fn earliest_start(&self, collection: &str) -> Option<Timestamp> {
         let Status { run, history, .. } = &self.status;
-        run.entry(collection).and_then(Entry::start).or(match history.first() {
-            Some(previous) => previous.ended_by().or(run.start_timestamp),
-            None => self.metadata.creation_timestamp,
-        })
+        let (previous, created) = (history.first(), self.metadata.creation_timestamp);
+        let earliest = match (run.entry(collection).and_then(Entry::start), previous) {
+            // The operator's unguarded patch can land an old entry in a later run, or in a SolrBackup made again.
+            (Some(start), _) => Some(start).max(previous.and_then(|run| run.finish_timestamp)),
+            (None, Some(previous)) => previous.ended_by().or(run.start_timestamp),
+            (None, None) => created,
+        };
+        earliest.map(|earliest| earliest.max(created.unwrap_or(earliest)))
     }
 
     /// If the operator has since opened a new run, makes the one that followed `previous` current again.

@@ -107,6 +107,9 @@ async fn set_up(rig: &Rig, case: &'static str) -> anyhow::Result<[Vec<&'static s
         }
         _ => unreachable!("{case}"),
     }
+    if case == "healthy" {
+        return Ok([vec![], vec![]]);
+    }
     Ok([vec![case], if Code::SAFE.iter().any(|safe| safe.name() == case) { vec![] } else { vec![case] }])
 }
 

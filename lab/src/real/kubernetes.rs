@@ -90,24 +90,15 @@ impl Servers {
         })
     }
 
+    pub(super) fn admin_kubeconfig(&self) -> std::path::PathBuf {
+        self.dir.join("kubeconfig")
+    }
+
     /// Runs kubectl as the administrator, and gives its output.
     pub async fn kubectl(&self, args: &[&str]) -> Result<String> {
-        let output = tokio::process::Command::new(&self.kubectl)
-            .args([
-                "--server",
-                &self.api_url(),
-                "--token",
-                &self.token,
-                "--kubeconfig",
-                "/dev/null",
-                "--certificate-authority",
-            ])
-            .arg(self.dir.join("api.crt"))
-            .arg("--cache-dir")
-            .arg(self.dir.join("kubectl-cache"))
-            .args(args)
-            .output()
-            .await?;
+        let mut kubectl = tokio::process::Command::new(&self.kubectl);
+        let output =
+            kubectl.env("KUBECONFIG", self.admin_kubeconfig()).env("HOME", &self.dir).args(args).output().await?;
         anyhow::ensure!(output.status.success(), "kubectl {args:?}: {}", String::from_utf8_lossy(&output.stderr));
         Ok(String::from_utf8(output.stdout)?)
     }

@@ -59,6 +59,10 @@ impl Lab {
         )?;
         let (dir, kubectl) = (scratch.path().to_owned(), tools.join("kubectl"));
         let servers = Servers { dir, kubectl, api_port, token, identity, solr: solr.address.clone() };
+        std::fs::write(
+            servers.admin_kubeconfig(),
+            servers.kubeconfig(&servers.api_url(), "default", &servers.token).to_string(),
+        )?;
         crds::install(&servers).await?;
         Ok(Lab { servers, _kubernetes: kubernetes, _solr: solr, _scratch: scratch })
     }

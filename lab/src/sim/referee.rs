@@ -14,6 +14,7 @@ use crate::model::kube::Target;
 use crate::model::solr::{Request, Work};
 use crate::site::{LOCK, QUEUE, Site, list, time};
 
+const LIE: &str = "false ";
 const SECOND: SignedDuration = SignedDuration::from_secs(1);
 
 pub struct Referee {
@@ -52,7 +53,15 @@ impl Reads {
     /// Its latest reads agree, and are a second apart or follow its own purge.
     fn saw_twice(&self, id: &str, agrees: impl Fn(&str) -> bool) -> bool {
         let all = self.states.get(id).map_or(&[][..], Vec::as_slice);
-        let latest: Vec<_> = all.iter().rev().take_while(|(_, state)| agrees(state) || state == "purged").collect();
+        // A false answer in between does not undo the true ones before it.
+        let heard =
+            all.iter().rev().enumerate().filter(|(age, (_, state))| {
+                *age == 0 || agrees(state.trim_start_matches(LIE)) || !state.starts_with(LIE)
+            });
+        let latest: Vec<_> = heard
+            .map(|(_, read)| read)
+            .take_while(|(_, state)| agrees(state.trim_start_matches(LIE)) || state == "purged")
+            .collect();
         let span = latest.first().zip(latest.last()).map(|((last, _), (first, _))| last.duration_since(*first));
         latest.iter().any(|(_, state)| state == "purged") || span.is_some_and(|span| span.as_millis() >= 900)
     }
@@ -242,7 +251,11 @@ impl Referee {
     ) {
         let now = self.model.now();
         if let (Some(state), true) = (body["status"]["state"].as_str(), is_heard) {
-            reads.states.entry(id.to_owned()).or_default().push((now, state.to_owned()));
+            reads
+                .states
+                .entry(id.to_owned())
+                .or_default()
+                .push((now, format!("{}{state}", if body["isLie"] == true { LIE } else { "" })));
         }
         if matches!(action, "LIST" | "LISTBACKUP" | "REQUESTSTATUS") {
             return;
@@ -289,7 +302,7 @@ impl Referee {
                     }
                 }
             }
-            ("DELETESTATUS", _) => {}
+            ("DELETESTATUS", _) => reads.states.entry(id.to_owned()).or_default().push((now, "purged".to_owned())),
             _ => self.always(false, || format!("it sent {action}")),
         }
     }

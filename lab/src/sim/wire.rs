@@ -168,7 +168,7 @@ impl SolrWire for Wire {
             if let Some(lie) =
                 lie.filter(|_| action == "REQUESTSTATUS" && before.is_some() && self.stage.may_lie_about(id))
             {
-                answer = solr::success(json!({"status": {"state": lie}}));
+                answer = solr::success(json!({"status": {"state": lie}, "isLie": true}));
             }
             if let Some(reads) = &self.reads {
                 let is_heard = !matches!(fault, Some(Fault::LoseAnswer));
