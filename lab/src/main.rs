@@ -60,7 +60,8 @@ enum Task {
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Result<()> {
     match Task::parse() {
-        Task::Bench | Task::Sim { seed: None, .. } if cfg!(debug_assertions) => {
+        // These are worth an optimised build.
+        Task::Bench | Task::Sim { count: 5_000.., seed: None, .. } if cfg!(debug_assertions) => {
             let again = cargo()
                 .args(["run", "--quiet", "--release", "--package", "lab", "--"])
                 .args(std::env::args_os().skip(1))

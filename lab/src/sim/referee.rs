@@ -224,17 +224,16 @@ impl Referee {
                     format!("{collection} was reset on one read")
                 });
                 if request.is_none() {
-                    self.check_not_backed_up(&collection);
+                    self.check_not_backed_up(&collection, was);
                 }
             }
         }
     }
 
-    fn check_not_backed_up(&self, collection: &str) {
-        let started = time(&entry(&self.backup(), collection)["startTimestamp"]).unwrap_or(Timestamp::MIN);
-        let point = self
-            .newest_point(collection)
-            .filter(|start| self.is_provable(*start) && *start > started + SECOND + MAX_SKEW);
+    fn check_not_backed_up(&self, collection: &str, entry: &Value) {
+        let started = time(&entry["startTimestamp"]).unwrap_or(Timestamp::MIN);
+        let point =
+            self.newest_point(collection).filter(|start| self.is_provable(*start) && *start > started + MAX_SKEW);
         if let Some(start) = point.filter(|_| !self.unstarted.borrow().contains(collection)) {
             self.bounded("a second backup", start + self.model.solr.borrow().backup_takes, collection);
         }
@@ -272,7 +271,7 @@ impl Referee {
                     self.always(reads.started.insert(id.to_owned()) || !self.within_bounds, || {
                         format!("one run of solrctl started {id} twice")
                     });
-                    self.check_not_backed_up(collection);
+                    self.check_not_backed_up(collection, entry(&backup, collection));
                 }
             }
             ("DELETESTATUS", Some(request @ Request { result: Some(result), .. })) => {
