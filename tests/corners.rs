@@ -122,6 +122,14 @@ async fn an_entry_older_than_its_solrbackup_proves_nothing() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn reopening_keeps_an_entry_that_is_in_progress() {
+    let (model, site) = stuck(Scenario::LostRequest, one_off()).await;
+    site.edit_status(json!({"finished": true, "successful": false})).await.unwrap();
+    model.solrctl(&["backup", "reconcile", "-y", "--retry-failed"]).await.exits(0);
+    assert_eq!(site.points("books").await.unwrap().len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_failure_seen_late_in_the_watch_is_reported() {
     let (model, site) = stuck(Scenario::StuckScaleDown, one_off()).await;
     site.scale(2, 3).await.unwrap();

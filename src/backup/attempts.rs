@@ -125,7 +125,7 @@ impl Attempts {
                     let applied = *answer == Answer::Applied;
                     attempt.reopened |= applied && *made == Move::Reopen;
                     attempt.reopen_unanswered |= !applied && *made == Move::Reopen;
-                    attempt.renewed |= applied && is_free;
+                    attempt.renewed |= applied && is_free && (*made == Move::Reset || phase != Phase::InProgress);
                     attempt.failure.take_if(|_| applied && is_free);
                     Some((Phase::NotStarted, record))
                 }

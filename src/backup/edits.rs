@@ -91,6 +91,8 @@ fn edit(entry: &mut Entry, case: &Case<'_>, step: &Move, backup_name: String) ->
     let result = |successful: bool| [("finished", true.into()), ("successful", successful.into())];
     let (removed, added): (&[&str], Vec<(&str, Value)>) = match step {
         Move::Drop => return false,
+        // A late pass of the operator can leave an entry in progress in a finished run. Its request may be real.
+        Move::Reopen if case.phase.is_open() => return true,
         Move::Unmark | Move::Reset | Move::Reopen => (ALL, Vec::new()),
         Move::Adopt | Move::Mark => {
             // The operator keeps a finish time that is already there, so Solr's true one survives its poll.

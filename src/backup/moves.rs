@@ -134,7 +134,9 @@ fn repair_path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> V
                 && !(attempt.reopened || attempt.renewed || (next_run_is_near(look) && look.operator.may_act()));
             match outcome {
                 // Its record may be this run's. Once the run is open, it is judged like any other.
-                Outcome::Omitted if may_reopen && *residue != Residue::None => vec![Move::Reopen, Move::AwaitSolr],
+                Outcome::Omitted if may_reopen && (is_tracked || *residue != Residue::None) => {
+                    vec![Move::Reopen, Move::AwaitSolr]
+                }
                 Outcome::Omitted if may_reopen => [vec![Move::Reopen], new_backup()].concat(),
                 Outcome::Failed | Outcome::Unbacked if may_reopen && exists && *residue != Residue::Later => {
                     [purge, vec![Move::Reopen], new_backup()].concat()
