@@ -21,6 +21,8 @@ pub enum Scenario {
     UnrecordedFailure,
     /// A finished run whose records were not removed
     Leftovers,
+    /// The write that opens a recurring backup's next run is lost, so Solr's records are that run's
+    LostOpening,
     /// A run that the operator marked successful without its last two collections
     FalseSuccess,
     /// An entry in progress for a collection that has been taken out of the spec
@@ -63,6 +65,7 @@ impl Scenario {
             Scenario::BlockedUpdate => return blocked_update(site).await,
             Scenario::OldRecords => site.back_up(&COLLECTIONS).await?,
             Scenario::FalseSuccess => site.back_up(&[second]).await?,
+            Scenario::LostOpening => spec = recurring("@every 20s", 5),
             Scenario::MissingCollection => spec["collections"] = json!([first, "nope", third]),
             _ => {}
         }
@@ -110,6 +113,15 @@ impl Scenario {
                 }
                 site.edit_status(status).await?;
                 pass().await
+            }
+            Scenario::LostOpening => {
+                pass().await?;
+                completed(&COLLECTIONS).await?;
+                pass().await?;
+                site.edit_status(json!({"nextScheduledTime": site.in_seconds(-600)})).await?;
+                site.next_second().await;
+                let _lost = operator.decide(&site.get(&site.backup_path("")).await?).await;
+                completed(&COLLECTIONS).await
             }
             Scenario::FalseSuccess => {
                 pass().await?;
