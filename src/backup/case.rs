@@ -163,7 +163,10 @@ impl<'a> Case<'a> {
             Phase::Failed => Outcome::Failed,
             Phase::Succeeded => {
                 let earliest = backup.earliest_start(self.collection).unwrap_or(Timestamp::MIN);
-                let is_recent = |point: &Point| earliest.duration_since(point.start_time) <= CLOCK_TOLERANCE;
+                let is_recent = |point: &Point| {
+                    earliest.duration_since(point.start_time) <= CLOCK_TOLERANCE
+                        || self.is_of_this_run(look, point.start_time)
+                };
                 match points(look, self.collection) {
                     Ok(points) if points.iter().any(is_recent) => Outcome::Succeeded,
                     Ok(_) => Outcome::Unbacked,

@@ -248,6 +248,7 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     );
     let unbacked = unbacked.map(|finding| {
         let finding = finding.possibly("the operator took an old record for this run's (up to 0.7.1, with Solr 8)");
+        let finding = finding.possibly("Solr's clock is far behind the cluster's");
         retry(finding.possibly("the files were deleted, or spec.location or the repository has changed since"))
     });
     // Solr is asked only where the answer is wanted, so a listing that is there and is an error is a failure to see.

@@ -8,6 +8,7 @@ use clap::{ArgAction, Args, ColorChoice, CommandFactory, FromArgMatches, Parser,
 use jiff::{Span, SpanRelativeTo};
 
 use super::{backup, lock, repair, snapshot, status};
+use crate::backup::Driver;
 use crate::facts::Version;
 use crate::plan::Check;
 use crate::seams::Level;
@@ -188,6 +189,23 @@ impl Writing {
             named => named.unwrap_or_default(),
         }
     }
+}
+
+/// The flags of the commands that see a backup's run to its end.
+#[derive(Debug, Args)]
+pub struct Driving {
+    /// Stop waiting after this long; 0 for never. Solr's work goes on
+    #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
+    pub timeout: Duration,
+    /// Make the moves that can be made now, and do not wait for Solr or the operator
+    #[arg(long)]
+    pub no_wait: bool,
+    /// Take failed collections again. reconcile also reopens a finished run for its failed and omitted ones
+    #[arg(long)]
+    pub retry_failed: bool,
+    /// Who submits, polls and records
+    #[arg(long, value_enum, default_value_t)]
+    pub driver: Driver,
 }
 
 /// As Go writes one (`90s`, `1h30m`), or in days, or bare seconds.

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use clap::Subcommand;
 
-use super::args::{Writing, duration, object_name};
+use super::args::{Driving, Writing, duration, object_name};
 use super::session::Session;
 use crate::apply::{BackupJob, Outcome, Settings};
-use crate::backup::{Depth, Driver, Goal, Options, Report};
+use crate::backup::{Depth, Goal, Options, Report};
 use crate::observe::{Pick, Survey};
 use crate::plan::{Exit, Failure};
 use crate::ui::{self, Item, Output, Page};
@@ -42,18 +42,8 @@ pub enum Command {
         names: Vec<String>,
         #[command(flatten)]
         writing: Writing,
-        /// Stop waiting after this long; 0 for never. Solr's work goes on
-        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
-        timeout: Duration,
-        /// Make the moves that can be made now, and do not wait for Solr or the operator
-        #[arg(long)]
-        no_wait: bool,
-        /// Take failed and omitted collections again
-        #[arg(long)]
-        retry_failed: bool,
-        /// Who submits, polls and records
-        #[arg(long, value_enum, default_value_t)]
-        driver: Driver,
+        #[command(flatten)]
+        driving: Driving,
     },
     /// Close a run that cannot succeed as failed, so that the schedule resumes
     ///
@@ -83,7 +73,7 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
             let page = |items: &[Item<Report>]| ui::backups::show(items, session.now());
             read(&session, std::slice::from_ref(name), Depth::Everything, page).await
         }
-        Command::Reconcile { names, writing, timeout, no_wait, retry_failed, driver } => {
+        Command::Reconcile { names, writing, driving: Driving { timeout, no_wait, retry_failed, driver } } => {
             let settings = session.begin_writing(writing, *timeout, !no_wait)?;
             let options = Options {
                 rules: session.rules.clone(),

@@ -32,6 +32,7 @@ pub async fn run(
         if cli.global.output == Format::Prometheus && !matches!(cli.command, Command::Status(_)) {
             return Err(Failure::usage("only status has -o prometheus", "use -o json"));
         }
+        // Before the session, which would need a kubeconfig.
         if let Command::Completions { shell } = cli.command {
             return Ok(Output::verbatim(completions(shell), Exit::Fine));
         }

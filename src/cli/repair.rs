@@ -1,13 +1,11 @@
 //! `solrctl repair`
 
-use std::time::Duration;
-
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::args::{Writing, cloud_name, duration};
+use super::args::{Driving, Writing, cloud_name};
 use super::session::Session;
 use crate::apply::{BackupJob, Either, LockJob};
-use crate::backup::{self, Depth, Driver, Goal};
+use crate::backup::{self, Depth, Goal};
 use crate::lock::{self, Edit};
 use crate::observe::Pick;
 use crate::plan::{Code, Exit, Failure};
@@ -33,18 +31,8 @@ pub struct Args {
     /// Start at most this many new backups in all. Each can evict an old restore point
     #[arg(long, value_name = "N")]
     max_new_backups: Option<usize>,
-    /// Stop waiting after this long; 0 for never. Solr's work goes on
-    #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
-    timeout: Duration,
-    /// Make the moves that can be made now, and do not wait for Solr or the operator
-    #[arg(long)]
-    no_wait: bool,
-    /// In a run that is being repaired, take a collection again whose unrecorded backup failed
-    #[arg(long)]
-    retry_failed: bool,
-    /// Who submits, polls and records
-    #[arg(long, value_enum, default_value_t)]
-    driver: Driver,
+    #[command(flatten)]
+    driving: Driving,
 }
 
 fn safe_code() -> impl TypedValueParser<Value = Code> {
@@ -53,14 +41,14 @@ fn safe_code() -> impl TypedValueParser<Value = Code> {
 }
 
 pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
+    let Driving { timeout, no_wait, retry_failed, driver } = args.driving;
     session.check_one_namespace(args.cloud.as_slice())?;
     session.rules.only.extend(&args.only);
-    let mut settings = session.begin_writing(&args.writing, args.timeout, !args.no_wait)?;
+    let mut settings = session.begin_writing(&args.writing, timeout, !no_wait)?;
     settings.max_new_backups = args.max_new_backups;
     let (rules, deadline) = (session.rules.clone(), Some(settings.deadline));
     let for_locks = lock::Options { rules: rules.clone(), edit: Some(Edit::Tidy), ..lock::Options::default() };
-    let for_backups =
-        backup::Options { rules, goal: Goal::Repair, driver: args.driver, retry_failed: args.retry_failed };
+    let for_backups = backup::Options { rules, goal: Goal::Repair, driver, retry_failed };
     let (locks, backups) = futures::try_join!(
         session.survey_locks(args.cloud.as_slice(), &for_locks, deadline),
         session.survey_backups(Pick::OfCloud(args.cloud.as_deref()), Depth::Open, &for_backups, deadline),

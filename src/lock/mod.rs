@@ -9,6 +9,7 @@ mod look;
 mod operation;
 mod report;
 mod steps;
+mod trouble;
 mod undo;
 
 pub use edit::Edit;

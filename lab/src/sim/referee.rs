@@ -268,6 +268,9 @@ impl Referee {
                     format!("{id} was submitted without two looks")
                 });
                 if *status == 200 && is_same_run {
+                    if is_unstarted(entry(&backup, collection)) {
+                        self.bounded("a submit that the status does not know", self.last_status_write(), id);
+                    }
                     self.always(reads.started.insert(id.to_owned()) || !self.within_bounds, || {
                         format!("one run of solrctl started {id} twice")
                     });
