@@ -130,6 +130,14 @@ async fn reopening_keeps_an_entry_that_is_in_progress() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_request_in_flight_behind_a_closed_recurring_run_is_pointed_out() {
+    let (model, site) = stuck(Scenario::Unstarted, recurring("@daily", 5)).await;
+    model.solrctl(&["backup", "abort", "nightly", "-y"]).await.exits(0);
+    site.start_held("books").await.unwrap();
+    model.solrctl(&["backup", "show", "nightly"]).await.exits(0).says("would block the next run");
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_failure_seen_late_in_the_watch_is_reported() {
     let (model, site) = stuck(Scenario::StuckScaleDown, one_off()).await;
     site.scale(2, 3).await.unwrap();

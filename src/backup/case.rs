@@ -66,7 +66,7 @@ pub enum Outcome {
 pub enum Residue {
     None,
     Leftover,
-    /// Finished, but it may be the next run's.
+    /// In the next run's way, unless it is that run's own.
     Doubtful,
     /// Not this run's, and in the way of no other.
     Later,
@@ -191,7 +191,10 @@ impl<'a> Case<'a> {
         let ended_by = if run.finished { run.ended_by() } else { Some(Timestamp::MAX) };
         match self.record {
             Record::NotFound => Residue::None,
-            record if look.superseded || record.in_flight() => Residue::Later,
+            _ if look.superseded => Residue::Later,
+            // A late pass of the operator can submit behind a closed run, and nothing then cleans up.
+            record if record.in_flight() && run.finished && look.backup.schedule().is_some() => Residue::Doubtful,
+            record if record.in_flight() => Residue::Later,
             record if record.began().is_some_and(|began| ended_by.is_none_or(|end| began >= end)) => {
                 if look.backup.schedule().is_some() { Residue::Doubtful } else { Residue::Later }
             }

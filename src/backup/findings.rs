@@ -273,7 +273,7 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     let is_doubtful = |case: &&Case| matches!(case.condition, Condition::Closed(_, Residue::Doubtful));
     let doubtful = about(
         Code::LeftoverRecord,
-        "Solr holds a finished request for {} that would block the next run. It stays, as it may be that run's.",
+        "Solr holds a request for {} that would block the next run. It stays, as it may be that run's.",
         run.cases().filter(is_doubtful),
     );
     let no_finish_time = (run.confirmed_run_need() == Some(RunNeed::FinishTime)).then(|| {

@@ -138,7 +138,9 @@ fn repair_path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> V
                     vec![Move::Reopen, Move::AwaitSolr]
                 }
                 Outcome::Omitted if may_reopen => [vec![Move::Reopen], new_backup()].concat(),
-                Outcome::Failed | Outcome::Unbacked if may_reopen && exists && *residue != Residue::Later => {
+                Outcome::Failed | Outcome::Unbacked
+                    if may_reopen && exists && *residue != Residue::Later && !case.record.in_flight() =>
+                {
                     [purge, vec![Move::Reopen], new_backup()].concat()
                 }
                 _ => purge,
