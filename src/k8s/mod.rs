@@ -83,16 +83,6 @@ impl Kube {
     }
 
     pub async fn list<T: DeserializeOwned>(&self, resource: Resource, query: Query<'_>) -> Result<Listed<T>, Failure> {
-        let listed = self.list_if_served(resource, query).await?;
-        listed.ok_or_else(|| errors::not_served(resource, &self.context))
-    }
-
-    /// `None` when the cluster does not know this kind of object.
-    pub async fn list_if_served<T: DeserializeOwned>(
-        &self,
-        resource: Resource,
-        query: Query<'_>,
-    ) -> Result<Option<Listed<T>>, Failure> {
         let Query { namespace, labels, fields } = query;
         let call = Call { verb: "list", resource, part: Part::Main, namespace, name: None, context: &self.context };
         let mut listed = Listed { items: Vec::new(), unreadable: Vec::new() };
@@ -108,7 +98,7 @@ impl Kube {
                 .extend_pairs(params.into_iter().filter_map(|(key, value)| Some((key, value?))))
                 .finish();
             let Some(reply) = self.read(&call, format!("{}?{params}", path(resource, namespace, None))).await? else {
-                return Ok(None);
+                return Err(errors::not_served(resource, &self.context));
             };
             let page: Page = serde_json::from_slice(&reply.body).map_err(|error| call.garbled(&error))?;
             for item in page.items {
@@ -118,7 +108,7 @@ impl Kube {
                 }
             }
             if page.metadata.next.is_empty() || token.as_ref() == Some(&page.metadata.next) {
-                return Ok(Some(listed));
+                return Ok(listed);
             }
             token = Some(page.metadata.next);
         }
