@@ -58,8 +58,20 @@ _solrctl() {
             solrctl__subcmd__backup,reconcile)
                 cmd="solrctl__subcmd__backup__subcmd__reconcile"
                 ;;
+            solrctl__subcmd__backup,restore)
+                cmd="solrctl__subcmd__backup__subcmd__restore"
+                ;;
+            solrctl__subcmd__backup,run)
+                cmd="solrctl__subcmd__backup__subcmd__run"
+                ;;
             solrctl__subcmd__backup,show)
                 cmd="solrctl__subcmd__backup__subcmd__show"
+                ;;
+            solrctl__subcmd__backup,verify)
+                cmd="solrctl__subcmd__backup__subcmd__verify"
+                ;;
+            solrctl__subcmd__backup,wait)
+                cmd="solrctl__subcmd__backup__subcmd__wait"
                 ;;
             solrctl__subcmd__backup__subcmd__help,abort)
                 cmd="solrctl__subcmd__backup__subcmd__help__subcmd__abort"
@@ -73,8 +85,20 @@ _solrctl() {
             solrctl__subcmd__backup__subcmd__help,reconcile)
                 cmd="solrctl__subcmd__backup__subcmd__help__subcmd__reconcile"
                 ;;
+            solrctl__subcmd__backup__subcmd__help,restore)
+                cmd="solrctl__subcmd__backup__subcmd__help__subcmd__restore"
+                ;;
+            solrctl__subcmd__backup__subcmd__help,run)
+                cmd="solrctl__subcmd__backup__subcmd__help__subcmd__run"
+                ;;
             solrctl__subcmd__backup__subcmd__help,show)
                 cmd="solrctl__subcmd__backup__subcmd__help__subcmd__show"
+                ;;
+            solrctl__subcmd__backup__subcmd__help,verify)
+                cmd="solrctl__subcmd__backup__subcmd__help__subcmd__verify"
+                ;;
+            solrctl__subcmd__backup__subcmd__help,wait)
+                cmd="solrctl__subcmd__backup__subcmd__help__subcmd__wait"
                 ;;
             solrctl__subcmd__help,backup)
                 cmd="solrctl__subcmd__help__subcmd__backup"
@@ -106,8 +130,20 @@ _solrctl() {
             solrctl__subcmd__help__subcmd__backup,reconcile)
                 cmd="solrctl__subcmd__help__subcmd__backup__subcmd__reconcile"
                 ;;
+            solrctl__subcmd__help__subcmd__backup,restore)
+                cmd="solrctl__subcmd__help__subcmd__backup__subcmd__restore"
+                ;;
+            solrctl__subcmd__help__subcmd__backup,run)
+                cmd="solrctl__subcmd__help__subcmd__backup__subcmd__run"
+                ;;
             solrctl__subcmd__help__subcmd__backup,show)
                 cmd="solrctl__subcmd__help__subcmd__backup__subcmd__show"
+                ;;
+            solrctl__subcmd__help__subcmd__backup,verify)
+                cmd="solrctl__subcmd__help__subcmd__backup__subcmd__verify"
+                ;;
+            solrctl__subcmd__help__subcmd__backup,wait)
+                cmd="solrctl__subcmd__help__subcmd__backup__subcmd__wait"
                 ;;
             solrctl__subcmd__help__subcmd__lock,clear)
                 cmd="solrctl__subcmd__help__subcmd__lock__subcmd__clear"
@@ -126,6 +162,9 @@ _solrctl() {
                 ;;
             solrctl__subcmd__help__subcmd__lock,undo)
                 cmd="solrctl__subcmd__help__subcmd__lock__subcmd__undo"
+                ;;
+            solrctl__subcmd__help__subcmd__lock,wait)
+                cmd="solrctl__subcmd__help__subcmd__lock__subcmd__wait"
                 ;;
             solrctl__subcmd__help__subcmd__lock__subcmd__queue,clear)
                 cmd="solrctl__subcmd__help__subcmd__lock__subcmd__queue__subcmd__clear"
@@ -157,6 +196,9 @@ _solrctl() {
             solrctl__subcmd__lock,undo)
                 cmd="solrctl__subcmd__lock__subcmd__undo"
                 ;;
+            solrctl__subcmd__lock,wait)
+                cmd="solrctl__subcmd__lock__subcmd__wait"
+                ;;
             solrctl__subcmd__lock__subcmd__help,clear)
                 cmd="solrctl__subcmd__lock__subcmd__help__subcmd__clear"
                 ;;
@@ -177,6 +219,9 @@ _solrctl() {
                 ;;
             solrctl__subcmd__lock__subcmd__help,undo)
                 cmd="solrctl__subcmd__lock__subcmd__help__subcmd__undo"
+                ;;
+            solrctl__subcmd__lock__subcmd__help,wait)
+                cmd="solrctl__subcmd__lock__subcmd__help__subcmd__wait"
                 ;;
             solrctl__subcmd__lock__subcmd__help__subcmd__queue,clear)
                 cmd="solrctl__subcmd__lock__subcmd__help__subcmd__queue__subcmd__clear"
@@ -316,7 +361,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help list ls show reconcile abort help"
+            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help list ls show reconcile abort verify restore run wait help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -421,7 +466,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -520,7 +565,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup__subcmd__help)
-            opts="list show reconcile abort help"
+            opts="list show reconcile abort verify restore run wait help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -589,7 +634,63 @@ _solrctl() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        solrctl__subcmd__backup__subcmd__help__subcmd__restore)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        solrctl__subcmd__backup__subcmd__help__subcmd__run)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         solrctl__subcmd__backup__subcmd__help__subcmd__show)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        solrctl__subcmd__backup__subcmd__help__subcmd__verify)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        solrctl__subcmd__backup__subcmd__help__subcmd__wait)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -709,7 +810,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -811,6 +912,230 @@ _solrctl() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        solrctl__subcmd__backup__subcmd__restore)
+            opts="-y -n -A -l -o -v -q -h --collection --into --point --dry-run --yes --force --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --collection)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --into)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --point)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --force)
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --operator-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --confirm-after)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-url)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-password-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-cert)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-concurrency)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        solrctl__subcmd__backup__subcmd__run)
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --timeout --no-wait --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --force)
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --operator-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --confirm-after)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-url)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-password-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-cert)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-concurrency)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         solrctl__subcmd__backup__subcmd__show)
             opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -818,6 +1143,218 @@ _solrctl() {
                 return 0
             fi
             case "${prev}" in
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --operator-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --confirm-after)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-url)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-password-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-cert)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-concurrency)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        solrctl__subcmd__backup__subcmd__verify)
+            opts="-y -n -A -l -o -v -q -h --max-age --restore --dry-run --yes --force --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --max-age)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --force)
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    return 0
+                    ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --operator-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --confirm-after)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-url)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-password-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-cert)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-concurrency)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        solrctl__subcmd__backup__subcmd__wait)
+            opts="-n -A -l -o -v -q -h --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --kubeconfig)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -1022,7 +1559,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__help__subcmd__backup)
-            opts="list show reconcile abort"
+            opts="list show reconcile abort verify restore run wait"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1077,7 +1614,63 @@ _solrctl() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        solrctl__subcmd__help__subcmd__backup__subcmd__restore)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        solrctl__subcmd__help__subcmd__backup__subcmd__run)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         solrctl__subcmd__help__subcmd__backup__subcmd__show)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        solrctl__subcmd__help__subcmd__backup__subcmd__verify)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        solrctl__subcmd__help__subcmd__backup__subcmd__wait)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -1120,7 +1713,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__help__subcmd__lock)
-            opts="show clear requeue nudge queue undo"
+            opts="show clear requeue nudge queue undo wait"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1259,6 +1852,20 @@ _solrctl() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        solrctl__subcmd__help__subcmd__lock__subcmd__wait)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         solrctl__subcmd__help__subcmd__repair)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1302,7 +1909,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help show clear requeue nudge queue undo help"
+            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help show clear requeue nudge queue undo wait help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1407,7 +2014,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -1510,7 +2117,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock__subcmd__help)
-            opts="show clear requeue nudge queue undo help"
+            opts="show clear requeue nudge queue undo wait help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1663,6 +2270,20 @@ _solrctl() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        solrctl__subcmd__lock__subcmd__help__subcmd__wait)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         solrctl__subcmd__lock__subcmd__nudge)
             opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
@@ -1671,7 +2292,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -1879,7 +2500,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -1989,7 +2610,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -2169,7 +2790,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -2279,7 +2900,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -2487,13 +3108,115 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --operator-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --confirm-after)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-url)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-password-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-cert)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-concurrency)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        solrctl__subcmd__lock__subcmd__wait)
+            opts="-n -A -l -o -v -q -h --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 --timeout)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
@@ -2597,7 +3320,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
                     return 0
                     ;;
                 --only)

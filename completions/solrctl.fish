@@ -55,8 +55,8 @@ complete -c solrctl -n "__fish_solrctl_needs_command" -s h -l help -d 'Print hel
 complete -c solrctl -n "__fish_solrctl_needs_command" -s V -l version -d 'Print version'
 complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "status" -d 'Show all that is stuck or at risk, why, and the command that fixes it'
 complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "repair" -d 'Make every repair that needs no person\'s judgement, and list the rest'
-complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "backup" -d 'See and repair SolrBackups'
-complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "backups" -d 'See and repair SolrBackups'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "backup" -d 'See, repair, verify and restore SolrBackups'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "backups" -d 'See, repair, verify and restore SolrBackups'
 complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "lock" -d 'See and edit the cluster-operation lock and its retry queue'
 complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "locks" -d 'See and edit the cluster-operation lock and its retry queue'
 complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "snapshot" -d 'Save what solrctl sees, without secrets, for --from'
@@ -98,7 +98,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l only -d 'Repair only these findings' -r -f -a "duplicate-async-id\t''
 request-lost\t''
 leftover-record\t''
@@ -143,40 +144,44 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l solr-insecure
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l context -d 'The kubeconfig context' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l as -d 'The user to impersonate' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
 prometheus\t'Metrics, for status only'"
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s A -l all-namespaces -d 'Look in every namespace'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s q -l quiet -d 'Print only the result, warnings and errors'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "ls" -d 'List each collection\'s status beside Solr\'s own state'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "ls" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "verify" -d 'List the restore points in the repository, or prove them by a trial restore'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "restore" -d 'Restore a collection\'s backup into a collection that does not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "run" -d 'Have the operator start a recurring backup\'s next run now, and wait for the result'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "wait" -d 'Wait until a SolrBackup\'s run has ended'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l context -d 'The kubeconfig context' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
@@ -266,7 +271,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l driver -d 'Who submits, polls and records' -r -f -a "auto\t'The operator, if one is running and acts in time; else solrctl'
 operator\t'Only free the operator, and leave the rest to it'
@@ -308,7 +314,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l context -d 'The kubeconfig context' -r
@@ -340,45 +347,202 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l max-age -d 'Fail if a collection\'s newest point began longer ago than this' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l timeout -d 'Stop the trial after this long; 0 for never. The next one cleans up' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l restore -d 'Restore each newest point into a scratch collection, and count it'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l collection -d 'The collection that was backed up' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l into -d 'The collection to make' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l point -d 'The point, as backup verify numbers it [default: the newest]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l timeout -d 'Stop waiting after this long; 0 for never. The run goes on' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l no-wait -d 'Return as soon as the operator has opened the run'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "verify" -d 'List the restore points in the repository, or prove them by a trial restore'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "restore" -d 'Restore a collection\'s backup into a collection that does not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "run" -d 'Have the operator start a recurring backup\'s next run now, and wait for the result'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "wait" -d 'Wait until a SolrBackup\'s run has ended'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l context -d 'The kubeconfig context' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l as -d 'The user to impersonate' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
 prometheus\t'Metrics, for status only'"
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s A -l all-namespaces -d 'Look in every namespace'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s q -l quiet -d 'Print only the result, warnings and errors'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "ls" -d 'List each collection\'s status beside Solr\'s own state'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "ls" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "verify" -d 'List the restore points in the repository, or prove them by a trial restore'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "restore" -d 'Restore a collection\'s backup into a collection that does not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "run" -d 'Have the operator start a recurring backup\'s next run now, and wait for the result'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "wait" -d 'Wait until a SolrBackup\'s run has ended'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l context -d 'The kubeconfig context' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
@@ -468,7 +632,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l driver -d 'Who submits, polls and records' -r -f -a "auto\t'The operator, if one is running and acts in time; else solrctl'
 operator\t'Only free the operator, and leave the rest to it'
@@ -510,7 +675,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l context -d 'The kubeconfig context' -r
@@ -542,46 +708,200 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l max-age -d 'Fail if a collection\'s newest point began longer ago than this' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l timeout -d 'Stop the trial after this long; 0 for never. The next one cleans up' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l restore -d 'Restore each newest point into a scratch collection, and count it'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l collection -d 'The collection that was backed up' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l into -d 'The collection to make' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l point -d 'The point, as backup verify numbers it [default: the newest]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l timeout -d 'Stop waiting after this long; 0 for never. The run goes on' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l no-wait -d 'Return as soon as the operator has opened the run'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "verify" -d 'List the restore points in the repository, or prove them by a trial restore'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "restore" -d 'Restore a collection\'s backup into a collection that does not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "run" -d 'Have the operator start a recurring backup\'s next run now, and wait for the result'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "wait" -d 'Wait until a SolrBackup\'s run has ended'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l context -d 'The kubeconfig context' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l as -d 'The user to impersonate' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
 prometheus\t'Metrics, for status only'"
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s A -l all-namespaces -d 'Look in every namespace'
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s q -l quiet -d 'Print only the result, warnings and errors'
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "clear" -d 'Drop the lock, and undo what its operation left on pods and in Solr'
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "requeue" -d 'Give up the lock, and put its operation at the end of the retry queue'
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "nudge" -d 'Make the operator look at the cloud again'
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "queue" -d 'Start, remove or empty queued operations'
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
-complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "clear" -d 'Drop the lock, and undo what its operation left on pods and in Solr'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "requeue" -d 'Give up the lock, and put its operation at the end of the retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "nudge" -d 'Make the operator look at the cloud again'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "queue" -d 'Start, remove or empty queued operations'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "wait" -d 'Wait until lock and retry queue are empty'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l context -d 'The kubeconfig context' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
@@ -615,7 +935,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -653,7 +974,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -691,7 +1013,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -761,7 +1084,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -794,48 +1118,79 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_su
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "clear" -d 'Drop the lock, and undo what its operation left on pods and in Solr'
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "requeue" -d 'Give up the lock, and put its operation at the end of the retry queue'
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "nudge" -d 'Make the operator look at the cloud again'
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "queue" -d 'Start, remove or empty queued operations'
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "wait" -d 'Wait until lock and retry queue are empty'
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l context -d 'The kubeconfig context' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l as -d 'The user to impersonate' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
 prometheus\t'Metrics, for status only'"
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s A -l all-namespaces -d 'Look in every namespace'
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s q -l quiet -d 'Print only the result, warnings and errors'
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "clear" -d 'Drop the lock, and undo what its operation left on pods and in Solr'
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "requeue" -d 'Give up the lock, and put its operation at the end of the retry queue'
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "nudge" -d 'Make the operator look at the cloud again'
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "queue" -d 'Start, remove or empty queued operations'
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
-complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "clear" -d 'Drop the lock, and undo what its operation left on pods and in Solr'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "requeue" -d 'Give up the lock, and put its operation at the end of the retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "nudge" -d 'Make the operator look at the cloud again'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "queue" -d 'Start, remove or empty queued operations'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "wait" -d 'Wait until lock and retry queue are empty'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l context -d 'The kubeconfig context' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
@@ -869,7 +1224,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -907,7 +1263,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -945,7 +1302,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -1015,7 +1373,8 @@ solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
-unsound-state\t'An undo would bring back annotations that the operator cannot handle'"
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -1048,12 +1407,42 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_s
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "clear" -d 'Drop the lock, and undo what its operation left on pods and in Solr'
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "requeue" -d 'Give up the lock, and put its operation at the end of the retry queue'
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "nudge" -d 'Make the operator look at the cloud again'
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "queue" -d 'Start, remove or empty queued operations'
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "wait" -d 'Wait until lock and retry queue are empty'
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l context -d 'The kubeconfig context' -r
@@ -1113,7 +1502,7 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s q -l qui
 complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "status" -d 'Show all that is stuck or at risk, why, and the command that fixes it'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "repair" -d 'Make every repair that needs no person\'s judgement, and list the rest'
-complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "backup" -d 'See and repair SolrBackups'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "backup" -d 'See, repair, verify and restore SolrBackups'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "lock" -d 'See and edit the cluster-operation lock and its retry queue'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "snapshot" -d 'Save what solrctl sees, without secrets, for --from'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "completions" -d 'Print a shell\'s completions'
@@ -1122,9 +1511,14 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_su
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "verify" -d 'List the restore points in the repository, or prove them by a trial restore'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "restore" -d 'Restore a collection\'s backup into a collection that does not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "run" -d 'Have the operator start a recurring backup\'s next run now, and wait for the result'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "wait" -d 'Wait until a SolrBackup\'s run has ended'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "clear" -d 'Drop the lock, and undo what its operation left on pods and in Solr'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "requeue" -d 'Give up the lock, and put its operation at the end of the retry queue'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "nudge" -d 'Make the operator look at the cloud again'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "queue" -d 'Start, remove or empty queued operations'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "wait" -d 'Wait until lock and retry queue are empty'

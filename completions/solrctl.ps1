@@ -55,8 +55,8 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print version')
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show all that is stuck or at risk, why, and the command that fixes it')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Make every repair that needs no person''s judgement, and list the rest')
-            [CompletionResult]::new('backup', 'backup', [CompletionResultType]::ParameterValue, 'See and repair SolrBackups')
-            [CompletionResult]::new('backups', 'backups', [CompletionResultType]::ParameterValue, 'See and repair SolrBackups')
+            [CompletionResult]::new('backup', 'backup', [CompletionResultType]::ParameterValue, 'See, repair, verify and restore SolrBackups')
+            [CompletionResult]::new('backups', 'backups', [CompletionResultType]::ParameterValue, 'See, repair, verify and restore SolrBackups')
             [CompletionResult]::new('lock', 'lock', [CompletionResultType]::ParameterValue, 'See and edit the cluster-operation lock and its retry queue')
             [CompletionResult]::new('locks', 'locks', [CompletionResultType]::ParameterValue, 'See and edit the cluster-operation lock and its retry queue')
             [CompletionResult]::new('snapshot', 'snapshot', [CompletionResultType]::ParameterValue, 'Save what solrctl sees, without secrets, for --from')
@@ -177,6 +177,10 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Explain one SolrBackup: status, Solr''s state, restore points and what to do')
             [CompletionResult]::new('reconcile', 'reconcile', [CompletionResultType]::ParameterValue, 'Bring SolrBackups and Solr back into agreement, and see their runs to the end')
             [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Close a run that cannot succeed as failed, so that the schedule resumes')
+            [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'List the restore points in the repository, or prove them by a trial restore')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore a collection''s backup into a collection that does not exist yet')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have the operator start a recurring backup''s next run now, and wait for the result')
+            [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until a SolrBackup''s run has ended')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -216,6 +220,10 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Explain one SolrBackup: status, Solr''s state, restore points and what to do')
             [CompletionResult]::new('reconcile', 'reconcile', [CompletionResultType]::ParameterValue, 'Bring SolrBackups and Solr back into agreement, and see their runs to the end')
             [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Close a run that cannot succeed as failed, so that the schedule resumes')
+            [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'List the restore points in the repository, or prove them by a trial restore')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore a collection''s backup into a collection that does not exist yet')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have the operator start a recurring backup''s next run now, and wait for the result')
+            [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until a SolrBackup''s run has ended')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -575,11 +583,323 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
+        'solrctl;backup;verify' {
+            [CompletionResult]::new('--max-age', '--max-age', [CompletionResultType]::ParameterName, 'Fail if a collection''s newest point began longer ago than this')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop the trial after this long; 0 for never. The next one cleans up')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--restore', '--restore', [CompletionResultType]::ParameterName, 'Restore each newest point into a scratch collection, and count it')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;backups;verify' {
+            [CompletionResult]::new('--max-age', '--max-age', [CompletionResultType]::ParameterName, 'Fail if a collection''s newest point began longer ago than this')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop the trial after this long; 0 for never. The next one cleans up')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--restore', '--restore', [CompletionResultType]::ParameterName, 'Restore each newest point into a scratch collection, and count it')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;backup;restore' {
+            [CompletionResult]::new('--collection', '--collection', [CompletionResultType]::ParameterName, 'The collection that was backed up')
+            [CompletionResult]::new('--into', '--into', [CompletionResultType]::ParameterName, 'The collection to make')
+            [CompletionResult]::new('--point', '--point', [CompletionResultType]::ParameterName, 'The point, as backup verify numbers it [default: the newest]')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop waiting after this long; 0 for never. Solr''s work goes on')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;backups;restore' {
+            [CompletionResult]::new('--collection', '--collection', [CompletionResultType]::ParameterName, 'The collection that was backed up')
+            [CompletionResult]::new('--into', '--into', [CompletionResultType]::ParameterName, 'The collection to make')
+            [CompletionResult]::new('--point', '--point', [CompletionResultType]::ParameterName, 'The point, as backup verify numbers it [default: the newest]')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop waiting after this long; 0 for never. Solr''s work goes on')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;backup;run' {
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop waiting after this long; 0 for never. The run goes on')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('--no-wait', '--no-wait', [CompletionResultType]::ParameterName, 'Return as soon as the operator has opened the run')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;backups;run' {
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop waiting after this long; 0 for never. The run goes on')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('--no-wait', '--no-wait', [CompletionResultType]::ParameterName, 'Return as soon as the operator has opened the run')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;backup;wait' {
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Give up after this long; 0 for never')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;backups;wait' {
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Give up after this long; 0 for never')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
         'solrctl;backup;help' {
             [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List each collection''s status beside Solr''s own state')
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Explain one SolrBackup: status, Solr''s state, restore points and what to do')
             [CompletionResult]::new('reconcile', 'reconcile', [CompletionResultType]::ParameterValue, 'Bring SolrBackups and Solr back into agreement, and see their runs to the end')
             [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Close a run that cannot succeed as failed, so that the schedule resumes')
+            [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'List the restore points in the repository, or prove them by a trial restore')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore a collection''s backup into a collection that does not exist yet')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have the operator start a recurring backup''s next run now, and wait for the result')
+            [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until a SolrBackup''s run has ended')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -595,6 +915,18 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
         'solrctl;backup;help;abort' {
             break
         }
+        'solrctl;backup;help;verify' {
+            break
+        }
+        'solrctl;backup;help;restore' {
+            break
+        }
+        'solrctl;backup;help;run' {
+            break
+        }
+        'solrctl;backup;help;wait' {
+            break
+        }
         'solrctl;backup;help;help' {
             break
         }
@@ -603,6 +935,10 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Explain one SolrBackup: status, Solr''s state, restore points and what to do')
             [CompletionResult]::new('reconcile', 'reconcile', [CompletionResultType]::ParameterValue, 'Bring SolrBackups and Solr back into agreement, and see their runs to the end')
             [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Close a run that cannot succeed as failed, so that the schedule resumes')
+            [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'List the restore points in the repository, or prove them by a trial restore')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore a collection''s backup into a collection that does not exist yet')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have the operator start a recurring backup''s next run now, and wait for the result')
+            [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until a SolrBackup''s run has ended')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -616,6 +952,18 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             break
         }
         'solrctl;backups;help;abort' {
+            break
+        }
+        'solrctl;backups;help;verify' {
+            break
+        }
+        'solrctl;backups;help;restore' {
+            break
+        }
+        'solrctl;backups;help;run' {
+            break
+        }
+        'solrctl;backups;help;wait' {
             break
         }
         'solrctl;backups;help;help' {
@@ -658,6 +1006,7 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('nudge', 'nudge', [CompletionResultType]::ParameterValue, 'Make the operator look at the cloud again')
             [CompletionResult]::new('queue', 'queue', [CompletionResultType]::ParameterValue, 'Start, remove or empty queued operations')
             [CompletionResult]::new('undo', 'undo', [CompletionResultType]::ParameterValue, 'Put back what the last lock or queue edit replaced')
+            [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until lock and retry queue are empty')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -698,6 +1047,7 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('nudge', 'nudge', [CompletionResultType]::ParameterValue, 'Make the operator look at the cloud again')
             [CompletionResult]::new('queue', 'queue', [CompletionResultType]::ParameterValue, 'Start, remove or empty queued operations')
             [CompletionResult]::new('undo', 'undo', [CompletionResultType]::ParameterValue, 'Put back what the last lock or queue edit replaced')
+            [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until lock and retry queue are empty')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -1425,6 +1775,74 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
             break
         }
+        'solrctl;lock;wait' {
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Give up after this long; 0 for never')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;locks;wait' {
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Give up after this long; 0 for never')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
         'solrctl;lock;help' {
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Explain the lock, the retry queue, and the Solr requests and pods behind them')
             [CompletionResult]::new('clear', 'clear', [CompletionResultType]::ParameterValue, 'Drop the lock, and undo what its operation left on pods and in Solr')
@@ -1432,6 +1850,7 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('nudge', 'nudge', [CompletionResultType]::ParameterValue, 'Make the operator look at the cloud again')
             [CompletionResult]::new('queue', 'queue', [CompletionResultType]::ParameterValue, 'Start, remove or empty queued operations')
             [CompletionResult]::new('undo', 'undo', [CompletionResultType]::ParameterValue, 'Put back what the last lock or queue edit replaced')
+            [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until lock and retry queue are empty')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -1465,6 +1884,9 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
         'solrctl;lock;help;undo' {
             break
         }
+        'solrctl;lock;help;wait' {
+            break
+        }
         'solrctl;lock;help;help' {
             break
         }
@@ -1475,6 +1897,7 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('nudge', 'nudge', [CompletionResultType]::ParameterValue, 'Make the operator look at the cloud again')
             [CompletionResult]::new('queue', 'queue', [CompletionResultType]::ParameterValue, 'Start, remove or empty queued operations')
             [CompletionResult]::new('undo', 'undo', [CompletionResultType]::ParameterValue, 'Put back what the last lock or queue edit replaced')
+            [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until lock and retry queue are empty')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
             break
         }
@@ -1506,6 +1929,9 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             break
         }
         'solrctl;locks;help;undo' {
+            break
+        }
+        'solrctl;locks;help;wait' {
             break
         }
         'solrctl;locks;help;help' {
@@ -1580,7 +2006,7 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
         'solrctl;help' {
             [CompletionResult]::new('status', 'status', [CompletionResultType]::ParameterValue, 'Show all that is stuck or at risk, why, and the command that fixes it')
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Make every repair that needs no person''s judgement, and list the rest')
-            [CompletionResult]::new('backup', 'backup', [CompletionResultType]::ParameterValue, 'See and repair SolrBackups')
+            [CompletionResult]::new('backup', 'backup', [CompletionResultType]::ParameterValue, 'See, repair, verify and restore SolrBackups')
             [CompletionResult]::new('lock', 'lock', [CompletionResultType]::ParameterValue, 'See and edit the cluster-operation lock and its retry queue')
             [CompletionResult]::new('snapshot', 'snapshot', [CompletionResultType]::ParameterValue, 'Save what solrctl sees, without secrets, for --from')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completions')
@@ -1598,6 +2024,10 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Explain one SolrBackup: status, Solr''s state, restore points and what to do')
             [CompletionResult]::new('reconcile', 'reconcile', [CompletionResultType]::ParameterValue, 'Bring SolrBackups and Solr back into agreement, and see their runs to the end')
             [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Close a run that cannot succeed as failed, so that the schedule resumes')
+            [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'List the restore points in the repository, or prove them by a trial restore')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore a collection''s backup into a collection that does not exist yet')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have the operator start a recurring backup''s next run now, and wait for the result')
+            [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until a SolrBackup''s run has ended')
             break
         }
         'solrctl;help;backup;list' {
@@ -1612,6 +2042,18 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
         'solrctl;help;backup;abort' {
             break
         }
+        'solrctl;help;backup;verify' {
+            break
+        }
+        'solrctl;help;backup;restore' {
+            break
+        }
+        'solrctl;help;backup;run' {
+            break
+        }
+        'solrctl;help;backup;wait' {
+            break
+        }
         'solrctl;help;lock' {
             [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Explain the lock, the retry queue, and the Solr requests and pods behind them')
             [CompletionResult]::new('clear', 'clear', [CompletionResultType]::ParameterValue, 'Drop the lock, and undo what its operation left on pods and in Solr')
@@ -1619,6 +2061,7 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('nudge', 'nudge', [CompletionResultType]::ParameterValue, 'Make the operator look at the cloud again')
             [CompletionResult]::new('queue', 'queue', [CompletionResultType]::ParameterValue, 'Start, remove or empty queued operations')
             [CompletionResult]::new('undo', 'undo', [CompletionResultType]::ParameterValue, 'Put back what the last lock or queue edit replaced')
+            [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until lock and retry queue are empty')
             break
         }
         'solrctl;help;lock;show' {
@@ -1649,6 +2092,9 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             break
         }
         'solrctl;help;lock;undo' {
+            break
+        }
+        'solrctl;help;lock;wait' {
             break
         }
         'solrctl;help;snapshot' {

@@ -12,12 +12,6 @@ use serde_json::{Value, json};
 use solrctl::seams::{KubeRequest, KubeWire, NoReply, Reply, SolrWire};
 use tokio::time::sleep;
 
-async fn stuck(scenario: Scenario, spec: Value) -> (Rc<Model>, Site) {
-    let (model, site) = Model::furnished().await.unwrap();
-    scenario.set_up(&site, spec).await.unwrap();
-    (model, site)
-}
-
 type Script = Box<dyn FnMut(&str) -> Option<(u16, Value)>>;
 
 /// Answers for the servers wherever the script does. It is given the method and the path.
@@ -46,7 +40,7 @@ impl SolrWire for Scripted {
 
 #[tokio::test(start_paused = true)]
 async fn a_false_notfound_right_after_a_resubmit_does_not_end_the_repair() {
-    let (model, _) = stuck(Scenario::LostRequest, one_off()).await;
+    let (model, _) = Model::stuck(Scenario::LostRequest, one_off()).await.unwrap();
     let mut lies = 0;
     let wires = scripted(&model, move |call| {
         lies += i32::from(call.contains("action=BACKUP"));
@@ -61,7 +55,7 @@ async fn a_false_notfound_right_after_a_resubmit_does_not_end_the_repair() {
 #[tokio::test(start_paused = true)]
 async fn the_last_allowed_try_may_succeed_and_no_further_one_is_made() {
     for (failures, code) in [(7, 0), (8, 1)] {
-        let (model, _) = stuck(Scenario::LostWrite, one_off()).await;
+        let (model, _) = Model::stuck(Scenario::LostWrite, one_off()).await.unwrap();
         let mut left = failures;
         let wires = scripted(&model, move |call| {
             (call.starts_with("PATCH") && left > 0).then(|| {
@@ -75,7 +69,7 @@ async fn the_last_allowed_try_may_succeed_and_no_further_one_is_made() {
 
 #[tokio::test(start_paused = true)]
 async fn a_second_look_cut_short_is_not_health() {
-    let (model, site) = stuck(Scenario::LostWrite, one_off()).await;
+    let (model, site) = Model::stuck(Scenario::LostWrite, one_off()).await.unwrap();
     site.add_operator_pod("v0.9.1").await.unwrap();
     for command in [&["repair"][..], &["repair", "--dry-run"], &["backup", "reconcile"]] {
         model.solrctl(&[command, &["-y", "--timeout", "10s"]].concat()).await.exits(5).says("a second look");
@@ -84,7 +78,7 @@ async fn a_second_look_cut_short_is_not_health() {
 
 #[tokio::test(start_paused = true)]
 async fn no_wait_leaves_the_operator_its_turn() {
-    let (model, site) = stuck(Scenario::Unstarted, one_off()).await;
+    let (model, site) = Model::stuck(Scenario::Unstarted, one_off()).await.unwrap();
     site.back_up(&["books"]).await.unwrap();
     site.edit_status(json!({"startTimestamp": site.in_seconds(0)})).await.unwrap();
     site.add_operator_pod("v0.9.1").await.unwrap();
@@ -93,7 +87,7 @@ async fn no_wait_leaves_the_operator_its_turn() {
 
 #[tokio::test(start_paused = true)]
 async fn repair_does_not_leave_open_a_run_that_cannot_end() {
-    let (model, site) = stuck(Scenario::MissingCollection, recurring("@daily", 5)).await;
+    let (model, site) = Model::stuck(Scenario::MissingCollection, recurring("@daily", 5)).await.unwrap();
     model.solrctl(&["repair", "-y"]).await.exits(3).says("submit-rejected");
     assert_eq!(site.status().await.unwrap(), Value::Null);
     site.back_up(&["maps"]).await.unwrap();
@@ -103,7 +97,7 @@ async fn repair_does_not_leave_open_a_run_that_cannot_end() {
 
 #[tokio::test(start_paused = true)]
 async fn a_solr_clock_far_behind_costs_one_backup_and_no_more() {
-    let (model, site) = stuck(Scenario::Unstarted, one_off()).await;
+    let (model, site) = Model::stuck(Scenario::Unstarted, one_off()).await.unwrap();
     model.solr.borrow_mut().skew = jiff::SignedDuration::from_hours(-1);
     site.back_up(&COLLECTIONS).await.unwrap();
     model.solrctl(&["backup", "reconcile", "-y"]).await.exits(0);
@@ -112,7 +106,7 @@ async fn a_solr_clock_far_behind_costs_one_backup_and_no_more() {
 
 #[tokio::test(start_paused = true)]
 async fn an_entry_older_than_its_solrbackup_proves_nothing() {
-    let (model, site) = stuck(Scenario::LostRequest, one_off()).await;
+    let (model, site) = Model::stuck(Scenario::LostRequest, one_off()).await.unwrap();
     let status = site.status().await.unwrap();
     sleep(Duration::from_secs(5)).await;
     site.delete(&site.backup_path("")).await.unwrap();
@@ -123,7 +117,7 @@ async fn an_entry_older_than_its_solrbackup_proves_nothing() {
 
 #[tokio::test(start_paused = true)]
 async fn reopening_keeps_an_entry_that_is_in_progress() {
-    let (model, site) = stuck(Scenario::LostRequest, one_off()).await;
+    let (model, site) = Model::stuck(Scenario::LostRequest, one_off()).await.unwrap();
     site.edit_status(json!({"finished": true, "successful": false})).await.unwrap();
     model.solrctl(&["backup", "reconcile", "-y", "--retry-failed"]).await.exits(0);
     assert_eq!(site.points("books").await.unwrap().len(), 1);
@@ -131,7 +125,7 @@ async fn reopening_keeps_an_entry_that_is_in_progress() {
 
 #[tokio::test(start_paused = true)]
 async fn a_request_in_flight_behind_a_closed_recurring_run_is_pointed_out() {
-    let (model, site) = stuck(Scenario::Unstarted, recurring("@daily", 5)).await;
+    let (model, site) = Model::stuck(Scenario::Unstarted, recurring("@daily", 5)).await.unwrap();
     model.solrctl(&["backup", "abort", "nightly", "-y"]).await.exits(0);
     site.start_held("books").await.unwrap();
     model.solrctl(&["backup", "show", "nightly"]).await.exits(0).says("would block the next run");
@@ -139,7 +133,7 @@ async fn a_request_in_flight_behind_a_closed_recurring_run_is_pointed_out() {
 
 #[tokio::test(start_paused = true)]
 async fn a_failure_seen_late_in_the_watch_is_reported() {
-    let (model, site) = stuck(Scenario::StuckScaleDown, one_off()).await;
+    let (model, site) = Model::stuck(Scenario::StuckScaleDown, one_off()).await.unwrap();
     site.scale(2, 3).await.unwrap();
     site.set_lock(site.operation("ScalingDown", "2", 0), Value::Null).await.unwrap();
     site.add_operator_pod("v0.9.1").await.unwrap();
@@ -158,7 +152,7 @@ async fn a_failure_seen_late_in_the_watch_is_reported() {
 
 #[tokio::test(start_paused = true)]
 async fn one_object_that_does_not_parse_hides_no_other() {
-    let (model, site) = stuck(Scenario::LostWrite, one_off()).await;
+    let (model, site) = Model::stuck(Scenario::LostWrite, one_off()).await.unwrap();
     Site { backup: "odd".into(), ..site.clone() }.add_backup(json!({"collections": 7})).await.unwrap();
     model
         .solrctl(&["backup", "list"])
@@ -172,7 +166,7 @@ async fn one_object_that_does_not_parse_hides_no_other() {
 /// Inside a pod the common Service comes first, unless it has no ready pod to lead to.
 #[tokio::test(start_paused = true)]
 async fn in_a_pod_solr_is_reached_by_its_service() {
-    let (model, site) = stuck(Scenario::Unstarted, one_off()).await;
+    let (model, site) = Model::stuck(Scenario::Unstarted, one_off()).await.unwrap();
     model.in_cluster.set(true);
     model.solrctl(&["backup", "list", "-v"]).await.exits(0).says("http://example-solrcloud-common.search:80/solr");
     site.edit_cloud(json!({"solrAddressability": {"commonServicePort": 8080}})).await.unwrap();

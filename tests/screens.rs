@@ -5,14 +5,7 @@ use std::rc::Rc;
 use lab::model::Model;
 use lab::operator::Operator;
 use lab::scenario::{Scenario, one_off, recurring};
-use lab::site::Site;
-use serde_json::{Value, json};
-
-async fn stuck(scenario: Scenario, spec: Value) -> (Rc<Model>, Site) {
-    let (model, site) = Model::furnished().await.unwrap();
-    scenario.set_up(&site, spec).await.unwrap();
-    (model, site)
-}
+use serde_json::json;
 
 /// Words after ` < ` are the answers at its prompts.
 async fn screens(model: &Rc<Model>, commands: &[&str]) -> String {
@@ -39,7 +32,7 @@ async fn screens(model: &Rc<Model>, commands: &[&str]) -> String {
 
 #[tokio::test(start_paused = true)]
 async fn lost_write() {
-    let (model, _) = stuck(Scenario::LostWrite, one_off()).await;
+    let (model, _) = Model::stuck(Scenario::LostWrite, one_off()).await.unwrap();
     let commands = [
         "backup list",
         "backup show nightly",
@@ -63,7 +56,7 @@ async fn failures_and_abort() {
         (Scenario::MissingCollection, &["backup reconcile --dry-run"]),
         (Scenario::LostRequest, &["backup abort nightly -y"]),
     ] {
-        all += &screens(&stuck(scenario, recurring("@daily", 1)).await.0, commands).await;
+        all += &screens(&Model::stuck(scenario, recurring("@daily", 1)).await.unwrap().0, commands).await;
     }
     insta::assert_snapshot!(all);
 }
@@ -71,12 +64,12 @@ async fn failures_and_abort() {
 /// The plan that was approved had no purge in it, so taking over from a hung operator asks again.
 #[tokio::test(start_paused = true)]
 async fn beside_an_operator() {
-    let (model, site) = stuck(Scenario::LostWrite, one_off()).await;
+    let (model, site) = Model::stuck(Scenario::LostWrite, one_off()).await.unwrap();
     site.add_operator_pod("v0.9.1").await.unwrap();
     let hung = screens(&model, &["backup reconcile < y n"]).await;
     assert_eq!(site.state("books").await.unwrap(), "completed");
 
-    let (model, site) = stuck(Scenario::LostRequest, one_off()).await;
+    let (model, site) = Model::stuck(Scenario::LostRequest, one_off()).await.unwrap();
     site.add_operator_pod("v0.9.1").await.unwrap();
     let operator = Operator::new(&site);
     let live = tokio::select! {
@@ -89,7 +82,7 @@ async fn beside_an_operator() {
 
 #[tokio::test(start_paused = true)]
 async fn locks() {
-    let (model, site) = stuck(Scenario::StuckScaleDown, one_off()).await;
+    let (model, site) = Model::stuck(Scenario::StuckScaleDown, one_off()).await.unwrap();
     let [held, _] = site.lock_and_queue().await.unwrap();
     site.set_lock(held, json!([site.operation("BalanceReplicas", "ScaleUp", 7200)])).await.unwrap();
     let scale_down = [
@@ -105,13 +98,13 @@ async fn locks() {
         "lock queue clear example -qy",
     ];
     let first = screens(&model, &scale_down).await;
-    let (model, _) = stuck(Scenario::BlockedUpdate, one_off()).await;
+    let (model, _) = Model::stuck(Scenario::BlockedUpdate, one_off()).await.unwrap();
     insta::assert_snapshot!(first + &screens(&model, &["lock show", "lock requeue example -y"]).await);
 }
 
 #[tokio::test(start_paused = true)]
 async fn status_and_repair() {
-    let (model, site) = stuck(Scenario::OldRecords, recurring("@daily", 1)).await;
+    let (model, site) = Model::stuck(Scenario::OldRecords, recurring("@daily", 1)).await.unwrap();
     Scenario::StuckScaleDown.set_up(&site, one_off()).await.unwrap();
     let commands = [
         "status",
@@ -124,4 +117,36 @@ async fn status_and_repair() {
         "repair",
     ];
     insta::assert_snapshot!(screens(&model, &commands).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn verify_and_restore() {
+    let (model, site) = Model::stuck(Scenario::HollowPoint, recurring("@daily", 5)).await.unwrap();
+    site.back_up(&["books"]).await.unwrap();
+    let commands = [
+        "backup verify",
+        "backup verify --max-age 1s",
+        "backup verify nightly --restore --dry-run",
+        "backup verify --restore < y",
+        "backup restore nightly --collection books --into maps",
+        "backup restore nightly --collection books --into books_2 --dry-run",
+        "backup restore nightly --collection books --into books_2 --point 0 < y",
+        "backup restore nightly --collection films --into films_2 -qy",
+        "backup restore nightly --collection maps --into maps_2 -qy -o json",
+    ];
+    insta::assert_snapshot!(screens(&model, &commands).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn run_and_wait() {
+    let (model, site) = Model::stuck(Scenario::Finished, recurring("@daily", 1)).await.unwrap();
+    site.add_operator_pod("v0.9.1").await.unwrap();
+    let operator = Operator::new(&site);
+    let commands =
+        ["backup run nightly --dry-run", "backup run nightly < y", "backup wait nightly", "lock wait example"];
+    tokio::select! {
+        biased;
+        screens = screens(&model, &commands) => insta::assert_snapshot!(screens),
+        () = operator.run() => unreachable!(),
+    }
 }

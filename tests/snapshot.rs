@@ -27,6 +27,11 @@ async fn every_reading_command_and_dry_run_is_reproduced() {
         "backup show nightly",
         "backup reconcile --dry-run --retry-failed",
         "backup abort nightly --dry-run",
+        "backup verify --max-age 1h",
+        "backup verify nightly --restore --dry-run",
+        "backup restore nightly --collection books --into copy --dry-run",
+        "backup restore nightly --collection books --into maps --dry-run",
+        "backup run nightly --dry-run",
         "lock show example-solrcloud",
         "lock clear example --dry-run",
         "lock requeue example --dry-run",
@@ -101,6 +106,13 @@ async fn the_example_opens_however_it_was_saved_and_cannot_write() {
     status_of(&text.as_bytes()[..500]).await.exits(1).says("not a whole JSON document");
     status_of(br#"{"snapshotVersion": 2}"#).await.exits(1).says("reads up to 1");
     status_of(br#"{"schemaVersion": 1}"#).await.exits(1).says("not a snapshot");
+    model.solrctl(&["backup", "verify", "--from", EXAMPLE]).await.exits(0).says("listed, not proven");
+    model
+        .solrctl(&["backup", "verify", "--restore", "--dry-run", "--from", EXAMPLE])
+        .await
+        .exits(1)
+        .says("take a new one");
+    model.solrctl(&["lock", "wait", "example", "--from", EXAMPLE]).await.exits(5);
     model.solrctl(&["repair", "--yes", "--from", EXAMPLE]).await.exits(2).says("nothing can be written");
     model.solrctl(&["status", "-n", "other", "--from", EXAMPLE]).await.exits(1).says("of namespace search");
 }

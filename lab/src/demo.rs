@@ -1,9 +1,9 @@
-//! `cargo lab demo`: wedge a backup and a scale-down, repair both, and restore from the backup.
+//! `cargo lab demo`: wedge a backup and a scale-down, repair both, and prove the backup by a trial restore.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::scenario::{Scenario, one_off};
-use crate::site::{CLOUD, COLLECTIONS, LOCATION, REPOSITORY, Site, until};
+use crate::site::{CLOUD, Site};
 
 /// `solrctl` runs a command in the user's sight, and gives its exit code.
 pub async fn play(site: &Site, solrctl: impl AsyncFn(&[&str]) -> Result<i32>) -> Result<()> {
@@ -14,7 +14,7 @@ pub async fn play(site: &Site, solrctl: impl AsyncFn(&[&str]) -> Result<i32>) ->
         ensure!(code == expected, "the exit code should have been {expected}");
         Ok(())
     };
-    let (name, collection) = (site.backup.as_str(), COLLECTIONS[0]);
+    let name = site.backup.as_str();
 
     narrate("Three backups are submitted to Solr as the operator does it, and its status write is lost.");
     Scenario::LostWrite.set_up(site, one_off()).await?;
@@ -33,19 +33,8 @@ pub async fn play(site: &Site, solrctl: impl AsyncFn(&[&str]) -> Result<i32>) ->
     site.set_condition(2, "Ready", true, "").await?;
     step(&["status"], 0).await?;
 
-    narrate("Is it a real backup? Solr restores it into a new collection.");
-    let copy = format!("{collection}_restored");
-    site.action(
-        "RESTORE",
-        &[("name", &site.id(collection)), ("collection", &copy), ("location", LOCATION), ("repository", REPOSITORY)],
-    )
-    .await?;
-    let live = site.count(collection).await?.context("the collection does not answer")?;
-    let restored =
-        until("the restored documents", async || Ok(site.count(&copy).await?.filter(|count| *count > 0))).await?;
-    println!("{collection} has {live} documents; {copy} has {restored}.");
-    ensure!(live == restored, "the counts differ");
-    Ok(())
+    narrate("Is it a real backup? Each point is restored into a scratch collection, counted, and deleted again.");
+    step(&["backup", "verify", name, "--restore", "--yes"], 0).await
 }
 
 fn narrate(text: &str) {

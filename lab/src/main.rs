@@ -16,8 +16,8 @@ use tokio::process::Command;
 
 /// Real etcd, kube-apiserver and Solr on loopback, installed from conda-forge on first use.
 ///
-/// LAB_SOLR chooses Solr's version, LAB_CRDS a directory with the operator's own CRDs, and LAB_CACHE where the
-/// servers are installed.
+/// LAB_SOLR chooses Solr's version, LAB_REPOSITORY=s3 a real S3 server in place of a directory, LAB_CRDS a directory
+/// with the operator's own CRDs, and LAB_CACHE where the servers are installed.
 #[derive(Parser)]
 #[command(name = "cargo lab", bin_name = "cargo lab")]
 enum Task {

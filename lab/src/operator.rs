@@ -10,7 +10,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::{Map, Value, json};
 use tokio::time::{Instant, sleep, timeout_at};
 
-use crate::site::{LOCATION, REPOSITORY, Site, list, stamp, time};
+use crate::site::{LOCATION, REPOSITORY, Site, list, stamp, time, until};
 
 const POLL: Duration = Duration::from_secs(5);
 const RETRY: Duration = Duration::from_secs(10);
@@ -44,6 +44,15 @@ impl Operator {
                 let _ = timeout_at(due, changed).await;
             }
         }
+    }
+
+    /// Makes passes until the run has finished, with no pause between them.
+    pub async fn finish_run(&self) -> Result<()> {
+        let pass = async || {
+            self.reconcile(&self.site.get(&self.site.backup_path("")).await?).await?;
+            Ok((self.site.status().await?["finished"] == true).then_some(()))
+        };
+        until("the run to finish", pass).await
     }
 
     /// One pass over the object as given. Gives the time until the next.

@@ -29,6 +29,10 @@ pub enum Scenario {
     OrphanEntry,
     /// The spec names a collection that does not exist, between two that do
     MissingCollection,
+    /// Nothing is wrong: a run that the operator has finished
+    Finished,
+    /// A finished run whose second collection has lost its index files, and is listed all the same
+    HollowPoint,
     /// A scale-down that the spec no longer asks for holds the lock, and its pod is out of service
     StuckScaleDown,
     /// A scale-up whose pod cannot start holds the lock, and so blocks the rolling update that would mend it
@@ -47,6 +51,10 @@ pub fn recurring(schedule: &str, max_saved: u32) -> Value {
 impl Scenario {
     pub fn is_about_locks(self) -> bool {
         matches!(self, Scenario::StuckScaleDown | Scenario::BlockedUpdate)
+    }
+
+    pub fn is_about_restores(self) -> bool {
+        matches!(self, Scenario::Finished | Scenario::HollowPoint)
     }
 
     /// Mostly by letting the operator model run and losing one of its writes, so that the state is one it can reach.
@@ -78,6 +86,10 @@ impl Scenario {
                 Ok(())
             }
             Scenario::OldRecords => pass().await,
+            Scenario::Finished | Scenario::HollowPoint => {
+                operator.finish_run().await?;
+                if self == Scenario::HollowPoint { site.damage(second).await } else { Ok(()) }
+            }
             Scenario::LostWrite => {
                 let _lost = operator.decide(&site.get(&site.backup_path("")).await?).await;
                 completed(&COLLECTIONS).await?;

@@ -10,6 +10,7 @@ use async_trait::async_trait;
 use http::Method;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
+pub use solrctl::plan::words::time as stamp;
 use solrctl::seams::{Clock, KubeRequest, KubeWire, SolrWire};
 use tokio::time::{Instant, sleep};
 
@@ -22,6 +23,8 @@ pub const REPOSITORY: &str = "local";
 pub const LOCATION: &str = "/var/solr/data/backup-restore/local/backups";
 pub const COLLECTIONS: [&str; 3] = ["books", "films", "maps"];
 pub const DOCUMENTS: usize = 100;
+/// The actions of Solr's that change nothing.
+pub const READS: [&str; 6] = ["LIST", "LISTALIASES", "LISTBACKUP", "REQUESTSTATUS", "CLUSTERSTATUS", "COLSTATUS"];
 const PATIENCE: Duration = Duration::from_secs(180);
 
 /// What cannot be done through the two wires.
@@ -35,6 +38,8 @@ pub trait Backstage {
     async fn hold(&self, location: &str, name: &str, collection: &str) -> Result<()>;
     async fn release(&self, location: &str, name: &str, collection: &str) -> Result<()>;
     async fn set_failing(&self, location: &str, name: &str, collection: &str, failing: bool) -> Result<()>;
+    /// Its points are listed as before.
+    async fn delete_index_files(&self, location: &str, name: &str, collection: &str) -> Result<()>;
     /// As when Solr dies while accepting a request: the id is taken, and there is no record.
     async fn claim(&self, async_id: &str) -> Result<()>;
 }
@@ -51,10 +56,6 @@ pub struct Site {
     pub api_version: Cell<&'static str>,
     /// Solr's own host and port.
     pub solr_node: String,
-}
-
-pub fn stamp(time: Timestamp) -> String {
-    time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()
 }
 
 pub fn time(value: &Value) -> Option<Timestamp> {
@@ -331,6 +332,10 @@ impl Site {
         self.backstage.add_documents(name, documents).await
     }
 
+    pub async fn collections(&self) -> Result<Vec<String>> {
+        Ok(serde_json::from_value(self.action("LIST", &[]).await?["collections"].take())?)
+    }
+
     pub async fn count(&self, collection: &str) -> Result<Option<u64>> {
         Ok(self.solr_get(&format!("/{collection}/select"), &[("q", "*:*"), ("rows", "0")]).await?.1["response"]["numFound"].as_u64())
     }
@@ -398,6 +403,10 @@ impl Site {
 
     pub async fn release(&self, collection: &str) -> Result<()> {
         self.backstage.release(LOCATION, &self.id(collection), collection).await
+    }
+
+    pub async fn damage(&self, collection: &str) -> Result<()> {
+        self.backstage.delete_index_files(LOCATION, &self.id(collection), collection).await
     }
 
     pub async fn purge(&self, collection: &str) -> Result<()> {

@@ -5,7 +5,7 @@ use serde_json::json;
 use tokio::sync::OnceCell;
 
 use super::Consent;
-use crate::facts::{Record, SolrCloud};
+use crate::facts::{Record, Scratch, SolrCloud};
 use crate::observe::Observer;
 use crate::plan::{Answer, Batch, Failure, Write, words};
 use crate::seams::Level;
@@ -66,25 +66,24 @@ impl<'a> Executor<'a> {
     }
 
     async fn write(&self, write: &Write, cloud: Option<&SolrCloud>, consent: &Consent) -> Answer {
-        let solr = async || {
-            let cloud = cloud.ok_or_else(|| Failure::error("the SolrCloud is gone", "run this again"))?;
-            self.observer.solr(cloud).await
-        };
-        let answer = match write {
-            Write::Patch { object, part, body } => Ok(self.observer.kube.patch(object, *part, body, consent).await),
-            Write::Purge { async_id, began } => match solr().await {
-                Ok(reached) => {
+        let cloud = || cloud.ok_or_else(Failure::cloud_is_gone);
+        let reach = async || self.observer.solr(cloud()?).await;
+        let answer = async {
+            Ok(match write {
+                Write::Patch { object, part, body } => self.observer.kube.patch(object, *part, body, consent).await,
+                Write::Purge { async_id, began } => {
                     let is_the_same = |record: &Record| record.is_finished() && record.began() == *began;
-                    Ok(reached.solr.purge(async_id, is_the_same, consent).await)
+                    reach().await?.solr.purge(async_id, is_the_same, consent).await
                 }
-                Err(failure) => Err(failure),
-            },
-            Write::Submit(request) => match solr().await {
-                Ok(reached) => Ok(reached.solr.submit(request, consent).await),
-                Err(failure) => Err(failure),
-            },
+                Write::Submit(request) => reach().await?.solr.submit(request, consent).await,
+                Write::Restore(request) => reach().await?.solr.restore(request, consent).await,
+                Write::DeleteScratch(name) => {
+                    reach().await?.solr.delete_scratch(name, &Scratch::of(cloud()?), consent).await
+                }
+                Write::DeleteConfigset(name) => reach().await?.solr.delete_configset(name, consent).await,
+            })
         };
-        answer.unwrap_or_else(Answer::Failed)
+        answer.await.unwrap_or_else(Answer::Failed)
     }
 
     async fn leave_event<Why>(&self, batch: &Batch<Why>, what: &str, consent: &Consent) {

@@ -7,7 +7,7 @@ use crate::observe::Observer;
 use crate::plan::{Answer, Decision, Effect, Failure, ObjectRef, Part, Plan};
 
 pub struct LockJob<'a> {
-    look: Look,
+    pub look: Look,
     attempts: Attempts,
     options: &'a Options,
 }
@@ -49,7 +49,8 @@ impl Job for LockJob<'_> {
         // Without Solr the clean-up would be skipped, and that must not pass for done.
         let has_clean_up = look.marked_pods().next().is_some()
             || self.look.solr.as_ref().is_ok_and(|solr| solr.records.values().any(Record::is_finished));
-        if let (Ok(_), Err(failure), true) = (&self.look.solr, &look.solr, has_clean_up) {
+        if let (Ok(_), Err(failure), true) = (&self.look.solr, &look.solr, has_clean_up && self.options.edit.is_some())
+        {
             return Err(failure.clone());
         }
         self.attempts.see(&look);

@@ -5,16 +5,19 @@ mod consent;
 mod either;
 mod executor;
 mod lock;
+mod restore;
 
 pub use backup::BackupJob;
 pub use consent::Consent;
 pub use either::Either;
 pub use lock::LockJob;
+pub use restore::{RestoreJob, TrialJob};
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use futures::future::{LocalBoxFuture, Shared, join_all};
+use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::facts::SolrCloud;
@@ -39,6 +42,8 @@ pub type Interrupt = Shared<LocalBoxFuture<'static, ()>>;
 pub trait Job {
     type Why;
     type Report;
+    /// Only one job of a cloud may run at a time.
+    const TAKES_TURNS: bool = false;
     fn title(&self) -> String;
     fn cloud(&self) -> Option<&SolrCloud>;
     fn judge(&self) -> (Decision<Self::Why>, Self::Report);
@@ -46,7 +51,9 @@ pub trait Job {
         self.judge().0
     }
     /// All that the plan may patch, so that a missing right is found before the first write.
-    fn patches(&self, plan: &Plan) -> Vec<(ObjectRef, Part)>;
+    fn patches(&self, _: &Plan) -> Vec<(ObjectRef, Part)> {
+        Vec::new()
+    }
     fn learn(&mut self, why: &Self::Why, answer: &Answer);
     /// On failure the last good look stays.
     async fn look(&mut self, observer: &Observer) -> Result<(), Failure>;
@@ -77,6 +84,8 @@ struct Loop<'a> {
     gate: Gate<'a>,
     executor: Executor<'a>,
     settings: Settings,
+    /// By cloud, for the jobs that take turns.
+    turns: BTreeMap<String, Mutex<()>>,
 }
 
 /// Asks once for all the jobs, then runs them side by side. One that fails does not stop the others.
@@ -86,7 +95,10 @@ pub async fn run<J: Job>(
     settings: Settings,
     interrupt: &Interrupt,
 ) -> Vec<Outcome> {
-    let this = Loop { observer, gate: Gate::new(observer, settings), executor: Executor::new(observer), settings };
+    let clouds = jobs.iter().filter_map(Job::cloud).filter(|_| J::TAKES_TURNS);
+    let turns = clouds.map(|cloud| (cloud.title(), Mutex::default())).collect();
+    let this =
+        Loop { observer, gate: Gate::new(observer, settings), executor: Executor::new(observer), settings, turns };
     // Until a job ends, this is all that can have stopped it.
     let mut outcomes: Vec<Outcome> =
         jobs.iter().map(|_| Outcome { applied: Vec::new(), failure: Some(Failure::interrupted()) }).collect();
@@ -106,7 +118,7 @@ pub async fn run<J: Job>(
         let one = async |job: &mut J, outcome: &mut Outcome, first_word: Option<Result<(), Failure>>| {
             let result = match first_word {
                 Some(result) => result,
-                None => this.drive(job, &mut outcome.applied).await,
+                None => this.drive_in_turn(job, &mut outcome.applied).await,
             };
             observer.console.progress(&job.title(), None);
             outcome.failure = result.err();
@@ -131,6 +143,8 @@ pub fn foresee<J: Job>(jobs: &[J], settings: Settings) -> Vec<Outcome> {
     let one = |((title, decision), over): ((String, Decision<J::Why>), Option<Failure>)| {
         let failure = match decision.next {
             Next::Stop(failure) => Some(failure),
+            // Only a command that waits gets here without --dry-run, and a snapshot does not move.
+            Next::Wait(progress) if !settings.dry_run => Some(timed_out(&title, &progress.waiting_for)),
             _ => over.or(decision.second_look.map(|_| timed_out(&title, "a second look"))),
         };
         Outcome { applied: Vec::new(), failure }
@@ -149,6 +163,25 @@ fn over_budget<Why>(proposals: &[(String, Decision<Why>)], settings: Settings) -
 }
 
 impl Loop<'_> {
+    async fn drive_in_turn<J: Job>(&self, job: &mut J, applied: &mut Vec<String>) -> Result<(), Failure> {
+        let Some(turn) = job.cloud().and_then(|cloud| self.turns.get(&cloud.title())) else {
+            return self.drive(job, applied).await;
+        };
+        let has_waited = turn.try_lock().is_err();
+        let _turn = turn.lock().await;
+        if has_waited {
+            if Instant::now() >= self.deadline() {
+                return Err(timed_out(&job.title(), "its turn"));
+            }
+            self.look(job, &mut None).await?;
+        }
+        self.drive(job, applied).await
+    }
+
+    fn deadline(&self) -> Instant {
+        self.settings.deadline + self.gate.time_asking()
+    }
+
     async fn drive<J: Job>(&self, job: &mut J, applied: &mut Vec<String>) -> Result<(), Failure> {
         let (title, console) = (job.title(), &self.observer.console);
         let mut repeats: BTreeMap<String, (u32, Vec<Answer>)> = BTreeMap::new();
@@ -205,7 +238,7 @@ impl Loop<'_> {
                     }
                 },
             };
-            let deadline = self.settings.deadline + self.gate.time_asking();
+            let deadline = self.deadline();
             let mut outage: Option<Failure> = None;
             let look_again = async {
                 sleep(pause).await;

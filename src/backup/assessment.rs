@@ -55,7 +55,8 @@ impl Track<'_> {
 
 impl<'a> Assessment<'a> {
     pub fn new(look: &'a Look, attempts: &'a Attempts, options: &'a Options) -> Assessment<'a> {
-        let may_drive = options.driver != Driver::Operator && !look.behaviour().persists_by_job;
+        let is_bystander = matches!(options.goal, Goal::Start | Goal::Watch);
+        let may_drive = !is_bystander && options.driver != Driver::Operator && !look.behaviour().persists_by_job;
         let must_drive = options.driver == Driver::Solrctl
             || options.goal == Goal::Abort
             || attempts.took_over

@@ -10,7 +10,7 @@ use crate::plan::{Code, words};
 /// A record behind a finished status may be the next run's when that run is this near.
 const NEXT_RUN_MARGIN: SignedDuration = SignedDuration::from_secs(60);
 /// How far Solr's clock may be behind the operator's before a success is doubted.
-const CLOCK_TOLERANCE: SignedDuration = SignedDuration::from_secs(5);
+pub const CLOCK_TOLERANCE: SignedDuration = SignedDuration::from_secs(5);
 
 #[derive(Clone, Debug)]
 pub struct Case<'a> {
@@ -231,12 +231,8 @@ fn points<'a>(look: &'a Look, collection: &str) -> Result<&'a [Point], &'a str> 
     look.listing(collection).map_or(Err("the SolrCloud has no such repository"), Listing::points)
 }
 
-/// With no stored time, the operator may work out one that has already passed.
 pub fn next_run_is_near(look: &Look) -> bool {
-    let status = &look.backup.status;
-    status.run.finished
-        && look.backup.schedule().is_some()
-        && status.next_scheduled_time.is_none_or(|next| next.duration_since(look.ended) < NEXT_RUN_MARGIN)
+    look.backup.is_due_within(NEXT_RUN_MARGIN, look.ended)
 }
 
 /// The operator opens no run before every pod has the repository. With no operator, a missing word means nothing.

@@ -5,7 +5,6 @@ use jiff::SignedDuration;
 use super::Look;
 use super::assessment::{Assessment, RunNeed};
 use super::case::{Case, Condition, Outcome, Residue};
-use super::guards::V060_WORKAROUND;
 use super::report::evidence;
 use crate::facts::SolrCloud;
 use crate::plan::{Code, Finding, Rules, Severity, words};
@@ -15,7 +14,7 @@ const STALLED_AFTER_AT_LEAST: SignedDuration = SignedDuration::from_hours(1);
 const STALLED_AFTER_WITHOUT_HISTORY: SignedDuration = SignedDuration::from_hours(6);
 
 pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = setup(run).into_iter().flatten().collect();
+    let mut findings: Vec<Finding> = super::setup_findings(run.look, &run.options.rules);
     let sees_solr = run.look.cloud.is_some() && run.look.solr.is_ok();
     if sees_solr && findings.iter().all(|finding| finding.code != Code::RepositoryMissing) {
         findings.extend(open_run(run).into_iter().flatten());
@@ -41,56 +40,8 @@ pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
     findings
 }
 
-/// A finding about these collections, if there are any. `{}` in the summary stands for their names.
 fn about<'r, 'a: 'r>(code: Code, summary: &str, cases: impl Iterator<Item = &'r Case<'a>>) -> Option<Finding> {
-    let (collections, evidence): (Vec<String>, Vec<String>) =
-        cases.map(|case| (case.collection.to_owned(), evidence(case))).unzip();
-    let finding = Finding::new(code, summary.replacen("{}", &words::list(&collections), 1));
-    (!collections.is_empty()).then_some(Finding { collections, evidence, ..finding })
-}
-
-fn setup(run: &Assessment<'_>) -> Vec<Option<Finding>> {
-    let (look, backup) = (run.look, &run.look.backup);
-    let will_run = !backup.status.run.finished || backup.schedule().is_some();
-    let matters = if will_run { Severity::Critical } else { Severity::Info };
-    let Some(cloud) = &look.cloud else {
-        let summary = format!("There is no SolrCloud {} in this namespace.", backup.spec.solr_cloud);
-        let finding = Finding::new(Code::CloudMissing, summary).severity(matters);
-        return vec![Some(finding.advise("Correct spec.solrCloud, or delete the SolrBackup."))];
-    };
-    let repository = look.request("").is_none().then(|| {
-        let summary = match backup.spec.repository_name.as_str() {
-            "" => "No repository is named, and the operator cannot choose one.".to_owned(),
-            name => format!("{} has no repository {name}.", cloud.title()),
-        };
-        let known = words::list(cloud.spec.backup_repositories.iter().map(|repository| &repository.name));
-        let finding = Finding::new(Code::RepositoryMissing, summary).severity(matters);
-        let finding = finding.evidence([format!("spec.backupRepositories: [{known}]")]);
-        finding.advise("Set spec.repositoryName to one of the SolrCloud's repositories, or add that one to it.")
-    });
-    let v060 = (look.behaviour().panics_on_finished_one_off && backup.spec.recurrence.is_none()).then(|| {
-        let patch = ["patch", "solrbackup", &backup.metadata.name, "--type=merge", "-p", V060_WORKAROUND];
-        Finding::new(Code::V060FinishPanic, "Operator 0.6.0 crashes when a SolrBackup with no recurrence finishes.")
-            .advise("Upgrade the operator, or give the SolrBackup a disabled recurrence.")
-            .run(run.options.rules.kubectl(&backup.metadata.namespace, &patch))
-    });
-    let solr = match &look.solr {
-        Ok(solr) => solr,
-        Err(failure) => return vec![Some(Finding::solr_unreachable(failure)), repository, v060],
-    };
-    let collision = (!solr.rivals.is_empty()).then(|| {
-        let shared =
-            solr.rivals.iter().map(|(name, rival)| format!("{} is also SolrBackup {rival}'s", backup.async_id(name)));
-        Finding::new(Code::AsyncIdCollision, "Another SolrBackup derives the same async id and backup name.")
-            .evidence(shared)
-            .advise("Create one of the two again under another name.")
-    });
-    vec![
-        solr.foreign.as_deref().map(|evidence| Finding::wrong_solr(evidence, &run.options.rules)),
-        repository,
-        v060,
-        collision,
-    ]
+    Finding::about(code, summary, cases.map(|case| (case.collection.to_owned(), evidence(case))))
 }
 
 fn open_run(run: &Assessment<'_>) -> Vec<Option<Finding>> {

@@ -69,7 +69,7 @@ fn abort_objection(run: &Assessment<'_>) -> Option<Failure> {
     })
 }
 
-fn unsafe_to_write(run: &Assessment<'_>) -> Option<Failure> {
+pub fn unsafe_to_write(run: &Assessment<'_>) -> Option<Failure> {
     let (look, rules) = (run.look, &run.options.rules);
     let object = look.backup.to_ref();
     let is_one_off = look.backup.spec.recurrence.is_none() && !look.behaviour().persists_by_job;

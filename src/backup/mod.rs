@@ -10,16 +10,20 @@ mod look;
 mod moves;
 mod report;
 mod resource;
+mod setup;
+mod start;
 mod steps;
 
 pub use attempts::{Attempts, Purpose};
+pub use case::CLOCK_TOLERANCE;
 pub use look::{Depth, Job, Look, Memory, SolrSide};
 pub use report::{CollectionReport, Report, State};
 pub use resource::{Entry, Phase, Run, SolrBackup};
+pub use setup::setup_findings;
 
 use clap::ValueEnum;
 
-use crate::plan::{Decision, Next, Plan, Rules};
+use crate::plan::{Decision, Finding, Next, Plan, Rules};
 use assessment::Assessment;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
@@ -41,6 +45,10 @@ pub enum Goal {
     /// As `Reconcile`, but only what needs no person's judgement.
     Repair,
     Abort,
+    /// Have the operator open the next run.
+    Start,
+    /// Write nothing, and see the run end.
+    Watch,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,15 +62,25 @@ pub struct Options {
 pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Purpose>, Report) {
     let assessment = Assessment::new(look, attempts, options);
     let findings = findings::all(&assessment);
-    let plan = steps::plan(&assessment);
-    let (plan, next) =
-        match (guards::not_for_repair(&assessment, &findings), guards::objection(&assessment, !plan.is_empty())) {
-            (Some(left_alone), _) => (Plan { notes: left_alone.notes, ..steps::no_plan() }, Next::Done),
-            (None, Some(next)) => (steps::no_plan(), next),
-            (None, None) => (plan, steps::next(&assessment)),
-        };
-    let second_look =
-        assessment.second_look().filter(|_| look.cloud.is_some() && look.solr.is_ok() || options.goal == Goal::Abort);
+    let (plan, next) = match options.goal {
+        Goal::Start => start::decide(&assessment),
+        Goal::Watch => (steps::no_plan(), steps::watch(&assessment, &findings)),
+        Goal::Reconcile | Goal::Repair | Goal::Abort => repair(&assessment, &findings),
+    };
+    let second_look = assessment.second_look().filter(|_| match options.goal {
+        Goal::Start => false,
+        Goal::Abort => true,
+        Goal::Reconcile | Goal::Repair | Goal::Watch => look.cloud.is_some() && look.solr.is_ok(),
+    });
     let report = Report::new(&assessment, &findings);
     (Decision { findings, plan, next, second_look }, report)
+}
+
+fn repair(run: &Assessment<'_>, findings: &[Finding]) -> (Plan, Next<Purpose>) {
+    let plan = steps::plan(run);
+    match (guards::not_for_repair(run, findings), guards::objection(run, !plan.is_empty())) {
+        (Some(left_alone), _) => (Plan { notes: left_alone.notes, ..steps::no_plan() }, Next::Done),
+        (None, Some(next)) => (steps::no_plan(), next),
+        (None, None) => (plan, steps::next(run)),
+    }
 }

@@ -163,6 +163,31 @@ impl SolrBackup {
         self.spec.recurrence.as_ref().filter(|recurrence| !recurrence.disabled)
     }
 
+    /// Whether the run has finished and the next is this near. With no stored time, the operator may work out one
+    /// that has already passed.
+    pub fn is_due_within(&self, margin: SignedDuration, now: Timestamp) -> bool {
+        self.status.run.finished
+            && self.schedule().is_some()
+            && self.status.next_scheduled_time.is_none_or(|next| next.duration_since(now) < margin)
+    }
+
+    /// Whether its runs take every collection of `other`'s cloud.
+    pub fn sweeps_beside(&self, other: &SolrBackup, operator: Option<Version>) -> bool {
+        self.metadata.namespace == other.metadata.namespace
+            && self.spec.solr_cloud == other.spec.solr_cloud
+            && self.spec.collections.is_empty()
+            && self.behaviour(operator).lists_collections
+    }
+
+    /// The earliest that the last backup of a collection that the status calls successful can have begun.
+    pub fn last_claim(&self, collection: &str) -> Option<Timestamp> {
+        let claims = |run: &&Run| run.phase(collection) == Phase::Succeeded;
+        match claims(&&self.status.run) {
+            true => self.earliest_start(collection),
+            false => self.status.history.iter().find(claims)?.entry(collection)?.start(),
+        }
+    }
+
     pub fn async_id(&self, collection: &str) -> String {
         format!("{}-{collection}", self.metadata.name)
     }

@@ -6,7 +6,7 @@ use super::moves::{Hand, Move, Stage};
 use super::{Goal, Purpose, edits};
 use crate::facts::Point;
 use crate::plan::{
-    Action, Batch, Code, Effect, NewBackup, Next, Part, Plan, PointAtRisk, Progress, Step, Write, words,
+    Action, Batch, Code, Effect, Finding, NewBackup, Next, Part, Plan, PointAtRisk, Progress, Step, Write, words,
 };
 
 type Round<'r, 'a> = Vec<(&'r Case<'a>, &'r Move)>;
@@ -112,12 +112,21 @@ fn waiting(run: &Assessment<'_>) -> Option<Progress> {
         (.., Some(RunNeed::Persisting)) if !super::findings::job_is_stuck(look) => "the persistence Job".to_owned(),
         _ => return None,
     };
-    Some(Progress {
-        done: run.cases().filter(|case| !case.phase.is_open()).count(),
-        total: run.tracks.len(),
-        unit: " done",
-        waiting_for,
-    })
+    Some(progress(run, waiting_for))
+}
+
+/// What may yet pass, such as an operator that is restarting, is waited out.
+pub fn watch(run: &Assessment<'_>, findings: &[Finding]) -> Next<Purpose> {
+    let is_blind = run.look.solr.as_ref().is_err_and(|failure| !failure.passing);
+    if run.look.backup.status.run.finished || is_blind || findings.iter().any(|finding| finding.code.is_dead_end()) {
+        return Next::Done;
+    }
+    Next::Wait(waiting(run).unwrap_or_else(|| progress(run, "the run to end".to_owned())))
+}
+
+fn progress(run: &Assessment<'_>, waiting_for: String) -> Progress {
+    let done = run.cases().filter(|case| !case.phase.is_open()).count();
+    Progress { done, total: run.tracks.len(), unit: " done", waiting_for }
 }
 
 fn purpose(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Purpose {
@@ -212,7 +221,7 @@ fn run_summary(need: RunNeed) -> &'static str {
     if need == RunNeed::FinishTime { "give the run its finish time" } else { "close the run" }
 }
 
-fn new_backup(run: &Assessment<'_>, collection: &str) -> NewBackup {
+pub fn new_backup(run: &Assessment<'_>, collection: &str) -> NewBackup {
     let at_risk = |points: &[Point], max: u32| {
         let evicted = points.iter().take((points.len() + 1).saturating_sub(max as usize));
         evicted.map(|point| PointAtRisk { id: point.id, start_time: point.start_time }).collect()

@@ -60,22 +60,26 @@ fn as_plugin(command: clap::Command) -> clap::Command {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    #[command(flatten)]
+    OnCluster(OnCluster),
+    /// Print a shell's completions
+    ///
+    /// Use it once, when you install solrctl.
+    #[command(after_help = "Example:\n  solrctl completions bash > ~/.local/share/bash-completion/completions/solrctl")]
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Debug, Subcommand)]
+pub enum OnCluster {
     Status(status::Args),
     Repair(repair::Args),
-    /// See and repair SolrBackups
+    /// See, repair, verify and restore SolrBackups
     #[command(subcommand, visible_alias = "backups")]
     Backup(backup::Command),
     /// See and edit the cluster-operation lock and its retry queue
     #[command(subcommand, visible_alias = "locks")]
     Lock(lock::Command),
     Snapshot(snapshot::Args),
-    /// Print a shell's completions
-    ///
-    /// Use it once, when you install solrctl.
-    #[command(after_help = "Example:\n  solrctl completions bash > ~/.local/share/bash-completion/completions/solrctl")]
-    Completions {
-        shell: clap_complete::Shell,
-    },
 }
 
 #[derive(Debug, Args)]
@@ -223,12 +227,16 @@ fn namespace(typed: &str) -> Result<String, String> {
     if is_label { Ok(typed.to_owned()) } else { Err("a namespace has only letters, digits and dashes".to_owned()) }
 }
 
+pub fn backup_name(typed: &str) -> Result<String, String> {
+    object_name(typed, &["solrbackup"])
+}
+
 pub fn cloud_name(typed: &str) -> Result<String, String> {
     object_name(typed, &["solrcloud", "solr", "statefulset", "sts"])
 }
 
 /// Takes `name`, or `kind/name` as `kubectl get -o name` prints it.
-pub fn object_name(typed: &str, kinds: &[&str]) -> Result<String, String> {
+fn object_name(typed: &str, kinds: &[&str]) -> Result<String, String> {
     let (kind, name) = typed.split_once('/').map_or((None, typed), |(kind, name)| (Some(kind.to_lowercase()), name));
     let is_known = |kind: String| {
         kind.split('.')

@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use clap::Subcommand;
 
-use super::args::{Driving, Writing, duration, object_name};
+use super::args::{Driving, Writing, backup_name, duration};
+use super::restore::{self, RestoreArgs, VerifyArgs};
 use super::session::Session;
 use crate::apply::{BackupJob, Outcome, Settings};
-use crate::backup::{Depth, Goal, Options, Report};
+use crate::backup::{Depth, Goal, Options, Report, State};
 use crate::observe::{Pick, Survey};
 use crate::plan::{Exit, Failure};
 use crate::ui::{self, Item, Output, Page};
@@ -27,7 +28,7 @@ pub enum Command {
     /// Use it to learn why a backup is stuck, or to see that its last run really left its points.
     #[command(after_help = "Example:\n  solrctl backup show nightly -n search")]
     Show {
-        #[arg(value_parser = name)]
+        #[arg(value_parser = backup_name)]
         name: String,
     },
     /// Bring SolrBackups and Solr back into agreement, and see their runs to the end
@@ -38,7 +39,7 @@ pub enum Command {
         solrctl backup reconcile nightly -n search\n  solrctl backup reconcile -n search --yes --timeout 2h")]
     Reconcile {
         /// [default: all in the namespace]
-        #[arg(value_name = "NAME", value_parser = name)]
+        #[arg(value_name = "NAME", value_parser = backup_name)]
         names: Vec<String>,
         #[command(flatten)]
         writing: Writing,
@@ -51,7 +52,7 @@ pub enum Command {
     /// stay successful. It starts no backup and deletes no data.
     #[command(after_help = "Example:\n  solrctl backup abort nightly -n search --dry-run")]
     Abort {
-        #[arg(value_parser = name)]
+        #[arg(value_parser = backup_name)]
         name: String,
         #[command(flatten)]
         writing: Writing,
@@ -59,10 +60,37 @@ pub enum Command {
         #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = duration)]
         timeout: Duration,
     },
-}
-
-fn name(typed: &str) -> Result<String, String> {
-    object_name(typed, &["solrbackup"])
+    Verify(VerifyArgs),
+    Restore(RestoreArgs),
+    /// Have the operator start a recurring backup's next run now, and wait for the result
+    ///
+    /// Use it before an upgrade or another risky change. The schedule carries on afterwards. Each new backup can evict
+    /// the oldest restore point, which the plan names.
+    #[command(after_help = "Example:\n  solrctl backup run nightly -n search --dry-run")]
+    Run {
+        #[arg(value_parser = backup_name)]
+        name: String,
+        #[command(flatten)]
+        writing: Writing,
+        /// Stop waiting after this long; 0 for never. The run goes on
+        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
+        timeout: Duration,
+        /// Return as soon as the operator has opened the run
+        #[arg(long)]
+        no_wait: bool,
+    },
+    /// Wait until a SolrBackup's run has ended
+    ///
+    /// Use it in a pipeline. It only reads. The exit code is 0 if the run succeeded, 3 if it failed or is stuck for
+    /// good, and 5 if it is still open at the timeout.
+    #[command(after_help = "Example:\n  solrctl backup wait nightly -n search --timeout 30m")]
+    Wait {
+        #[arg(value_parser = backup_name)]
+        name: String,
+        /// Give up after this long; 0 for never
+        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
+        timeout: Duration,
+    },
 }
 
 pub async fn run(command: &Command, mut session: Session) -> Result<Output, Failure> {
@@ -88,7 +116,50 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
             let options = Options { rules: session.rules.clone(), goal: Goal::Abort, ..Options::default() };
             write(&session, std::slice::from_ref(name), &options, settings).await
         }
+        Command::Verify(args) => restore::verify(args, session).await,
+        Command::Restore(args) => restore::restore(args, session).await,
+        Command::Run { name, writing, timeout, no_wait } => {
+            let settings = session.begin_writing(writing, *timeout, !no_wait)?;
+            start(&session, name, settings).await
+        }
+        Command::Wait { name, timeout } => {
+            let settings = session.begin_waiting(*timeout);
+            let item = pursue(&session, name, Goal::Watch, settings).await?;
+            Ok(ended(&session, item))
+        }
     }
+}
+
+async fn pursue(session: &Session, name: &str, goal: Goal, settings: Settings) -> Result<Item<Report>, Failure> {
+    let (names, options) = ([name.to_owned()], Options { rules: session.rules.clone(), goal, ..Options::default() });
+    session.check_one_namespace(&names)?;
+    let look = session.glance_at_backups(&names).await?.looks.pop();
+    let items = session.carry_out(look.map(|look| BackupJob::new(look, &options)).as_mut_slice(), settings).await;
+    items.into_iter().next().ok_or_else(|| Failure::not_selected("SolrBackup", name))
+}
+
+async fn start(session: &Session, name: &str, settings: Settings) -> Result<Output, Failure> {
+    let asked = pursue(session, name, Goal::Start, settings).await?;
+    if asked.error.is_some() {
+        return Ok(output(session, Page::default(), Exit::Fine, vec![asked]));
+    } else if settings.dry_run {
+        let mut page = Page::proposal(&format!("SolrBackup {}/{name}", asked.report.namespace), &[], &asked.plan);
+        page.dry_run_footer(true);
+        return Ok(output(session, page, Exit::ProblemRemains, vec![asked]));
+    }
+    let watched = pursue(session, name, Goal::Watch, settings).await?;
+    Ok(ended(session, Item { applied: asked.applied, ..watched }))
+}
+
+/// Judged by its run: what only puts a later one at risk is shown, and no more.
+fn ended(session: &Session, item: Item<Report>) -> Output {
+    let verdict = match item.report.state {
+        State::Succeeded | State::Running | State::AtRisk => Exit::Fine,
+        State::Failed | State::Stuck => Exit::ProblemRemains,
+        State::Unknown => Exit::Error,
+    };
+    let items = vec![item];
+    output(session, ui::backups::show(&items, session.now()), verdict, items)
 }
 
 pub async fn look(
@@ -118,8 +189,8 @@ async fn write(session: &Session, names: &[String], options: &Options, settings:
     session.check_one_namespace(names)?;
     let survey =
         session.survey_backups(Pick::Named(names), Depth::Everything, options, Some(settings.deadline)).await?;
-    let items =
-        session.carry_out(survey.looks.into_iter().map(|look| BackupJob::new(look, options)).collect(), settings).await;
+    let mut jobs: Vec<BackupJob> = survey.looks.into_iter().map(|look| BackupJob::new(look, options)).collect();
+    let items = session.carry_out(&mut jobs, settings).await;
     // Abort was asked to close the run, whatever is wrong with it.
     let counts = |_: &&Item<Report>| options.goal != Goal::Abort;
     let has_plan = settings.dry_run && items.iter().any(|item| !item.plan.is_empty());

@@ -10,7 +10,7 @@ use crate::apply::{LockJob, Outcome};
 use crate::lock::{Edit, Options, Report};
 use crate::observe::Survey;
 use crate::plan::{Exit, Failure};
-use crate::ui::{self, Item, Output};
+use crate::ui::{self, Item, Output, Tone};
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
@@ -48,6 +48,19 @@ pub enum Command {
     /// Use it after a mistaken edit. It applies only while lock and queue are still what that edit left.
     #[command(after_help = "Example:\n  solrctl lock undo example -n search --dry-run")]
     Undo(Target),
+    /// Wait until lock and retry queue are empty
+    ///
+    /// Use it in a pipeline, after a change of the SolrCloud. It only reads. The exit code is 0 once they are, 3 if the
+    /// operator cannot read them, and 5 if work goes on at the timeout.
+    #[command(after_help = "Example:\n  solrctl lock wait example -n search --timeout 30m")]
+    Wait {
+        /// The SolrCloud, or its StatefulSet
+        #[arg(value_parser = cloud_name)]
+        cloud: String,
+        /// Give up after this long; 0 for never
+        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
+        timeout: Duration,
+    },
 }
 
 #[derive(Debug, Subcommand)]
@@ -97,6 +110,7 @@ pub struct Target {
 pub async fn run(command: &Command, session: Session) -> Result<Output, Failure> {
     let (target, edit) = match command {
         Command::Show { cloud } => return show(&session, cloud.as_slice()).await,
+        Command::Wait { cloud, timeout } => return wait(session, cloud, *timeout).await,
         Command::Clear(target) => (target, Edit::Clear),
         Command::Requeue(target) => (target, Edit::Requeue),
         Command::Nudge(target) => (target, Edit::Nudge),
@@ -123,20 +137,35 @@ async fn show(session: &Session, names: &[String]) -> Result<Output, Failure> {
     Ok(Output::new(page, super::blindness(&items)).with_clouds(items).with_errors(unreadable))
 }
 
+async fn wait(mut session: Session, cloud: &str, timeout: Duration) -> Result<Output, Failure> {
+    let (names, settings) = ([cloud.to_owned()], session.begin_waiting(timeout));
+    session.check_one_namespace(&names)?;
+    let options = Options { rules: session.rules.clone(), waits: true, ..Options::default() };
+    let look = session.survey_locks(&names, &options, Some(settings.deadline)).await?.looks.pop();
+    let mut job = [LockJob::new(look.ok_or_else(|| Failure::not_selected("SolrCloud", cloud))?, &options)];
+    let items = session.carry_out(&mut job, settings).await;
+
+    // It was asked about lock and queue, and is judged by those. What else is wrong is shown.
+    let ([LockJob { look, .. }], mut page) = (&job, ui::locks::show(&items));
+    if let Some(unbegun) = look.next_operation(&[]).filter(|_| look.is_idle()) {
+        page.line(Tone::Warning, &format!("The spec asks for {unbegun}, which the operator has not begun."));
+    }
+    let verdict = if look.is_idle() { Exit::Fine } else { Exit::ProblemRemains };
+    Ok(Output::new(page, verdict).with_clouds(items))
+}
+
 async fn change(mut session: Session, target: &Target, edit: Edit) -> Result<Output, Failure> {
     let (names, dry_run) = (std::slice::from_ref(&target.cloud), target.writing.dry_run);
     session.check_one_namespace(names)?;
     let settings = session.begin_writing(&target.writing, target.timeout, true)?;
     let options =
-        Options { rules: session.rules.clone(), edit: Some(edit), expect: target.expect.clone(), rehearses: false };
+        Options { rules: session.rules.clone(), edit: Some(edit), expect: target.expect.clone(), ..Options::default() };
     let Survey { looks, unreadable, .. } = session.survey_locks(names, &options, Some(settings.deadline)).await?;
-    let items = session.carry_out(looks.into_iter().map(|look| LockJob::new(look, &options)).collect(), settings).await;
+    let mut jobs: Vec<LockJob> = looks.into_iter().map(|look| LockJob::new(look, &options)).collect();
+    let items = session.carry_out(&mut jobs, settings).await;
 
     if items.is_empty() {
-        return Err(Failure::error(
-            format!("SolrCloud {} is gone, or lacks the labels of --selector", target.cloud),
-            "see what there is with lock show",
-        ));
+        return Err(Failure::not_selected("SolrCloud", &target.cloud));
     }
     // It was asked for one edit, and is judged by that. What else is wrong is shown.
     let remains = |item: &Item<Report>| {

@@ -5,6 +5,7 @@ mod backup;
 mod files;
 mod lock;
 mod repair;
+mod restore;
 mod session;
 mod snapshot;
 mod status;
@@ -18,7 +19,7 @@ use crate::apply::{Interrupt, Job, Outcome, Settings};
 use crate::plan::{Code, Exit, Failure, Finding};
 use crate::seams::Console;
 use crate::ui::{Format, Item, Output};
-use args::Command;
+use args::{Command, OnCluster};
 use session::Session;
 
 /// `world` is awaited only once the arguments are known to make sense.
@@ -29,22 +30,21 @@ pub async fn run(
     interrupt: Interrupt,
 ) -> Output {
     let command = async {
-        if cli.global.output == Format::Prometheus && !matches!(cli.command, Command::Status(_)) {
+        if cli.global.output == Format::Prometheus && !matches!(cli.command, Command::OnCluster(OnCluster::Status(_))) {
             return Err(Failure::usage("only status has -o prometheus", "use -o json"));
         }
-        // Before the session, which would need a kubeconfig.
-        if let Command::Completions { shell } = cli.command {
-            return Ok(Output::verbatim(completions(shell), Exit::Fine));
-        }
+        let command = match &cli.command {
+            Command::Completions { shell } => return Ok(Output::verbatim(completions(*shell), Exit::Fine)),
+            Command::OnCluster(command) => command,
+        };
         let session = Session::open(cli, world, console, interrupt.clone()).await?;
         let context = session.context.clone();
-        let mut output = match &cli.command {
-            Command::Status(args) => status::run(args, &session, cli.global.output).await?,
-            Command::Repair(args) => repair::run(args, session).await?,
-            Command::Backup(command) => backup::run(command, session).await?,
-            Command::Lock(command) => lock::run(command, session).await?,
-            Command::Snapshot(args) => snapshot::run(args, &session).await?,
-            Command::Completions { shell } => Output::verbatim(completions(*shell), Exit::Fine),
+        let mut output = match command {
+            OnCluster::Status(args) => status::run(args, &session, cli.global.output).await?,
+            OnCluster::Repair(args) => repair::run(args, session).await?,
+            OnCluster::Backup(command) => backup::run(command, session).await?,
+            OnCluster::Lock(command) => lock::run(command, session).await?,
+            OnCluster::Snapshot(args) => snapshot::run(args, &session).await?,
         };
         output.document.iter_mut().for_each(|document| document.context = Some(context.clone()));
         Ok(output)

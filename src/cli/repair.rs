@@ -55,7 +55,7 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     )?;
     let lock_jobs = locks.looks.into_iter().map(|look| Either::First(LockJob::new(look, &for_locks)));
     let backup_jobs = backups.looks.into_iter().map(|look| Either::Second(BackupJob::new(look, &for_backups)));
-    let items = session.carry_out(lock_jobs.chain(backup_jobs).collect(), settings).await;
+    let items = session.carry_out(&mut lock_jobs.chain(backup_jobs).collect::<Vec<_>>(), settings).await;
 
     let has_plan = settings.dry_run && items.iter().any(|item| !item.plan.is_empty());
     let verdict = Exit::worst(

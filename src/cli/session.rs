@@ -1,5 +1,6 @@
 //! Resolves the flags into all that a command works with.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -14,6 +15,7 @@ use crate::k8s::{self, ClusterChoice, Kube};
 use crate::lock;
 use crate::observe::{Access, Cache, Observer, Pick, Scope, Snapshot, Survey};
 use crate::plan::{Check, Failure, Rules};
+use crate::restore::{self, Aim, Ground};
 use crate::seams::{Clock, ClusterClock, Console, KubeWire, Level};
 use crate::solr::{Dialer, HttpDialer, Limits, SolrUrl};
 use crate::ui::{Item, Page, Tone};
@@ -124,6 +126,27 @@ impl Session {
         }
     }
 
+    /// With every listing, and no second look: nothing that a restore rests on needs one.
+    pub async fn glance_at_backups(&self, names: &[String]) -> Result<Survey<backup::Look>, Failure> {
+        let options = backup::Options::default();
+        self.survey_backups(Pick::Named(names), Depth::Everything, &options, Some(Instant::now())).await
+    }
+
+    pub async fn look_for_restore(&self, source: backup::Look, aim: Aim<'_>) -> Result<restore::Look, Failure> {
+        match &self.source {
+            Source::Live(observer) => observer.look_for_restore(source, aim).await,
+            Source::File(snapshot) => Ok(snapshot.look_for_restore(source, aim)),
+        }
+    }
+
+    /// What a trial restore would meet in each of these clouds that can be asked.
+    pub async fn grounds(&self, backups: &[backup::Look]) -> BTreeMap<String, Result<Ground, Failure>> {
+        match &self.source {
+            Source::Live(observer) => observer.grounds(backups).await,
+            Source::File(snapshot) => snapshot.grounds.clone(),
+        }
+    }
+
     pub async fn survey_locks(
         &self,
         names: &[String],
@@ -136,28 +159,27 @@ impl Session {
         }
     }
 
-    /// Starts the command's `--timeout`, which no single request may outlast.
     pub fn begin_writing(&mut self, writing: &Writing, timeout: Duration, waits: bool) -> Result<Settings, Failure> {
-        let timeout = if timeout.is_zero() { NEVER } else { timeout };
         self.rules.forced.extend(writing.forced());
         match &mut self.source {
-            Source::Live(observer) => {
-                let request_timeout = observer.kube.timeout.min(timeout);
-                (observer.kube.timeout, observer.access.limits.timeout) = (request_timeout, request_timeout);
-                observer.access.trust_url = self.rules.forces(Check::SolrIdentity);
-            }
+            Source::Live(observer) => observer.access.trust_url = self.rules.forces(Check::SolrIdentity),
             Source::File(_) if writing.dry_run => {}
             Source::File(_) => {
                 return Err(Failure::usage("nothing can be written with --from", "add --dry-run, or leave out --from"));
             }
         }
-        Ok(Settings {
-            dry_run: writing.dry_run,
-            approves_all: writing.yes,
-            waits,
-            max_new_backups: None,
-            deadline: Instant::now() + timeout,
-        })
+        Ok(Settings { dry_run: writing.dry_run, approves_all: writing.yes, waits, ..self.begin_waiting(timeout) })
+    }
+
+    /// Starts the command's `--timeout`, which no single request may outlast.
+    pub fn begin_waiting(&mut self, timeout: Duration) -> Settings {
+        let timeout = if timeout.is_zero() { NEVER } else { timeout };
+        if let Source::Live(observer) = &mut self.source {
+            let request_timeout = observer.kube.timeout.min(timeout);
+            (observer.kube.timeout, observer.access.limits.timeout) = (request_timeout, request_timeout);
+        }
+        let deadline = Instant::now() + timeout;
+        Settings { dry_run: false, approves_all: false, waits: true, max_new_backups: None, deadline }
     }
 
     /// A name is only unique within a namespace.
@@ -172,14 +194,12 @@ impl Session {
     }
 
     /// Runs the jobs, or in a dry run only foresees them.
-    pub async fn carry_out<J: Job>(&self, mut jobs: Vec<J>, settings: Settings) -> Vec<Item<J::Report>> {
+    pub async fn carry_out<J: Job>(&self, jobs: &mut [J], settings: Settings) -> Vec<Item<J::Report>> {
         let outcomes = match &self.source {
-            Source::Live(observer) if !settings.dry_run => {
-                apply::run(observer, &mut jobs, settings, &self.interrupt).await
-            }
-            _ => apply::foresee(&jobs, settings),
+            Source::Live(observer) if !settings.dry_run => apply::run(observer, jobs, settings, &self.interrupt).await,
+            _ => apply::foresee(jobs, settings),
         };
-        jobs.into_iter().zip(outcomes).map(|(job, outcome)| super::item(&job, outcome)).collect()
+        jobs.iter().zip(outcomes).map(|(job, outcome)| super::item(job, outcome)).collect()
     }
 
     /// Such as "No SolrBackups in namespace prod".

@@ -34,7 +34,8 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
     )?;
     let counts =
         format!("{} and {}", words::count(clouds.looks.len(), "cloud"), words::count(backups.looks.len(), "backup"));
-    let snapshot = Snapshot::new(
+    let grounds = session.grounds(&backups.looks).await;
+    let mut snapshot = Snapshot::new(
         session.now(),
         session.context.clone(),
         &session.scope,
@@ -42,6 +43,7 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
         clouds,
         backups,
     );
+    snapshot.grounds = grounds;
     // That a Solr could not be asked is part of the observation, and --from reports it.
     let Some(path) = &args.file else { return Ok(Output::verbatim(ui::json(&snapshot), Exit::Fine)) };
     save(path, &ui::json(&snapshot))?;

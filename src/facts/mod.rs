@@ -1,15 +1,19 @@
 //! What Kubernetes and Solr say, as plain data. The clients fill these in and the deciders read them.
 
 mod cloud;
+mod collection;
 mod operator;
 mod pod;
+mod scratch;
 mod solr;
 mod statefulset;
 mod steady;
 
 pub use cloud::{Repository, SolrCloud, TlsSpec, quantity};
+pub use collection::{Collection, Contents, Origin, Shard};
 pub use operator::{Behaviour, Lease, Operator, Presence, Version};
 pub use pod::{Condition, Pod};
+pub use scratch::Scratch;
 pub use solr::{Listing, Point, Record};
 pub use statefulset::{Event, StatefulSet};
 pub use steady::Steady;

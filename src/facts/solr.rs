@@ -57,6 +57,13 @@ pub struct Point {
     pub id: i64,
     pub start_time: Timestamp,
     pub end_time: Option<Timestamp>,
+    /// Of its whole index, though files may be shared with other points.
+    pub size_bytes: Option<u64>,
+    pub index_files: Option<u64>,
+    pub shards: Option<u64>,
+    /// The alias that it was made through, which the operator never does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub alias: Option<String>,
 }
 
 /// The answer to LISTBACKUP.

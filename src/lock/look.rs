@@ -74,6 +74,12 @@ impl Look {
         self.stored().queued().unwrap_or_default()
     }
 
+    /// No lock, and nothing queued.
+    pub fn is_idle(&self) -> bool {
+        let stored = self.stored();
+        stored.lock.is_none() && stored.queued().is_ok_and(|queue| queue.is_empty())
+    }
+
     pub fn record(&self, id: &str) -> Option<&Record> {
         self.solr.as_ref().ok()?.records.get(id)
     }

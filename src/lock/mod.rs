@@ -11,6 +11,7 @@ mod report;
 mod steps;
 mod trouble;
 mod undo;
+mod wait;
 
 pub use edit::Edit;
 pub use look::{Look, Memory, SolrSide};
@@ -32,17 +33,20 @@ pub struct Options {
     pub expect: Option<String>,
     /// Look for as long as a dry run of any edit would, as a snapshot must.
     pub rehearses: bool,
+    /// With no edit: until lock and queue are empty.
+    pub waits: bool,
 }
 
 pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Option<Sent>>, Report) {
     let (findings, second_look) = findings::all(look, &options.rules);
     let (plan, next) = match &options.edit {
         Some(edit) => steps::decide(look, attempts, options, edit),
+        None if options.waits => (Plan::default(), wait::next(look, &findings, &options.rules)),
         None => (Plan::default(), Next::Done),
     };
     let second_look = match &next {
         Next::Stop(_) => None,
-        Next::Confirm(until) => second_look.max(Some(*until)),
+        Next::Confirm(until) if !options.waits => second_look.max(Some(*until)),
         _ => second_look.max(steps::rehearsal(look, &options.rules).filter(|_| options.rehearses)),
     };
     let edit = attempts.made().zip(options.edit.as_ref()).map(|(sent, edit)| {

@@ -66,9 +66,7 @@ impl Stored {
 
     /// Scripts and undo records hold this, so it must stay the same in every release.
     pub fn fingerprint(&self, statefulset_uid: &str) -> String {
-        let identity = serde_json::json!([statefulset_uid, self.lock, self.queue]).to_string();
-        let digest = ring::digest::digest(&ring::digest::SHA256, identity.as_bytes());
-        digest.as_ref().iter().take(6).map(|byte| format!("{byte:02x}")).collect()
+        crate::plan::words::digest(&serde_json::json!([statefulset_uid, self.lock, self.queue]).to_string(), 6)
     }
 }
 

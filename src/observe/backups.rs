@@ -45,9 +45,11 @@ impl Observer {
         let pods = async { if self.access.url.is_none() { self.solr_pods(RECENT).await.ok() } else { None } };
         let around = futures::join!(self.surroundings(Duration::ZERO), pods).0?;
         let unreadable = [around.backups.unreadable.clone(), around.clouds.unreadable.clone()].concat();
-        let mut chosen = self
-            .choose(resources::backups, &around.backups.items, |it| &it.metadata, pick.names(), &unreadable)
-            .await?;
+        let all = &around.backups.items;
+        let mut chosen = match pick {
+            Pick::Uids(_) => all.iter().collect(),
+            _ => self.choose(resources::backups, all, |it| &it.metadata, pick.names(), &unreadable).await?,
+        };
         chosen.retain(|backup| pick.includes(backup));
         self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.spec.solr_cloud.as_str())))?;
         let subjects =
@@ -79,9 +81,8 @@ impl Observer {
         let around = self.surroundings(RECENT).await?;
         let (began, object) = (self.clock.now(), earlier.backup.to_ref());
         let now: Option<SolrBackup> = self.kube.get(object.resource, Some(&object.namespace), &object.name).await?;
-        let mut backup = now.filter(|now| now.metadata.uid == object.uid).ok_or_else(|| {
-            Failure::error(format!("{object} was deleted meanwhile"), "if it has been created again, run this again")
-        })?;
+        let mut backup =
+            now.filter(|now| now.metadata.uid == object.uid).ok_or_else(|| Failure::deleted_meanwhile(&object))?;
         let superseded = backup.rewind_to_run_after(earlier.backup.status.history.first());
         let subject = Subject { backup, superseded, earlier: Some(earlier) };
         let looks = self.look_at(&around, began, vec![subject], Depth::Following).await?;

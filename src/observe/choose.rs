@@ -16,6 +16,8 @@ const SET_SUFFIX: &str = "-solrcloud";
 pub enum Pick<'a> {
     Named(&'a [String]),
     OfCloud(Option<&'a str>),
+    /// Whatever the selector says.
+    Uids(&'a [String]),
 }
 
 impl<'a> Pick<'a> {
@@ -25,7 +27,11 @@ impl<'a> Pick<'a> {
 
     pub fn includes(self, backup: &SolrBackup) -> bool {
         let cloud = backup.spec.solr_cloud.as_str();
-        !matches!(self, Pick::OfCloud(Some(typed)) if typed != cloud && typed.strip_suffix(SET_SUFFIX) != Some(cloud))
+        match self {
+            Pick::OfCloud(Some(typed)) => typed == cloud || typed.strip_suffix(SET_SUFFIX) == Some(cloud),
+            Pick::Uids(uids) => uids.contains(&backup.metadata.uid),
+            Pick::OfCloud(None) | Pick::Named(_) => true,
+        }
     }
 }
 

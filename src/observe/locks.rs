@@ -69,12 +69,7 @@ impl Observer {
             self.kube.list::<Pod>(resources::PODS, Query { namespace, labels: Some(&selector), fields: None }),
             self.sightings(RECENT),
         );
-        let gone = || {
-            Failure::error(
-                format!("{} was deleted meanwhile", old.title()),
-                "if it has been created again, run this again",
-            )
-        };
+        let gone = || Failure::deleted_meanwhile(&old.title());
         let (cloud, set) = (Rc::new(cloud?.ok_or_else(gone)?), set?.unwrap_or_default());
         self.look_at_lock(began, cloud, set, &pods?.whole()?, &sightings, Some(earlier)).await
     }

@@ -6,6 +6,7 @@ mod choose;
 mod locks;
 mod operator;
 mod reach;
+mod restores;
 mod snapshot;
 
 pub use choose::Pick;

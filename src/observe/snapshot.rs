@@ -3,6 +3,7 @@
 //! It holds only the fields that solrctl reads. Secrets, pod templates and foreign annotations never reach a look.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
@@ -10,9 +11,10 @@ use serde::{Deserialize, Serialize};
 use super::choose::cloud_named;
 use super::{Pick, Scope, Survey};
 use crate::backup::{self, Depth};
-use crate::facts::Meta;
+use crate::facts::{Collection, Meta, Record, Scratch};
 use crate::lock;
 use crate::plan::Failure;
+use crate::restore::{self, Aim, Ground};
 
 const VERSION: u32 = 1;
 const SOURCE: &str = "the snapshot";
@@ -32,6 +34,9 @@ pub struct Snapshot {
     backups: Vec<backup::Look>,
     /// Objects that could not be parsed.
     errors: Vec<Failure>,
+    /// What a restore would meet, by cloud. The first snapshots have none.
+    #[serde(default)]
+    pub grounds: BTreeMap<String, Result<Ground, Failure>>,
 }
 
 impl Snapshot {
@@ -53,6 +58,7 @@ impl Snapshot {
             clouds: [clouds.earlier, clouds.looks].concat(),
             backups: [backups.earlier, backups.looks].concat(),
             errors: [clouds.unreadable, backups.unreadable].concat(),
+            grounds: BTreeMap::new(),
         }
     }
 
@@ -111,6 +117,23 @@ impl Snapshot {
         let clouds: Vec<_> = looks.iter().map(|look| look.cloud.clone()).collect();
         let names: Vec<String> = names.iter().map(|name| cloud_named(name, &clouds)).collect();
         self.named(looks, scope, "SolrCloud", &names, |look| &look.cloud.metadata)
+    }
+
+    /// Nobody knew then which restore would be asked for, so no request of one is held.
+    pub fn look_for_restore(&self, source: backup::Look, aim: Aim<'_>) -> restore::Look {
+        let ground = source.cloud.as_deref().ok_or_else(Failure::cloud_is_gone).and_then(|cloud| {
+            let lacking = || Failure::error(format!("{SOURCE} lacks what a restore needs"), "take a new one");
+            let ground = self.grounds.get(&cloud.title()).ok_or_else(lacking)?.clone()?;
+            let Aim::Restore { into, .. } = aim else { return Ok(ground) };
+            let taken = source.existing().iter().filter(|name| *name == into);
+            let collections = taken.map(|name| (name.clone(), Collection::default())).collect();
+            Ok(Ground { async_id: aim.async_id(&Scratch::of(cloud)), record: Record::NotFound, collections, ..ground })
+        });
+        let last = replay(self.backups.iter().cloned(), &Scope::default(), |it| &it.backup.metadata, |look, _| look);
+        let backups = last.into_iter().map(|look| look.backup);
+        let sweepers = backups.filter(|it| it.sweeps_beside(&source.backup, source.operator.version)).collect();
+        let (began, basis, operator) = (source.ended, source.backup.to_ref(), source.operator.clone());
+        restore::Look { began, source: Rc::new(source), basis, sweepers, operator, ground, count: None, steady: None }
     }
 
     fn named<Look>(

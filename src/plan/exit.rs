@@ -75,6 +75,21 @@ impl Failure {
         Failure::refused(format!("{object} is not changed on the word of another cloud's Solr: {evidence}"), hint)
     }
 
+    pub fn deleted_meanwhile(object: &impl std::fmt::Display) -> Failure {
+        Failure::error(format!("{object} was deleted meanwhile"), "if it has been created again, run this again")
+    }
+
+    pub fn cloud_is_gone() -> Failure {
+        Failure::error("the SolrCloud is gone", "run this again")
+    }
+
+    pub fn not_selected(kind: &str, name: &str) -> Failure {
+        Failure::error(
+            format!("{kind} {name} is gone, or lacks the labels of --selector"),
+            "see what there is with status",
+        )
+    }
+
     pub fn passing(self, passing: bool) -> Failure {
         Failure { passing, ..self }
     }

@@ -70,6 +70,11 @@ codes! {
     V060FinishPanic "v060-finish-panic" Warning,
     LegacyWipeHazard "legacy-wipe-hazard" Warning,
     LegacyPersistenceStuck "legacy-persistence-stuck" Critical,
+    NoRestorePoint "no-restore-point" Critical,
+    RestorePointTooOld "restore-point-too-old" Critical,
+    RestoreFailed "restore-failed" Critical,
+    RestoreUnchecked "restore-unchecked" Critical,
+    LeftoverScratch "leftover-scratch" Info,
     LockStalled "lock-stalled" Critical,
     LockRequestRunning "lock-request-running" Info,
     LockRequestFailed "lock-request-failed" Critical,
@@ -99,6 +104,19 @@ impl Code {
         Code::PodLeftUnready,
         Code::StaleOperationRecord,
     ];
+
+    /// Waiting is in vain: the operator never gets past it by itself.
+    pub fn is_dead_end(self) -> bool {
+        use Code::*;
+        matches!(
+            self,
+            DuplicateAsyncId | RequestLost | OrphanEntry | LockMalformed | QueueMalformed | QueueConflictingScale
+        )
+    }
+
+    pub fn is_of_a_restore(self) -> bool {
+        matches!(self, Code::RestoreFailed | Code::RestoreUnchecked)
+    }
 }
 
 impl Serialize for Code {
@@ -144,6 +162,14 @@ impl Finding {
             possible_causes: Vec::new(),
             remedy: Remedy::default(),
         }
+    }
+
+    /// About these collections, each with its line of evidence, if there are any. `{}` in the summary stands for them.
+    pub fn about(code: Code, summary: &str, collections: impl Iterator<Item = (String, String)>) -> Option<Finding> {
+        let (collections, evidence): (Vec<String>, Vec<String>) = collections.unzip();
+        let finding = (!collections.is_empty())
+            .then(|| Finding::new(code, summary.replacen("{}", &words::list(&collections), 1)))?;
+        Some(Finding { collections, evidence, ..finding })
     }
 
     pub fn solr_unreachable(failure: &Failure) -> Finding {
@@ -195,7 +221,7 @@ impl Finding {
     pub fn exit(&self) -> Exit {
         match (self.code, self.severity) {
             (_, Severity::Info) => Exit::Fine,
-            (Code::SolrUnreachable | Code::RepositoryUnreadable, _) => Exit::Error,
+            (Code::SolrUnreachable | Code::RepositoryUnreadable | Code::RestoreUnchecked, _) => Exit::Error,
             _ => Exit::ProblemRemains,
         }
     }

@@ -9,7 +9,7 @@ pub mod words;
 pub use exit::{Exit, Failure};
 pub use finding::{Code, Finding, Remedy, Severity};
 pub use rules::{Check, Rules};
-pub use step::{Answer, BackupRequest, Batch, ObjectRef, Part, Resource, Step, Write};
+pub use step::{Answer, BackupRequest, Batch, ObjectRef, Part, Resource, RestoreRequest, Step, Write};
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -85,6 +85,8 @@ pub enum Effect {
     EditLock,
     RestorePod,
     Nudge,
+    Restore,
+    DeleteScratch,
 }
 
 /// A backup that the plan starts, or makes the operator start.

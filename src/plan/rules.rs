@@ -22,6 +22,8 @@ pub enum Check {
     SpecMismatch,
     /// An undo would bring back annotations that the operator cannot handle
     UnsoundState,
+    /// A run that takes all collections is open or soon due, and would take a scratch collection too
+    BackupRun,
 }
 
 impl Check {

@@ -54,6 +54,17 @@ pub struct BackupRequest {
     pub max_points: Option<u32>,
 }
 
+/// The parameters of Solr's RESTORE.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RestoreRequest {
+    pub from: BackupRequest,
+    pub point: i64,
+    pub into: String,
+    pub async_id: String,
+    /// With a configset of its own, and one replica of each shard.
+    pub is_trial: bool,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Write {
     /// The executor adds the object's resourceVersion, so no patch can be unconditional.
@@ -68,6 +79,11 @@ pub enum Write {
         began: Option<Timestamp>,
     },
     Submit(BackupRequest),
+    /// If its target is still neither a collection nor an alias.
+    Restore(RestoreRequest),
+    /// A collection, if it is still provably a trial's.
+    DeleteScratch(String),
+    DeleteConfigset(String),
 }
 
 #[derive(Clone, Debug)]

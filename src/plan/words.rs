@@ -44,6 +44,19 @@ pub fn span(duration: SignedDuration) -> String {
     }
 }
 
+/// In binary units, as Kubernetes sizes a volume.
+pub fn size(bytes: u64) -> String {
+    let units = [("TiB", 40), ("GiB", 30), ("MiB", 20), ("KiB", 10)];
+    let unit = units.into_iter().find(|(_, shift)| bytes >> shift > 0);
+    unit.map_or(format!("{bytes} B"), |(unit, shift)| format!("{:.1} {unit}", bytes as f64 / (1_u64 << shift) as f64))
+}
+
+/// The first `bytes` of the text's SHA-256, in hexadecimal.
+pub fn digest(text: &str, bytes: usize) -> String {
+    let digest = ring::digest::digest(&ring::digest::SHA256, text.as_bytes());
+    digest.as_ref().iter().take(bytes).map(|byte| format!("{byte:02x}")).collect()
+}
+
 /// RFC 3339 in whole seconds, which is also how the operator stores a time.
 pub fn time(time: Timestamp) -> String {
     time.strftime("%Y-%m-%dT%H:%M:%SZ").to_string()

@@ -3,6 +3,7 @@
 mod credentials;
 mod http;
 pub mod reply;
+mod restore;
 mod route;
 mod tls;
 
@@ -123,12 +124,16 @@ impl Solr {
         let mut params = place(backup);
         params.extend([("collection", backup.collection.as_str()), ("async", &backup.async_id)]);
         params.extend(max_points.as_deref().map(|max| ("maxNumBackupPoints", max)));
+        self.start("BACKUP", &params).await
+    }
+
+    async fn start(&self, action: &str, params: &[(&str, &str)]) -> Answer {
         let _slot = self.slots.acquire().await;
-        match self.write("BACKUP", &params).await {
+        match self.write(&collections_api(action, params)).await {
             Ok(Ok(_)) => Answer::Applied,
             Ok(Err(Refusal::Error { message, .. })) if reply::is_duplicate(&message) => Answer::Duplicate,
             Ok(Err(Refusal::Error { status: 400, message })) => Answer::Rejected(message),
-            Ok(Err(refusal)) => self.unapplied("BACKUP", refusal),
+            Ok(Err(refusal)) => self.unapplied(action, refusal),
             Err(silence) => Answer::Unknown(silence.cause),
         }
     }
@@ -142,7 +147,7 @@ impl Solr {
         if !record.is_some_and(|record| still_holds(&record)) {
             return Answer::Outdated;
         }
-        match self.write("DELETESTATUS", &params).await {
+        match self.write(&collections_api("DELETESTATUS", &params)).await {
             Ok(Ok(json)) if reply::was_removed(&json) => Answer::Applied,
             Ok(Ok(_)) => Answer::Outdated,
             Ok(Err(refusal)) => self.unapplied("DELETESTATUS", refusal),
@@ -150,8 +155,8 @@ impl Solr {
         }
     }
 
-    async fn write(&self, action: &str, params: &[(&str, &str)]) -> Result<Result<Value, Refusal>, NoReply> {
-        Ok(reply::body(&self.send(&collections_api(action, params), self.limits.timeout).await?))
+    async fn write(&self, path: &str) -> Result<Result<Value, Refusal>, NoReply> {
+        Ok(reply::body(&self.send(path, self.limits.timeout).await?))
     }
 
     fn unapplied(&self, action: &str, refusal: Refusal) -> Answer {
@@ -165,12 +170,16 @@ impl Solr {
         &self,
         action: &str,
         params: &[(&str, &str)],
-        parse: fn(&Value) -> Option<T>,
+        parse: impl Fn(&Value) -> Option<T>,
     ) -> Result<T, Failure> {
+        self.ask_at(&collections_api(action, params), action, parse).await
+    }
+
+    async fn ask_at<T>(&self, path: &str, action: &str, parse: impl Fn(&Value) -> Option<T>) -> Result<T, Failure> {
         let mut untried = self.routes.len();
         let (reply, json) = loop {
             let taken = self.current.get();
-            let reply = self.read(&collections_api(action, params)).await?;
+            let reply = self.read(path).await?;
             untried = untried.saturating_sub(1);
             match reply::body(&reply).map_err(|refusal| self.explain(action, refusal)) {
                 Ok(json) => break (reply, json),
@@ -296,9 +305,10 @@ fn place(backup: &BackupRequest) -> Vec<(&str, &str)> {
 }
 
 fn collections_api(action: &str, params: &[(&str, &str)]) -> String {
+    query("/admin/collections", &[&[("action", action)], params].concat())
+}
+
+fn query(path: &str, params: &[(&str, &str)]) -> String {
     let mut query = form_urlencoded::Serializer::new(String::new());
-    format!(
-        "/admin/collections?{}",
-        query.append_pair("action", action).extend_pairs(params).append_pair("wt", "json").finish()
-    )
+    format!("{path}?{}", query.extend_pairs(params).append_pair("wt", "json").finish())
 }

@@ -3,10 +3,11 @@
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::facts::{Listing, Point, Record};
+use crate::facts::{Collection, Listing, Origin, Point, Record, Shard};
 use crate::seams::Reply;
 
 const MAX_MESSAGE_CHARS: usize = 600;
+const MEBIBYTE: f64 = 1_048_576.0;
 
 /// A reply that is not a success.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -118,6 +119,58 @@ pub fn live_nodes(json: &Value) -> Option<Vec<String>> {
     strings(json.pointer("/cluster/live_nodes")?)
 }
 
+pub fn aliases(json: &Value) -> Option<Vec<String>> {
+    Some(json.get("aliases")?.as_object()?.keys().cloned().collect())
+}
+
+pub fn configsets(json: &Value) -> Option<Vec<String>> {
+    strings(json.get("configSets")?)
+}
+
+pub fn documents(json: &Value) -> Option<u64> {
+    let is_partial = json.pointer("/responseHeader/partialResults").is_some_and(|partial| *partial != false);
+    json.pointer("/response/numFound")?.as_u64().filter(|_| !is_partial)
+}
+
+fn members<'a>(object: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> + use<'a> {
+    object.get(key).and_then(Value::as_object).into_iter().flat_map(|members| members.values())
+}
+
+pub fn collection(json: &Value, name: &str) -> Option<Collection> {
+    let collection = json.pointer("/cluster/collections")?.get(name)?;
+    let mut replicas = members(collection, "shards").flat_map(|shard| members(shard, "replicas"));
+    Some(Collection {
+        configset: collection.get("configName")?.as_str()?.to_owned(),
+        origin: replicas.find_map(|replica| Origin::parse(replica.get(Origin::PROPERTY)?.as_str()?)),
+    })
+}
+
+/// From COLSTATUS. The inner `None`: a shard is not active, or has no leader that describes its index.
+pub fn shards(json: &Value, name: &str) -> Option<Option<Vec<Shard>>> {
+    let shard = |(name, shard): (&String, &Value)| {
+        let index =
+            shard.pointer("/leader/segInfos").filter(|_| shard.get("state").is_some_and(|it| it == "active"))?;
+        let sum = |field: &str| {
+            members(index, "segments").try_fold(0_u64, |sum, segment| sum.checked_add(segment.get(field)?.as_u64()?))
+        };
+        Some(Shard {
+            name: name.clone(),
+            is_blank: index.pointer("/info/segmentsFileName")? == "segments_1" && sum("size")? == 0,
+            documents: sum("size")?.saturating_sub(sum("delCount")?),
+            segments: members(index, "segments").count() as u64,
+            bytes: sum("sizeInBytes")?,
+        })
+    };
+    let shards: Option<Vec<Shard>> = json.get(name)?.get("shards")?.as_object()?.iter().map(shard).collect();
+    Some(shards.filter(|shards| !shards.is_empty()))
+}
+
+/// As CLUSTERSTATUS and DELETE say it.
+pub fn is_no_such_collection(message: &str) -> bool {
+    (message.contains("Collection: ") && message.ends_with(" not found"))
+        || message.contains("Could not find collection")
+}
+
 pub fn is_duplicate(message: &str) -> bool {
     message.contains("same requestid already exists")
 }
@@ -148,8 +201,18 @@ pub fn listing(json: &Value, collection: &str) -> Option<Listing> {
         return Some(Listing::Unreadable(format!("this backup name holds another collection, {other}")));
     }
     let point = |point: &Value| {
-        let id = named(point, "backupId")?.as_i64()?;
-        Some(Point { id, start_time: time(point, "startTime")?, end_time: time(point, "endTime") })
+        Some(Point {
+            id: named(point, "backupId")?.as_i64()?,
+            start_time: time(point, "startTime")?,
+            end_time: time(point, "endTime"),
+            size_bytes: named(point, "indexSizeMB").and_then(Value::as_f64).map(|mb| (mb * MEBIBYTE).round() as u64),
+            index_files: named(point, "indexFileCount").and_then(Value::as_u64),
+            shards: named(point, "shardBackupIds").and_then(Value::as_object).map(|shards| shards.len() as u64),
+            alias: named(point, "collectionAlias")
+                .and_then(Value::as_str)
+                .filter(|it| *it != collection)
+                .map(str::to_owned),
+        })
     };
     let mut points: Vec<Point> = json.get("backups")?.as_array()?.iter().map(point).collect::<Option<_>>()?;
     points.sort_by_key(|point| point.id);

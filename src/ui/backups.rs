@@ -80,12 +80,7 @@ pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
     for Item { report, findings, .. } in items {
         headline(&mut page, report);
         page.field("Cloud", &report.cloud);
-        if let Some(location) = &report.location {
-            page.field(
-                "Repository",
-                &report.repository.iter().chain([location]).cloned().collect::<Vec<_>>().join(", at "),
-            );
-        }
+        page.repository(report.repository.as_deref(), report.location.as_deref());
         page.field("Schedule", report.schedule.as_deref().unwrap_or("none"));
         let times = [
             ("Started", report.start_time),

@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::Page;
 use crate::plan::{Exit, Failure, Finding, Plan, words};
+use crate::restore::{Restoration, Verification};
 use crate::{backup, lock};
 
 pub const SCHEMA_VERSION: u32 = 1;
@@ -58,6 +59,10 @@ pub struct Document {
     clouds: Option<Vec<Item<lock::Report>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     backups: Option<Vec<Item<backup::Report>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    verifications: Option<Vec<Item<Verification>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    restores: Option<Vec<Item<Restoration>>>,
     /// The command's own, and each object's once.
     errors: Vec<Failure>,
 }
@@ -104,6 +109,14 @@ impl Output {
 
     pub fn with_backups(self, items: Vec<Item<backup::Report>>) -> Output {
         self.with_items(items, |document| &mut document.backups)
+    }
+
+    pub fn with_verifications(self, items: Vec<Item<Verification>>) -> Output {
+        self.with_items(items, |document| &mut document.verifications)
+    }
+
+    pub fn with_restores(self, items: Vec<Item<Restoration>>) -> Output {
+        self.with_items(items, |document| &mut document.restores)
     }
 
     fn with_items<R>(self, items: Vec<Item<R>>, field: fn(&mut Document) -> &mut Option<Vec<Item<R>>>) -> Output {

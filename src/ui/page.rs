@@ -69,6 +69,13 @@ impl Page {
         Page(text)
     }
 
+    pub fn append(&mut self, other: &Page) {
+        if !other.0.is_empty() {
+            self.gap();
+            self.0 += &other.0;
+        }
+    }
+
     pub fn gap(&mut self) {
         if !self.0.is_empty() && !self.0.ends_with("\n\n") {
             self.0.push('\n');
@@ -106,6 +113,10 @@ impl Page {
             let label = if place == 0 { format!("{name}:") } else { String::new() };
             self.hanging(&format!("  {label:<14}"), &value, Tone::Plain);
         }
+    }
+
+    pub fn repository(&mut self, name: Option<&str>, location: Option<&str>) {
+        self.fields("Repository", location.map(|at| name.into_iter().chain([at]).collect::<Vec<_>>().join(", at ")));
     }
 
     /// As kubectl prints one. Only the last column wraps, and only it has a tone.

@@ -43,6 +43,40 @@ async fn one_write_frees_the_operator_and_the_schedule_goes_on() -> Test {
 
 #[tokio::test]
 #[ignore = "needs the real servers: cargo lab test"]
+async fn a_run_is_started_now_and_the_schedule_goes_on() -> Test {
+    let rig = rig().await;
+    Scenario::Finished.set_up(&rig, recurring("@every 1h", 5)).await?;
+    let run = ["backup", "run", &rig.backup, "--yes"];
+    rig.solrctl(&run).await.exits(4).says("no operator is running");
+    assert_no_writes(&rig);
+    beside_operator(&rig, rig.solrctl(&run)).await.exits(0).says("New backups: 3").says("succeeded");
+    assert_eq!(changes(&rig), ["PATCH"]);
+    assert_eq!(ledger(&rig, &COLLECTIONS).await, ["succeeded notfound 2"; 3]);
+    assert!(rig.status().await?["nextScheduledTime"].as_str().unwrap() > rig.in_seconds(3000).as_str());
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "needs the real servers: cargo lab test"]
+async fn waiting_only_reads_and_tells_how_it_ended() -> Test {
+    let rig = stuck(Scenario::Unstarted).await;
+    rig.solrctl(&["backup", "wait", &rig.backup, "--timeout", "5s"]).await.exits(5);
+    beside_operator(&rig, rig.solrctl(&["backup", "wait", &rig.backup])).await.exits(0).says("succeeded");
+
+    rig.set_lock(rig.operation("ScalingUp", "1", 0), Value::Null).await?;
+    let second_look =
+        rig.kube_proxy.pause(lab::real::proxy::When::AfterServer, |seen| seen.path.ends_with(STATEFULSET));
+    let running = rig.spawn(&["lock", "wait", CLOUD]);
+    let paused = second_look.await;
+    rig.set_lock(Value::Null, Value::Null).await?;
+    paused.resume();
+    running.finish().await.exits(0).says("waiting for ScalingUp").says("free");
+    assert_no_writes(&rig);
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "needs the real servers: cargo lab test"]
 async fn new_backups_are_left_to_the_operator() {
     for (scenario, points) in [(Scenario::LostRequest, 1), (Scenario::OldRecords, 2)] {
         let rig = stuck(scenario).await;

@@ -1,7 +1,7 @@
 //! Lost, refused and raced writes, and solrctl or Solr killed half-way. Each ends in one point and a true status.
 
 use lab::real::proxy::{Fault, Proxy, Seen, When};
-use lab::real::solr::{Security, SolrServer};
+use lab::real::solr::Security;
 use lab::site::until;
 use serde_json::json;
 
@@ -169,8 +169,7 @@ async fn an_event_that_cannot_be_written_is_only_a_warning() {
 #[tokio::test]
 #[ignore = "needs the real servers: cargo lab test"]
 async fn solr_killed_in_mid_backup() -> Test {
-    let servers = Servers::from_env()?;
-    let mut solr = SolrServer::start(servers.dir.join(certs::random_token()?), Security::default()).await?;
+    let mut solr = Servers::from_env()?.another_solr(Security::default()).await?;
     let rig = rig_on(&solr.address).await;
     let own = own_collection(&rig).await;
     rig.add_backup(json!({"collections": [own]})).await?;
@@ -178,7 +177,7 @@ async fn solr_killed_in_mid_backup() -> Test {
     let running = rig.spawn(&["backup", "reconcile", "--yes"]);
     until("the adoption", async || Ok(entry(&rig.status().await?, &own)["inProgress"].as_bool())).await?;
     solr.kill();
-    std::fs::remove_dir_all(rig.on_disk(lab::site::LOCATION).join(rig.id(&own)))?;
+    rig.store.forget_hold(lab::site::LOCATION, &rig.id(&own)).await?;
     solr.boot().await?;
 
     // Solr runs the request again as it starts, which usually fails. Either result must be reported truly.

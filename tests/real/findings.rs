@@ -32,10 +32,10 @@ async fn a_false_success_is_reported_and_reopened_on_request() {
 async fn a_success_without_a_point_is_not_reported_as_one() -> Test {
     let rig = stuck(Scenario::LostWrite).await;
     reconcile(&rig, &[]).await.exits(0);
-    std::fs::rename(rig.on_disk(LOCATION), rig.on_disk("away"))?;
+    rig.store.rename(LOCATION, "away").await?;
     reconcile(&rig, &[]).await.exits(1).says("repository-unreadable");
-    std::fs::rename(rig.on_disk("away"), rig.on_disk(LOCATION))?;
-    std::fs::remove_dir_all(rig.on_disk(LOCATION).join(rig.id("films")))?;
+    rig.store.rename("away", LOCATION).await?;
+    rig.store.remove(&format!("{LOCATION}/{}", rig.id("films"))).await?;
     reconcile(&rig, &[]).await.exits(3).says("stale-success");
     abort(&rig, &[]).await.exits(0);
     assert_eq!(ledger(&rig, &COLLECTIONS).await, [DONE, "failed notfound 0", DONE]);

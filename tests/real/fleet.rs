@@ -93,7 +93,7 @@ async fn set_up(rig: &Rig, case: &'static str) -> anyhow::Result<[Vec<&'static s
         }
         "repository-unreadable" => {
             scenario(Scenario::LostRequest).await?;
-            std::fs::remove_dir_all(rig.on_disk(LOCATION))?;
+            rig.store.remove(LOCATION).await?;
             return Ok([(); 2].map(|()| vec!["request-lost", case]));
         }
         "no-collections" => {
@@ -154,11 +154,10 @@ async fn status_finds_exactly_what_is_there_and_repair_mends_only_the_safe() -> 
         fleet.extend(join_all(some.iter().map(|(case, is_about_locks)| member(case, *is_about_locks))).await);
     }
     let (home, selector) = (&fleet[0].1, format!("fleet={label}"));
-    let schema = jsonschema::validator_for(&serde_json::from_str(include_str!("../../docs/schema.json"))?)?;
     let run = async |args: &[&str], stage: usize| {
         let command = home.command(&[args, &["-A", "-l", &selector, "--confirm-after", "1s", "-o", "json"]].concat());
         let document = Running::start(command).finish().await.exits(1).json();
-        assert!(schema.validate(&document).is_ok(), "{:?}", schema.validate(&document));
+        assert_fits_schema(&document);
         let found = by_namespace(&document);
         assert_eq!(found.len(), fleet.len());
         for (case, rig, expected) in &fleet {

@@ -9,9 +9,11 @@ mod fleet;
 mod lock_edits;
 mod lock_findings;
 mod reconcile;
+mod restore;
 mod s3;
 mod security;
 mod terminal;
+mod trial;
 
 use std::path::Path;
 
@@ -44,6 +46,23 @@ async fn own_collection(rig: &Rig) -> String {
     let name = format!("own_{}", rig.backup);
     rig.add_collection(&name, 10).await.unwrap();
     name
+}
+
+/// A one-off SolrBackup of these, which the operator has finished.
+async fn backed_up(rig: &Rig, collections: &[&str]) -> Test {
+    rig.add_backup(serde_json::json!({"collections": collections})).await?;
+    lab::operator::Operator::new(rig).finish_run().await
+}
+
+#[track_caller]
+fn assert_fits_schema(document: &Value) {
+    let schema = serde_json::from_str(include_str!("../../docs/schema.json")).unwrap();
+    jsonschema::validate(&schema, document).unwrap();
+}
+
+/// What Solr says of a backup that the lab has made to fail.
+fn obstacle(rig: &Rig) -> &'static str {
+    if rig.solr.bucket.is_some() { "S3Exception" } else { "Is a directory" }
 }
 
 async fn reconcile(rig: &Rig, flags: &[&str]) -> Finished {

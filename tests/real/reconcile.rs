@@ -122,7 +122,7 @@ async fn a_completed_record_without_its_point_is_no_success() -> Test {
     let rig = rig().await;
     rig.add_backup(json!({"collections": ["books"]})).await?;
     rig.back_up(&["books"]).await?;
-    std::fs::remove_dir_all(rig.on_disk(LOCATION).join(rig.id("books")))?;
+    rig.store.remove(&format!("{LOCATION}/{}", rig.id("books"))).await?;
     reconcile(&rig, &[]).await.exits(0).says("does not list its point");
     assert!(changes(&rig).contains(&"BACKUP".to_owned()));
     assert_eq!(ledger(&rig, &["books"]).await, [DONE]);
@@ -134,7 +134,11 @@ async fn a_completed_record_without_its_point_is_no_success() -> Test {
 async fn a_failure_is_recorded_with_its_cause_and_retried_on_request() -> Test {
     let rig = stuck(Scenario::UnrecordedFailure).await;
     let result = reconcile(&rig, &[]).await.exits(3);
-    assert!(result.stdout.split_whitespace().collect::<String>().contains("Isadirectory"), "{}", result.stdout);
+    assert!(
+        result.stdout.split_whitespace().collect::<String>().contains(&obstacle(&rig).replace(' ', "")),
+        "{}",
+        result.stdout
+    );
     assert!(!changes(&rig).contains(&"BACKUP".to_owned()));
     assert_eq!(ledger(&rig, &COLLECTIONS).await, [DONE, "failed notfound 0", DONE]);
     assert_closed(&rig, false).await;
@@ -153,7 +157,7 @@ async fn retry_failed_submits_once_and_no_more() -> Test {
     let rig = rig().await;
     rig.add_backup(json!({"collections": ["books"]})).await?;
     rig.fail_backup("books").await?;
-    reconcile(&rig, &["--retry-failed"]).await.exits(3).says("Is a directory");
+    reconcile(&rig, &["--retry-failed"]).await.exits(3).says(obstacle(&rig));
     assert_eq!(changes(&rig).iter().filter(|change| *change == "BACKUP").count(), 1);
     assert_eq!(ledger(&rig, &["books"]).await, ["failed notfound 0"]);
     Ok(())
@@ -205,7 +209,7 @@ async fn in_progress_and_ended_is_cleaned_up_and_recorded() -> Test {
     in_progress(&rig, &["books", "films"]).await?;
     rig.back_up(&["books"]).await?;
     rig.fail_backup("films").await?;
-    reconcile(&rig, &[]).await.exits(3).says("Is a directory");
+    reconcile(&rig, &[]).await.exits(3).says(obstacle(&rig));
     assert_eq!(changes(&rig), ["PATCH", "DELETESTATUS", "DELETESTATUS"]);
     assert_eq!(ledger(&rig, &["books", "films"]).await, [DONE, "failed notfound 0"]);
     assert_closed(&rig, false).await;
@@ -239,11 +243,10 @@ async fn an_older_point_does_not_settle_a_lost_request() -> Test {
 #[ignore = "needs the real servers: cargo lab test"]
 async fn an_unreadable_repository_means_no_write() -> Test {
     let rig = stuck(Scenario::LostRequest).await;
-    let (location, away) = (rig.on_disk(LOCATION), rig.on_disk("away"));
-    std::fs::rename(&location, &away)?;
+    rig.store.rename(LOCATION, "away").await?;
     reconcile(&rig, &[]).await.exits(1).says("repository-unreadable").says("does not exist");
     assert_no_writes(&rig);
-    std::fs::rename(&away, &location)?;
+    rig.store.rename("away", LOCATION).await?;
     assert_eq!(
         ledger(&rig, &COLLECTIONS).await,
         ["in-progress notfound 1", "in-progress notfound 0", "in-progress notfound 0"]

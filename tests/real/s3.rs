@@ -11,7 +11,7 @@ use crate::*;
 async fn both_wedges_and_a_first_backup() -> Test {
     let dir = Servers::from_env()?.dir.join(certs::random_token()?);
     let s3 = S3::start(&dir.join("s3")).await?;
-    let solr = SolrServer::start_on(dir.join("solr"), Security::default(), Some(s3.port)).await?;
+    let solr = SolrServer::start(dir.join("solr"), Security::default(), Some(s3.bucket.clone())).await?;
     let rig = rig_on(&solr.address).await;
     rig.edit_cloud(
         json!({"backupRepositories": [{"name": "local", "s3": {"bucket": "backups", "region": "us-east-1"}}]}),

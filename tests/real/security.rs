@@ -17,9 +17,7 @@ const PASSWORD: &str = "c0rrect:h0rse&battery";
 const NAME: &str = "solr.example.test";
 
 async fn start(security: Security) -> SolrServer {
-    let solr = SolrServer::start(Servers::from_env().unwrap().dir.join(certs::random_token().unwrap()), security)
-        .await
-        .unwrap();
+    let solr = Servers::from_env().unwrap().another_solr(security).await.unwrap();
     rig_on(&solr.address).await.add_collection("books", 10).await.unwrap();
     solr
 }
@@ -32,8 +30,7 @@ async fn set_secret(rig: &Rig, name: &str, data: Value) -> Test {
 /// A lost write, at a location that needs no proxy to exist.
 async fn wedged(solr: &SolrServer, mut cloud: Value) -> Rig {
     let rig = rig_on(&solr.address).await;
-    let location =
-        if solr.address.security.tls.is_some() { rig.on_disk("").display().to_string() } else { "/".to_owned() };
+    let location = if solr.address.security.tls.is_some() { rig.store.path("") } else { "/".to_owned() };
     cloud["backupRepositories"] = json!([{"name": "local", "s3": {"bucket": "b", "region": "r"}}]);
     rig.edit_cloud(cloud).await.unwrap();
     rig.add_backup(json!({"collections": ["books"], "location": location})).await.unwrap();
@@ -101,6 +98,9 @@ async fn basic_auth() -> Test {
     list_with(&rig, &["--solr-user", USER, "--solr-password-file", &saved]).await.exits(0);
     set_secret(&rig, secret, json!({"username": USER, "password": PASSWORD})).await?;
     repairs(&rig, &[]).await.says(&format!("as user {USER} from secret"));
+    // That user may neither list nor delete configsets, and the trial's must go all the same.
+    watched(&rig, &["backup", "verify", "--restore", "-y"], &[]).await.exits(0).says("restored 10 documents");
+    assert_eq!(rig.solr_get("/admin/configs", &[("action", "LIST")]).await?.1["configSets"], json!(["_default"]));
 
     let rig = wedged(&solr, json!({"solrSecurity": {"authenticationType": "Basic", "basicAuthSecret": "mine"}})).await;
     set_secret(&rig, "mine", json!({"username": USER, "password": PASSWORD})).await?;

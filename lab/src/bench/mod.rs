@@ -81,7 +81,7 @@ async fn one_backup(rig: &Rig) -> Result<()> {
     eprintln!("lab: creating {COLLECTION_COUNT} collections");
     let names: Vec<String> = (0..COLLECTION_COUNT).map(|number| format!("c{number:02}")).collect();
     many(0..COLLECTION_COUNT, 4, |number| rig.add_collection(&names[number], 10)).await?;
-    let location = rig.on_disk("").display().to_string();
+    let location = rig.store.path("");
     rig.edit_cloud(json!({"backupRepositories": [{"name": "local", "s3": {"bucket": "b", "region": "r"}}]})).await?;
     rig.add_backup(json!({"collections": names, "location": location})).await?;
     let wedge = async || {

@@ -1,6 +1,7 @@
 //! Kubernetes and Solr in memory, behind solrctl's two wires. On a paused tokio clock, the real commands run on it
 //! in virtual time. `tests/conformance.rs` keeps it true to the real servers.
 
+pub mod collections;
 pub mod kube;
 pub mod solr;
 
@@ -22,6 +23,7 @@ use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use crate::real::Finished;
+use crate::scenario::Scenario;
 use crate::site::{Backstage, COLLECTIONS, DOCUMENTS, Site};
 
 /// Not on a whole second, as a real run never is.
@@ -52,7 +54,7 @@ pub fn split_query(path: &str) -> (&str, solr::Params) {
 impl Model {
     pub fn new() -> Rc<Model> {
         let solr = solr::Solr {
-            collections: COLLECTIONS.map(|name| (name.to_owned(), DOCUMENTS)).into(),
+            collections: COLLECTIONS.map(|name| (name.to_owned(), collections::Collection::new(DOCUMENTS))).into(),
             backup_takes: SignedDuration::from_millis(1100),
             move_takes: SignedDuration::from_secs(20),
             ..solr::Solr::default()
@@ -84,6 +86,12 @@ impl Model {
         let model = Model::new();
         let site = model.site(model.clone());
         site.furnish().await?;
+        Ok((model, site))
+    }
+
+    pub async fn stuck(scenario: Scenario, spec: Value) -> Result<(Rc<Model>, Site)> {
+        let (model, site) = Model::furnished().await?;
+        scenario.set_up(&site, spec).await?;
         Ok((model, site))
     }
 
@@ -180,7 +188,7 @@ impl Backstage for Model {
     }
 
     async fn add_documents(&self, collection: &str, count: usize) -> Result<()> {
-        *self.solr.borrow_mut().collections.entry(collection.to_owned()).or_default() += count;
+        self.solr.borrow_mut().collections.entry(collection.to_owned()).or_default().documents += count;
         Ok(())
     }
 
@@ -203,6 +211,12 @@ impl Backstage for Model {
         let (mut solr, place) = (self.solr.borrow_mut(), solr::place(location, name));
         solr.advance(self.now());
         _ = if failing { solr.failing.insert(place) } else { solr.failing.remove(&place) };
+        Ok(())
+    }
+
+    async fn delete_index_files(&self, location: &str, name: &str, _: &str) -> Result<()> {
+        let mut solr = self.solr.borrow_mut();
+        solr.points.get_mut(&solr::place(location, name)).into_iter().flatten().for_each(|it| it.is_damaged = true);
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
+use super::collections::{BYTES_PER_DOCUMENT, Collection, Restore};
 use crate::site::REPOSITORY;
 
 pub type Params = BTreeMap<String, String>;
@@ -16,6 +17,7 @@ pub struct Request {
     pub submitted: Timestamp,
     pub start: Timestamp,
     end: Timestamp,
+    has_begun: bool,
     /// `Err` holds the cause.
     pub result: Option<Result<(), String>>,
 }
@@ -23,23 +25,27 @@ pub struct Request {
 #[derive(Clone, Debug)]
 pub enum Work {
     Backup { collection: String, place: String, max_points: Option<usize> },
-    Restore { collection: String, documents: usize },
+    Restore(Restore),
     Move,
 }
 
 #[derive(Clone, Debug)]
 pub struct Point {
-    id: usize,
+    pub id: usize,
     pub collection: String,
     pub start: Timestamp,
     end: Timestamp,
-    documents: usize,
+    pub documents: usize,
+    /// Its index files are gone.
+    pub is_damaged: bool,
 }
 
 #[derive(Default)]
 pub struct Solr {
-    /// With their numbers of documents.
-    pub collections: BTreeMap<String, usize>,
+    pub collections: BTreeMap<String, Collection>,
+    pub aliases: BTreeMap<String, String>,
+    /// Those that restores have made.
+    pub configsets: BTreeSet<String>,
     pub requests: BTreeMap<String, Request>,
     pub claims: BTreeSet<String>,
     pub locations: BTreeSet<String>,
@@ -60,7 +66,7 @@ pub fn place(location: &str, name: &str) -> String {
     format!("{location}/{name}")
 }
 
-fn error(code: u16, message: String) -> (u16, Value) {
+pub fn error(code: u16, message: String) -> (u16, Value) {
     (code, json!({"responseHeader": {"status": code}, "error": {"msg": message, "code": code}}))
 }
 
@@ -70,10 +76,15 @@ pub fn success(mut body: Value) -> (u16, Value) {
 }
 
 impl Solr {
-    /// Ends every request whose time has come.
+    /// Begins and ends every request whose time has come.
     pub fn advance(&mut self, now: Timestamp) {
-        for request in self.requests.values_mut().filter(|request| request.result.is_none() && request.end <= now) {
+        let mut requests = std::mem::take(&mut self.requests);
+        for request in requests.values_mut().filter(|request| request.result.is_none() && request.start <= now) {
+            if let (Work::Restore(restore), false) = (&request.work, std::mem::replace(&mut request.has_begun, true)) {
+                self.begin_restore(restore, request.start);
+            }
             request.result = match &request.work {
+                _ if request.end > now => None,
                 Work::Backup { place, .. } if self.held.contains(place) => {
                     request.end = now;
                     None
@@ -83,27 +94,24 @@ impl Solr {
                 }
                 Work::Backup { collection, place, max_points } => {
                     let points = self.points.entry(place.clone()).or_default();
-                    let (id, documents) =
-                        (points.last().map_or(0, |newest| newest.id + 1), self.collections.get(collection).copied());
                     points.push(Point {
-                        id,
+                        id: points.last().map_or(0, |newest| newest.id + 1),
                         collection: collection.clone(),
                         start: request.start,
                         end: request.end,
-                        documents: documents.unwrap_or(0),
+                        documents: self.collections.get(collection).map_or(0, |collection| collection.documents),
+                        is_damaged: false,
                     });
                     self.points_ever.extend(points.last().cloned());
                     points.drain(..points.len().saturating_sub(max_points.unwrap_or(usize::MAX)));
                     Some(Ok(()))
                 }
-                Work::Restore { collection, documents } => {
-                    self.collections.insert(collection.clone(), *documents);
-                    Some(Ok(()))
-                }
+                Work::Restore(restore) => Some(self.end_restore(restore)),
                 Work::Move if self.moves_fail => Some(Err("No eligible nodes to place the replicas on".to_owned())),
                 Work::Move => Some(Ok(())),
             };
         }
+        self.requests = requests;
     }
 
     /// Whatever was in flight is failed when Solr is back, or run again from the start.
@@ -120,15 +128,26 @@ impl Solr {
         self.advance(now);
         let param = |name: &str| params.get(name).cloned().unwrap_or_default();
         if let Some(collection) = path.strip_suffix("/select") {
-            let found = self.collections.get(collection.trim_start_matches('/'));
-            return found.map_or((404, Value::Null), |count| success(json!({"response": {"numFound": count}})));
+            return self.select(collection.trim_start_matches('/'));
         }
         match param("action").as_str() {
+            "LIST" if path == "/admin/configs" => success(json!({"configSets": self.configsets})),
+            "DELETE" if path == "/admin/configs" => self.delete_configset(&param("name")),
             "LIST" => success(json!({"collections": self.collections.keys().collect::<Vec<_>>()})),
+            "LISTALIASES" => success(json!({"aliases": self.aliases})),
+            "CREATE" if self.collections.contains_key(&param("name")) => {
+                error(400, "collection already exists".to_owned())
+            }
             "CREATE" => {
-                self.collections.insert(param("name"), 0);
+                self.collections.insert(param("name"), Collection { created: now, ..Collection::new(0) });
                 success(json!({}))
             }
+            "CREATEALIAS" => {
+                self.aliases.insert(param("name"), param("collections"));
+                success(json!({}))
+            }
+            "DELETE" => self.delete(&param("name")),
+            action @ ("CLUSTERSTATUS" | "COLSTATUS") => self.describe(action, &param("collection")),
             "REQUESTSTATUS" => self.status(&param("requestid"), now),
             "DELETESTATUS" => {
                 let id = param("requestid");
@@ -157,14 +176,10 @@ impl Solr {
             }
             "LISTBACKUP" => self.listing(&place(&param("location"), &param("name"))),
             "RESTORE" => {
-                match self.points.get(&place(&param("location"), &param("name"))).and_then(|points| points.last()) {
-                    Some(point) => self.submit(
-                        &param("async"),
-                        Work::Restore { collection: param("collection"), documents: point.documents },
-                        now,
-                    ),
-                    None => error(500, "Number found: 0".to_owned()),
-                }
+                let mut points = self.points.get(&place(&param("location"), &param("name"))).into_iter().flatten();
+                let point = points.rfind(|point| params.get("backupId").is_none_or(|id| *id == point.id.to_string()));
+                let restore = Restore { into: param("collection"), point: point.cloned(), params: params.clone() };
+                self.submit(&param("async"), Work::Restore(restore), now)
             }
             "REPLACENODE" => self.submit(&param("async"), Work::Move, now),
             other => error(400, format!("the model does not do {other}")),
@@ -177,7 +192,8 @@ impl Solr {
         }
         let start = now + SignedDuration::from_millis(20);
         let end = start + if matches!(work, Work::Move) { self.move_takes } else { self.backup_takes };
-        self.requests.insert(id.to_owned(), Request { work, submitted: now, start, end, result: None });
+        self.requests
+            .insert(id.to_owned(), Request { work, submitted: now, start, end, has_begun: false, result: None });
         success(json!({"requestid": id}))
     }
 
@@ -203,7 +219,13 @@ impl Solr {
             .requests
             .values()
             .any(|request| matches!(&request.work, Work::Backup { place: own, .. } if own == place));
-        let point = |point: &Point| json!({"backupId": point.id, "startTime": point.start + self.skew, "endTime": point.end + self.skew});
+        let point = |point: &Point| {
+            json!({
+                "backupId": point.id, "startTime": point.start + self.skew, "endTime": point.end + self.skew,
+                "indexFileCount": if point.documents == 0 { 1 } else { 13 }, "shardBackupIds": {"shard1": ""},
+                "indexSizeMB": (point.documents * BYTES_PER_DOCUMENT) as f64 / 1_048_576.0,
+            })
+        };
         match self.points.get(place) {
             Some(points) => success(
                 json!({"collection": points.first().map(|it| &it.collection), "backups": points.iter().map(point).collect::<Vec<_>>()}),

@@ -11,6 +11,7 @@ pub mod proxy;
 mod rig;
 pub mod s3;
 pub mod solr;
+mod store;
 
 pub use conda::find_client;
 pub use process::Scratch;
@@ -43,6 +44,7 @@ pub struct Lab {
     pub servers: Servers,
     _kubernetes: [Daemon; 2],
     _solr: SolrServer,
+    _s3: Option<s3::S3>,
     _scratch: Scratch,
 }
 
@@ -53,9 +55,15 @@ impl Lab {
         let scratch = Scratch::new()?;
         eprintln!("lab: starting etcd, kube-apiserver and Solr {solr_version} in {}", scratch.path().display());
         let (identity, token) = (certs::self_signed(&["127.0.0.1"])?, certs::random_token()?);
+        let s3 = match std::env::var("LAB_REPOSITORY").as_deref() {
+            Ok("s3") => Some(s3::S3::start(&scratch.path().join("s3")).await?),
+            Ok("disk") | Err(_) => None,
+            Ok(other) => anyhow::bail!("LAB_REPOSITORY is disk or s3, not {other}"),
+        };
+        let bucket = s3.as_ref().map(|s3| s3.bucket.clone());
         let ((api_port, kubernetes), solr) = tokio::try_join!(
             kubernetes::start(&tools, scratch.path(), &identity, &token),
-            SolrServer::start(scratch.path().join("solr"), Security::default()),
+            SolrServer::start(scratch.path().join("solr"), Security::default(), bucket),
         )?;
         let (dir, kubectl) = (scratch.path().to_owned(), tools.join("kubectl"));
         let servers = Servers { dir, kubectl, api_port, token, identity, solr: solr.address.clone() };
@@ -64,7 +72,7 @@ impl Lab {
             servers.kubeconfig(&servers.api_url(), "default", &servers.token).to_string(),
         )?;
         crds::install(&servers).await?;
-        Ok(Lab { servers, _kubernetes: kubernetes, _solr: solr, _scratch: scratch })
+        Ok(Lab { servers, _kubernetes: kubernetes, _solr: solr, _s3: s3, _scratch: scratch })
     }
 }
 
@@ -72,6 +80,11 @@ impl Servers {
     pub fn from_env() -> Result<Servers> {
         let path = std::env::var(SERVERS_VARIABLE).context("this test needs the real servers: run `cargo lab test`")?;
         Ok(serde_json::from_slice(&std::fs::read(path)?)?)
+    }
+
+    /// A Solr for one test alone, with the same kind of repository as the shared one.
+    pub async fn another_solr(&self, security: Security) -> Result<SolrServer> {
+        SolrServer::start(self.dir.join(certs::random_token()?), security, self.solr.bucket.clone()).await
     }
 
     /// Gives the value for [`SERVERS_VARIABLE`].

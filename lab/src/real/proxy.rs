@@ -17,6 +17,7 @@ use tokio::net::TcpListener;
 use tokio::sync::{mpsc, oneshot};
 
 use super::http::Upstream;
+use crate::site::READS;
 
 #[derive(Clone, Debug)]
 pub struct Seen {
@@ -43,7 +44,6 @@ impl Seen {
 
     /// Anything not known to be a read.
     pub fn is_write(&self) -> bool {
-        const READS: [&str; 4] = ["LIST", "LISTBACKUP", "REQUESTSTATUS", "CLUSTERSTATUS"];
         self.method != Method::GET || self.param("action").is_some_and(|action| !READS.contains(&action.as_str()))
     }
 

@@ -7,8 +7,7 @@ use std::process::Stdio;
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use async_trait::async_trait;
+use anyhow::Result;
 use serde_json::{Value, json};
 use solrctl::seams::ClusterClock;
 use tokio::process::Command;
@@ -18,7 +17,8 @@ use super::http::Upstream;
 use super::node::Node;
 use super::proxy::{Proxy, Seen};
 use super::solr::SolrAddress;
-use crate::site::{Backstage, Site};
+use super::store::Store;
+use crate::site::Site;
 
 /// Nothing that a test runs takes nearly this long unless it hangs.
 const RUN_LIMIT: Duration = Duration::from_secs(240);
@@ -31,6 +31,7 @@ pub struct Rig {
     /// Between the node and Solr. A Solr with TLS is reached without it.
     pub solr_proxy: Proxy,
     pub node: Node,
+    pub store: Rc<Store>,
     pub dir: PathBuf,
     pub solr: SolrAddress,
     binary: PathBuf,
@@ -53,17 +54,16 @@ impl Rig {
         backup: &str,
     ) -> Result<Rig> {
         let dir = servers.dir.join("sites").join(namespace);
-        let root = solr.home.join("repositories").join(namespace);
         fs::create_dir_all(&dir)?;
-        fs::create_dir_all(&root)?;
-        let root_text = solr.s3_port.is_none().then(|| root.display().to_string());
+        let store = Rc::new(Store::new(solr, namespace).await?);
+        let root_text = Some(store.path(""));
         let kube_proxy = Proxy::start(servers.api()?, None).await?;
         let solr_proxy = Proxy::start(solr.upstream()?, root_text.clone()).await?;
         let backstage_proxy = Proxy::start(solr.upstream()?, root_text).await?;
         let site = Site {
             kube: Rc::new(servers.api()?),
             solr: Rc::new(Upstream { tls: None, port: backstage_proxy.port, ..solr.upstream()? }),
-            backstage: Rc::new(Disk { root, solr: solr.clone() }),
+            backstage: store.clone(),
             clock: Rc::new(ClusterClock::default()),
             namespace: namespace.to_owned(),
             backup: backup.to_owned(),
@@ -77,6 +77,7 @@ impl Rig {
             kube_proxy,
             solr_proxy,
             node,
+            store,
             dir,
             solr: solr.clone(),
             binary: binary.to_owned(),
@@ -97,11 +98,6 @@ impl Rig {
 
     pub fn solr_port(&self) -> u16 {
         if self.solr.security.tls.is_some() { self.solr.port } else { self.solr_proxy.port }
-    }
-
-    /// Where a backup `location` really is.
-    pub fn on_disk(&self, location: &str) -> PathBuf {
-        self.solr.home.join("repositories").join(&self.namespace).join(location.trim_start_matches('/'))
     }
 
     pub fn kubeconfig(&self) -> PathBuf {
@@ -193,74 +189,5 @@ impl Finished {
     #[track_caller]
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in:\n{}", self.all()))
-    }
-}
-
-/// Steers Solr by what it finds in its repository.
-struct Disk {
-    root: PathBuf,
-    solr: SolrAddress,
-}
-
-impl Disk {
-    /// A file that Solr writes near the end of this backup's next point.
-    fn last_file(&self, location: &str, name: &str, collection: &str) -> Result<PathBuf> {
-        let dir = self.root.join(location.trim_start_matches('/')).join(name).join(collection);
-        for inner in ["index", "shard_backup_metadata"] {
-            fs::create_dir_all(dir.join(inner))?;
-        }
-        let id = |entry: fs::DirEntry| {
-            entry.file_name().to_str()?.strip_prefix("backup_")?.strip_suffix(".properties")?.parse::<u32>().ok()
-        };
-        let next = fs::read_dir(&dir)?.flatten().filter_map(id).max().map_or(0, |newest| newest + 1);
-        fs::create_dir_all(dir.join(format!("zk_backup_{next}")))?;
-        Ok(dir.join(format!("zk_backup_{next}/collection_state.json")))
-    }
-}
-
-#[async_trait(?Send)]
-impl Backstage for Disk {
-    async fn next_change(&self) {
-        tokio::time::sleep(Duration::from_millis(100)).await;
-    }
-
-    async fn add_documents(&self, collection: &str, count: usize) -> Result<()> {
-        let documents: Vec<Value> = (0..count).map(|_| json!({"kind_s": collection})).collect();
-        let (path, body) = (
-            format!("/solr/{collection}/update?commit=true"),
-            ("application/json", json!(documents).to_string().into_bytes()),
-        );
-        let reply = self.solr.upstream()?.call(&http::Method::POST, &path, Some(&body)).await;
-        ensure!(reply.as_ref().is_ok_and(|reply| reply.status == 200), "indexing into {collection}: {reply:?}");
-        Ok(())
-    }
-
-    async fn make_location(&self, location: &str) -> Result<()> {
-        Ok(fs::create_dir_all(self.root.join(location.trim_start_matches('/')))?)
-    }
-
-    async fn hold(&self, location: &str, name: &str, collection: &str) -> Result<()> {
-        let made = Command::new("mkfifo").arg(self.last_file(location, name, collection)?).status().await?;
-        ensure!(made.success(), "mkfifo failed");
-        Ok(())
-    }
-
-    async fn release(&self, location: &str, name: &str, collection: &str) -> Result<()> {
-        let pipe = self.last_file(location, name, collection)?;
-        let swap = move || {
-            let state = fs::read(&pipe)?;
-            fs::remove_file(&pipe)?;
-            fs::write(&pipe, state)
-        };
-        tokio::task::spawn_blocking(swap).await?.context("releasing a backup")
-    }
-
-    async fn set_failing(&self, location: &str, name: &str, collection: &str, failing: bool) -> Result<()> {
-        let obstacle = self.last_file(location, name, collection)?;
-        Ok(if failing { fs::create_dir(obstacle) } else { fs::remove_dir(obstacle) }?)
-    }
-
-    async fn claim(&self, async_id: &str) -> Result<()> {
-        self.solr.zk(&["mkroot", &format!("/overseer/async_ids/mn-{async_id}")]).await
     }
 }

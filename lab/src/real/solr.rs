@@ -43,8 +43,8 @@ pub struct SolrAddress {
     /// Backups may go anywhere below it.
     pub home: PathBuf,
     pub security: Security,
-    /// With this, its repository is a bucket there and not a directory.
-    pub s3_port: Option<u16>,
+    /// With this, its repository is there and not a directory.
+    pub bucket: Option<s3::Bucket>,
 }
 
 pub struct SolrServer {
@@ -74,16 +74,12 @@ impl SolrAddress {
 }
 
 impl SolrServer {
-    pub async fn start(home: PathBuf, security: Security) -> Result<SolrServer> {
-        SolrServer::start_on(home, security, None).await
-    }
-
-    pub async fn start_on(home: PathBuf, security: Security, s3_port: Option<u16>) -> Result<SolrServer> {
+    pub async fn start(home: PathBuf, security: Security, bucket: Option<s3::Bucket>) -> Result<SolrServer> {
         let mut port = free_port()?;
         while !is_free(port + ZOOKEEPER_OFFSET) {
             port = free_port()?;
         }
-        let address = SolrAddress { port, home, security, s3_port };
+        let address = SolrAddress { port, home, security, bucket };
         write_config(&address).await?;
         let mut server = SolrServer { address, daemon: None };
         server.boot().await?;
@@ -103,7 +99,7 @@ impl SolrServer {
     }
 
     pub async fn boot(&mut self) -> Result<()> {
-        let SolrAddress { port, home, security, s3_port } = &self.address;
+        let SolrAddress { port, home, security, bucket } = &self.address;
         let (prefix, path) = (conda::solr(&version())?, |name: &str| home.join(name).display().to_string());
         let mut env = vec![
             ("SOLR_JAVA_HOME", prefix.join("lib/jvm").display().to_string()),
@@ -116,7 +112,7 @@ impl SolrServer {
             // The first compiler alone starts much sooner on a small machine.
             ("SOLR_OPTS", "-XX:TieredStopAtLevel=1".to_owned()),
         ];
-        if s3_port.is_some() {
+        if bucket.is_some() {
             // With credentials given, the AWS client asks no metadata service for any.
             let keys = ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"].map(|name| (name, s3::KEY.to_owned()));
             env.extend(keys.into_iter().chain([
@@ -153,7 +149,7 @@ async fn write_config(address: &SolrAddress) -> Result<()> {
     fs::create_dir_all(home.join("logs"))?;
     fs::write(home.join("zoo.cfg"), "tickTime=2000\ninitLimit=10\nsyncLimit=5\nadmin.enableServer=false\n")?;
     let context = if version().starts_with("9.") { r#"<str name="hostContext">solr</str>"# } else { "" };
-    let repository = match address.s3_port {
+    let repository = match address.bucket.as_ref().map(|bucket| bucket.port) {
         None => {
             r#"<repository name="local" class="org.apache.solr.core.backup.repository.LocalFileSystemRepository"/>"#
                 .to_owned()

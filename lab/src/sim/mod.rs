@@ -5,6 +5,7 @@
 mod cloud_controller;
 mod play;
 mod referee;
+mod restores;
 mod story;
 mod wire;
 
@@ -82,8 +83,8 @@ impl Stage {
 pub struct Outcome {
     pub violations: Vec<String>,
     pub hits: Vec<&'static str>,
-    /// How many calls the first solrctl made.
-    pub calls: usize,
+    /// The calls that the first solrctl made.
+    pub calls: Vec<wire::Call>,
     pub trace: Vec<String>,
 }
 

@@ -1,6 +1,6 @@
 //! Plays one story: the storm, then calm and one more run, which must end well.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use futures::future::join_all;
 use jiff::SignedDuration;
 use serde_json::Value;
+use solrctl::facts::Scratch;
 use solrctl::plan::Code;
 use solrctl::seams::Clock;
 use tokio::sync::Notify;
@@ -15,12 +16,13 @@ use tokio::time::{sleep, timeout};
 
 use super::referee::{Reads, Referee};
 use super::story::{Presence, Story, Upset};
-use super::wire::{Faults, Wire};
+use super::wire::{Call, Faults, Wire};
 use super::{Dice, Outcome, Stage, cloud_controller};
 use crate::model::Model;
+use crate::model::collections::Collection;
 use crate::operator::Operator;
 use crate::real::Finished;
-use crate::site::{Site, list};
+use crate::site::{COLLECTIONS, DOCUMENTS, Site, list};
 
 struct Play<'a> {
     story: &'a Story,
@@ -28,7 +30,7 @@ struct Play<'a> {
     dice: Dice,
     /// Without faults.
     site: Site,
-    first_calls: Cell<usize>,
+    first_calls: RefCell<Vec<Call>>,
 }
 
 fn wire(stage: &Rc<Stage>, name: &'static str, reads: Option<Reads>, faults: Faults, dice: Dice) -> Rc<Wire> {
@@ -38,7 +40,7 @@ fn wire(stage: &Rc<Stage>, name: &'static str, reads: Option<Reads>, faults: Fau
         reads: reads.map(RefCell::new),
         faults,
         dice,
-        calls: Cell::new(0),
+        calls: RefCell::default(),
         killed: Notify::new(),
     })
 }
@@ -67,12 +69,12 @@ impl Story {
             });
             let dice = Dice::new(!self.seed);
             let site = stage.model.site(wire(&stage, "lab", None, Faults::None, dice.fork()));
-            let play = Play { story: self, stage: stage.clone(), dice, site, first_calls: Cell::new(0) };
+            let play = Play { story: self, stage: stage.clone(), dice, site, first_calls: RefCell::default() };
             let ending = play.run().await.err().map(|error| format!("{error:#}"));
             Outcome {
                 violations: stage.referee.violations.take().into_iter().chain(ending).collect(),
                 hits: stage.referee.hits.take(),
-                calls: play.first_calls.get(),
+                calls: play.first_calls.take(),
                 trace: stage.trace.as_ref().map(RefCell::take).unwrap_or_default(),
             }
         })
@@ -115,6 +117,8 @@ impl Play<'_> {
             settle.await;
             if story.scenario.is_about_locks() {
                 self.lock_ends_well().await
+            } else if story.scenario.is_about_restores() {
+                self.trial_ends_well().await
             } else {
                 self.backup_ends_well(operator).await
             }
@@ -133,7 +137,10 @@ impl Play<'_> {
             finished = self.stage.model.solrctl_through(wire.clone(), &args, Vec::new()) => Some(finished),
         };
         if name == "solrctl 1" {
-            self.first_calls.set(wire.calls.get());
+            self.first_calls.replace(wire.calls.take());
+        }
+        if let Some(finished) = finished.as_ref().filter(|_| self.story.scenario.is_about_restores()) {
+            self.stage.referee.judge_verdicts(&finished.json());
         }
         self.stage.trace(|| {
             format!(
@@ -159,6 +166,17 @@ impl Play<'_> {
             Upset::BackupMadeAgain => {
                 let spec = self.site.delete(&self.site.backup_path("")).await?["spec"].take();
                 self.site.add_backup(spec).await
+            }
+            Upset::NamesTaken => {
+                let cloud = serde_json::from_value(self.site.get(&self.site.path("solrclouds", "/example")).await?)?;
+                for name in ["copy".to_owned(), format!("{}_mine", Scratch::of(&cloud).async_id)] {
+                    self.site.try_action("CREATE", &[("name", &name)]).await.ok();
+                }
+                Ok(())
+            }
+            Upset::NextRunDue if self.site.status().await?["finished"] != true => Ok(()),
+            Upset::NextRunDue => {
+                self.site.edit_status(serde_json::json!({"nextScheduledTime": self.site.in_seconds(-1)})).await
             }
             Upset::SpecScaledDown => self.site.edit_cloud(serde_json::json!({"replicas": 2})).await,
         }
@@ -203,7 +221,7 @@ impl Play<'_> {
         let finished = self.solrctl("last run", args, Faults::None).await.expect("nothing kills it");
         ensure!(matches!(finished.code, 0 | 3), "the last run ended with exit {}: {}", finished.code, finished.stdout);
         let document = finished.json();
-        let findings = ["backups", "clouds"]
+        let findings = ["backups", "clouds", "verifications"]
             .into_iter()
             .flat_map(|kind| list(&document[kind]))
             .flat_map(|item| list(&item["findings"]));
@@ -220,6 +238,20 @@ impl Play<'_> {
 
     async fn lock_ends_well(&self) -> Result<()> {
         self.last_run(&["repair", "--yes"]).await.map(drop)
+    }
+
+    /// Nothing of any trial is left, no run is wedged, and the collections that were there are as they were.
+    async fn trial_ends_well(&self) -> Result<()> {
+        self.last_run(&["backup", "reconcile", "nightly", "--yes"]).await?;
+        self.last_run(&["backup", "verify", "nightly", "--restore", "--yes"]).await?;
+        let solr = self.stage.model.solr.borrow();
+        let made = solr.collections.iter().filter(|(_, it)| it.restored_with.is_some()).map(|(name, _)| name);
+        let left = made.chain(&solr.configsets).chain(solr.requests.keys()).find(|it| it.starts_with(Scratch::PREFIX));
+        ensure!(left.is_none(), "the last trial left {left:?}");
+        let changed =
+            COLLECTIONS.into_iter().find(|name| solr.collections.get(*name) != Some(&Collection::new(DOCUMENTS)));
+        ensure!(changed.is_none(), "{changed:?} was changed");
+        Ok(())
     }
 
     async fn backup_ends_well(&self, operator: Presence) -> Result<()> {

@@ -12,7 +12,7 @@ use super::{MAX_DELAY, MAX_SKEW};
 use crate::model::Model;
 use crate::model::kube::Target;
 use crate::model::solr::{Request, Work};
-use crate::site::{LOCK, QUEUE, Site, list, time};
+use crate::site::{LOCK, QUEUE, READS, Site, list, time};
 
 const LIE: &str = "false ";
 const SECOND: SignedDuration = SignedDuration::from_secs(1);
@@ -36,6 +36,8 @@ pub struct Reads {
     pub is_dry_run: bool,
     /// It was asked to overrule results: `--retry-failed` or `abort`.
     pub may_overrule: bool,
+    /// It was asked to start the next run.
+    may_start: bool,
     /// By async id. Its own purge is `purged`.
     states: BTreeMap<String, Vec<(Timestamp, String)>>,
     /// The uid and previous run of the SolrBackup as it last read it.
@@ -47,7 +49,12 @@ pub struct Reads {
 impl Reads {
     pub fn new(args: &[&str]) -> Reads {
         let has = |word: &str| args.contains(&word);
-        Reads { is_dry_run: has("--dry-run"), may_overrule: has("--retry-failed") || has("abort"), ..Reads::default() }
+        Reads {
+            is_dry_run: has("--dry-run") || has("wait"),
+            may_overrule: has("--retry-failed") || has("abort"),
+            may_start: has("run"),
+            ..Reads::default()
+        }
     }
 
     /// Its latest reads agree, and are a second apart or follow its own purge.
@@ -83,20 +90,20 @@ fn run_of(backup: &Value) -> Value {
 }
 
 impl Referee {
-    fn always(&self, holds: bool, breach: impl FnOnce() -> String) {
+    pub fn always(&self, holds: bool, breach: impl FnOnce() -> String) {
         if !holds {
             self.violations.borrow_mut().push(format!("{}: {}", self.model.now().strftime("%T%.3f"), breach()));
         }
     }
 
     /// `cause` is when the fact that solrctl missed came about. Within the delay bound it could not have known.
-    fn bounded(&self, kind: &'static str, cause: Timestamp, detail: &str) {
+    pub fn bounded(&self, kind: &'static str, cause: Timestamp, detail: &str) {
         let could_know = self.within_bounds && self.model.now().duration_since(cause) > MAX_DELAY;
         self.always(!could_know, || format!("{kind}: {detail}"));
         self.hits.borrow_mut().extend((!could_know).then_some(kind));
     }
 
-    fn backup(&self) -> Value {
+    pub fn backup(&self) -> Value {
         self.model.kube.borrow().all("solrbackups").next().cloned().unwrap_or_default()
     }
 
@@ -173,10 +180,24 @@ impl Referee {
         });
         self.always(before["spec"] == after["spec"], || "a spec was changed".into());
         match target.plural.as_str() {
+            "solrbackups" if reads.may_start => self.judge_start(before, after),
             "solrbackups" => self.judge_status(reads, before, after),
             "statefulsets" => self.judge_lock_edit(reads, before, after),
             "pods" => self.judge_restore(before, after),
             other => self.always(false, || format!("it patched {other}")),
+        }
+    }
+
+    fn judge_start(&self, before: &Value, after: &Value) {
+        let (mut rest, due) = (after["status"].clone(), time(&after["status"]["nextScheduledTime"]));
+        rest["nextScheduledTime"] = before["status"]["nextScheduledTime"].clone();
+        rest.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+        self.always(rest == before["status"] && rest["finished"] == true, || "it did more than start a run".into());
+        self.always(due.is_some_and(|due| due < self.model.now()), || "it put a run off".into());
+        for id in self.targets(after).iter().map(|collection| format!("nightly-{collection}")) {
+            if let Some(request) = self.model.solr.borrow().requests.get(&id) {
+                self.bounded("a run started on a taken id", request.submitted, &id);
+            }
         }
     }
 
@@ -256,7 +277,7 @@ impl Referee {
                 .or_default()
                 .push((now, format!("{}{state}", if body["isLie"] == true { LIE } else { "" })));
         }
-        if matches!(action, "LIST" | "LISTBACKUP" | "REQUESTSTATUS") {
+        if action.is_empty() || READS.contains(&action) {
             return;
         }
         self.always(!reads.is_dry_run, || format!("a dry run sent {action}"));
@@ -305,11 +326,12 @@ impl Referee {
                 }
             }
             ("DELETESTATUS", _) => reads.states.entry(id.to_owned()).or_default().push((now, "purged".to_owned())),
+            ("RESTORE" | "DELETE", _) => {}
             _ => self.always(false, || format!("it sent {action}")),
         }
     }
 
-    fn last_status_write(&self) -> Timestamp {
+    pub fn last_status_write(&self) -> Timestamp {
         self.model.kube.borrow().last_write("solrbackups")
     }
 

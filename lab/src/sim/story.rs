@@ -21,9 +21,14 @@ pub enum Presence {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Upset {
-    SolrRestart { runs_again: bool },
+    SolrRestart {
+        runs_again: bool,
+    },
     BackupMadeAgain,
     SpecScaledDown,
+    /// Somebody makes the collection that a restore is to make, and one that is named like scratch.
+    NamesTaken,
+    NextRunDue,
 }
 
 #[derive(Clone, Debug)]
@@ -55,7 +60,19 @@ const BACKUP_COMMANDS: [&str; 11] = [
     "repair",
     "repair --dry-run",
 ];
-const LOCK_COMMANDS: [&str; 8] = [
+const RESTORE_COMMANDS: [&str; 10] = [
+    "backup verify nightly --restore",
+    "backup restore nightly --collection books --into copy",
+    "backup run nightly",
+    "backup verify nightly --restore",
+    "backup verify nightly --restore",
+    "backup verify nightly --restore --dry-run",
+    "backup restore nightly --collection films --into copy",
+    "backup restore nightly --collection books --into maps",
+    "backup run nightly --no-wait",
+    "backup wait nightly",
+];
+const LOCK_COMMANDS: [&str; 9] = [
     "lock clear example",
     "lock clear example",
     "lock clear example --dry-run",
@@ -63,11 +80,13 @@ const LOCK_COMMANDS: [&str; 8] = [
     "lock queue clear example",
     "lock queue retry example",
     "lock undo example",
+    "lock wait example",
     "repair",
 ];
 
 fn command(words: &'static str) -> Vec<&'static str> {
-    words.split(' ').chain(["--yes", "--timeout", "4m"]).collect()
+    let consent = (!words.contains(" wait ")).then_some("--yes");
+    words.split(' ').chain(consent).chain(["--timeout", "4m"]).collect()
 }
 
 impl Story {
@@ -78,15 +97,22 @@ impl Story {
         let beyond_bounds = one_in(10);
         let stalls = [Fault::Stall; 4].into_iter().filter(|_| beyond_bounds);
         let max_skew = if beyond_bounds { 20_000 } else { MAX_SKEW.as_millis() as u64 };
-        let commands = if scenario.is_about_locks() { &LOCK_COMMANDS[..] } else { &BACKUP_COMMANDS };
-        let own_upset = if scenario.is_about_locks() { Upset::SpecScaledDown } else { Upset::BackupMadeAgain };
-        let upsets = [Upset::SolrRestart { runs_again: one_in(2) }, own_upset];
+        let (commands, own_upsets): (&[&str], &[Upset]) = match scenario {
+            _ if scenario.is_about_locks() => (&LOCK_COMMANDS, &[Upset::SpecScaledDown]),
+            _ if scenario.is_about_restores() => {
+                (&RESTORE_COMMANDS, &[Upset::NamesTaken, Upset::NextRunDue, Upset::NextRunDue, Upset::BackupMadeAgain])
+            }
+            Scenario::Leftovers if one_in(4) => (&["backup run nightly"], &[]),
+            _ => (&BACKUP_COMMANDS, &[Upset::BackupMadeAgain]),
+        };
+        let upsets = [&[Upset::SolrRestart { runs_again: one_in(2) }], own_upsets].concat();
         let moment = || dice.below(*dice.pick(&[2_000, 20_000, 40_000]));
         Story {
             seed,
             scenario,
             spec: match dice.below(5) {
                 0 => json!({}),
+                2 | 3 if scenario.is_about_restores() && !one_in(4) => json!({"recurrence": {"schedule": "@every 1h"}}),
                 1 => recurring("@every 1h", 5),
                 2 | 3 => recurring("@every 20s", 1 + dice.below(3) as u32),
                 _ => one_off(),
@@ -119,13 +145,17 @@ impl Story {
     /// For each scenario, with and without an operator: every fault at every call of the repair.
     pub fn single_faults() -> Vec<Story> {
         let mut stories = Vec::new();
-        for &scenario in Scenario::value_variants() {
-            for operator in [Presence::Absent, Presence::Live] {
-                let words = if scenario.is_about_locks() { LOCK_COMMANDS[0] } else { BACKUP_COMMANDS[0] };
+        let repairs = Scenario::value_variants().iter().filter(|it| !it.is_about_restores());
+        let repairs = repairs.map(|&it| (it, if it.is_about_locks() { LOCK_COMMANDS[0] } else { BACKUP_COMMANDS[0] }));
+        let restores = RESTORE_COMMANDS[..3].iter().map(|&words| (Scenario::HollowPoint, words));
+        for (scenario, words) in repairs.chain(restores) {
+            let operators =
+                if scenario.is_about_restores() { &[Presence::Live][..] } else { &[Presence::Absent, Presence::Live] };
+            for &operator in operators {
                 let calm = Story {
                     seed: 0,
                     scenario,
-                    spec: one_off(),
+                    spec: if scenario.is_about_restores() { recurring("@every 1h", 5) } else { one_off() },
                     operator,
                     operator_faults: Faults::None,
                     commands: vec![(0, command(words))],
@@ -135,8 +165,8 @@ impl Story {
                     work_millis: 300,
                     moves_fail: true,
                 };
-                let calls = (0..calm.play(false).calls)
-                    .flat_map(|call| Fault::WITHIN_BOUNDS.map(|fault| Faults::Single(call, fault)));
+                let calls = calm.play(false).calls.into_iter().enumerate();
+                let calls = calls.flat_map(|(number, call)| call.faults().map(move |it| Faults::Single(number, it)));
                 stories.extend(calls.map(|faults| Story { faults, ..calm.clone() }));
             }
         }

@@ -1,6 +1,6 @@
 //! One party's wires in a simulation: they delay, break and record each call, and show solrctl's to the referee.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -14,6 +14,7 @@ use super::referee::Reads;
 use super::{Dice, Stage};
 use crate::model::kube::Target;
 use crate::model::{reply, solr, split_query};
+use crate::site::READS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {
@@ -45,6 +46,30 @@ impl Fault {
     ];
 }
 
+/// What a call is, as far as the faults that can change it are concerned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Call {
+    Read,
+    /// Of one Kubernetes object, by name.
+    ReadObject,
+    ReadRecord,
+    Patch,
+    OtherWrite,
+}
+
+impl Call {
+    /// Any other fault does nothing here, or the same as one of these.
+    pub fn faults(self) -> impl Iterator<Item = Fault> {
+        Fault::WITHIN_BOUNDS.into_iter().filter(move |fault| match fault {
+            Fault::Conflict => matches!(self, Call::ReadObject | Call::Patch),
+            Fault::FalseNotFound | Fault::FalseFailed => self == Call::ReadRecord,
+            // A read leaves no trace on the server, so it does not matter whether it got there.
+            Fault::LoseAnswer | Fault::KillAfter => matches!(self, Call::Patch | Call::OtherWrite),
+            _ => true,
+        })
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Faults {
     None,
@@ -61,13 +86,14 @@ pub struct Wire {
     pub reads: Option<RefCell<Reads>>,
     pub faults: Faults,
     pub dice: Dice,
-    pub calls: Cell<usize>,
+    pub calls: RefCell<Vec<Call>>,
     pub killed: Notify,
 }
 
 impl Wire {
-    fn next_fault(&self) -> Option<Fault> {
-        let number = self.calls.replace(self.calls.get() + 1);
+    fn next_fault(&self, call: Call) -> Option<Fault> {
+        let number = self.calls.borrow().len();
+        self.calls.borrow_mut().push(call);
         match &self.faults {
             _ if self.stage.is_calm.get() => None,
             Faults::None => None,
@@ -78,10 +104,11 @@ impl Wire {
 
     async fn call(
         &self,
+        call: Call,
         what: impl Fn() -> String,
         serve: impl FnOnce(Option<Fault>) -> Result<(u16, Value), NoReply>,
     ) -> Result<Reply, NoReply> {
-        let fault = self.next_fault();
+        let fault = self.next_fault(call);
         let latency = || Duration::from_millis(1 + self.dice.below(15));
         sleep(if fault == Some(Fault::Stall) { Duration::from_secs(2 + self.dice.below(25)) } else { latency() }).await;
         let answer = match fault {
@@ -142,7 +169,13 @@ impl KubeWire for Wire {
             }
             Ok((status, after))
         };
-        self.call(what, serve).await
+        let call = match request.method.as_str() {
+            "GET" if request.path.contains('?') => Call::Read,
+            "GET" => Call::ReadObject,
+            "PATCH" => Call::Patch,
+            _ => Call::OtherWrite,
+        };
+        self.call(call, what, serve).await
     }
 }
 
@@ -151,13 +184,19 @@ impl SolrWire for Wire {
     async fn get(&self, path: &str, _: Option<&http::HeaderValue>) -> Result<Reply, NoReply> {
         let (model, referee, params) = (&self.stage.model, &self.stage.referee, split_query(path).1);
         let action = params.get("action").map_or("", String::as_str);
-        let id = ["requestid", "async", "name"].iter().find_map(|name| params.get(*name)).map_or("", String::as_str);
+        let id = ["requestid", "async", "name", "collection"]
+            .iter()
+            .find_map(|name| params.get(*name))
+            .map_or("", String::as_str);
         let serve = |fault: Option<Fault>| {
             let before = {
                 let mut solr = model.solr.borrow_mut();
                 solr.advance(model.now());
                 solr.requests.get(id).cloned()
             };
+            if self.reads.is_some() && model.now() >= model.solr.borrow().down_until {
+                referee.judge_collections(path, &params);
+            }
             let mut answer = model.solr_call(path)?;
             let lie = match fault {
                 Some(Fault::FalseNotFound) => Some("notfound"),
@@ -176,6 +215,11 @@ impl SolrWire for Wire {
             }
             Ok(answer)
         };
-        self.call(|| format!("{action} {id}"), serve).await
+        let call = match action {
+            "REQUESTSTATUS" => Call::ReadRecord,
+            _ if action.is_empty() || READS.contains(&action) => Call::Read,
+            _ => Call::OtherWrite,
+        };
+        self.call(call, || format!("{action} {id}"), serve).await
     }
 }

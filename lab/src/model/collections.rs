@@ -1,0 +1,107 @@
+//! The model's collections: what Solr says of them, and how a restore makes one.
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::solr::{Params, Point, Solr, error, success};
+
+pub const BYTES_PER_DOCUMENT: usize = 4096;
+
+/// It has one shard.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Collection {
+    pub documents: usize,
+    pub configset: String,
+    pub created: Timestamp,
+    /// A restore made it, with these properties for its replica.
+    pub restored_with: Option<Params>,
+    pub is_under_construction: bool,
+}
+
+impl Collection {
+    pub fn new(documents: usize) -> Collection {
+        Collection { documents, configset: "_default".to_owned(), ..Collection::default() }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Restore {
+    pub into: String,
+    pub point: Option<Point>,
+    pub params: Params,
+}
+
+impl Solr {
+    /// The collection is there, and empty, from the moment that Solr begins.
+    pub(super) fn begin_restore(&mut self, restore: &Restore, now: Timestamp) {
+        if restore.point.is_some() && !self.collections.contains_key(&restore.into) {
+            let configset = restore.params.get("collection.configName").map_or("_default", String::as_str).to_owned();
+            let mut properties = restore.params.clone();
+            properties.retain(|name, _| name.starts_with("property."));
+            self.configsets.insert(configset.clone());
+            let (restored_with, is_under_construction) = (Some(properties), true);
+            let collection = Collection { documents: 0, configset, created: now, restored_with, is_under_construction };
+            self.collections.insert(restore.into.clone(), collection);
+        }
+    }
+
+    /// It overwrites whatever has the name, and completes even if the point's files are gone.
+    pub(super) fn end_restore(&mut self, restore: &Restore) -> Result<(), String> {
+        let point = restore.point.as_ref().ok_or("Backup id was not found")?;
+        let collection = self.collections.get_mut(&restore.into).ok_or("Could not find collection")?;
+        collection.documents = if point.is_damaged { 0 } else { point.documents };
+        collection.is_under_construction = false;
+        Ok(())
+    }
+
+    pub(super) fn select(&self, name: &str) -> (u16, Value) {
+        match self.collections.get(name) {
+            None => (404, Value::Null),
+            Some(collection) if collection.is_under_construction => error(500, "no active shard".to_owned()),
+            Some(collection) => success(json!({"response": {"numFound": collection.documents}})),
+        }
+    }
+
+    pub(super) fn describe(&self, action: &str, name: &str) -> (u16, Value) {
+        let Some(Collection { documents, configset, restored_with, is_under_construction, .. }) =
+            self.collections.get(name)
+        else {
+            return error(400, format!("Collection: {name} not found"));
+        };
+        let segment = json!({"size": documents, "delCount": 0, "sizeInBytes": documents * BYTES_PER_DOCUMENT});
+        let index = match documents {
+            0 => json!({"info": {"segmentsFileName": "segments_1"}, "segments": {}}),
+            _ => json!({"info": {"segmentsFileName": "segments_2"}, "segments": {"_0": segment}}),
+        };
+        let state = if *is_under_construction { "construction" } else { "active" };
+        let shard = json!({"state": state, "leader": {"segInfos": index}, "replicas": {"core_node2": restored_with}});
+        let collections = json!({name: {"configName": configset, "shards": {"shard1": shard}}});
+        success(if action == "COLSTATUS" { collections } else { json!({"cluster": {"collections": collections}}) })
+    }
+
+    pub(super) fn delete(&mut self, name: &str) -> (u16, Value) {
+        if self.aliases.values().any(|target| target == name) {
+            return error(
+                400,
+                format!(
+                    "Collection : {name} is part of aliases, remove or modify the aliases before removing this collection."
+                ),
+            );
+        }
+        let Some(Collection { configset, .. }) = self.collections.remove(name) else {
+            return error(400, format!("Could not find collection : {name}"));
+        };
+        if configset.ends_with(".AUTOCREATED") {
+            self.delete_configset(&configset);
+        }
+        success(json!({}))
+    }
+
+    pub(super) fn delete_configset(&mut self, name: &str) -> (u16, Value) {
+        if self.collections.values().any(|collection| collection.configset == name) {
+            return error(400, format!("Can not delete ConfigSet {name} as it is currently being used"));
+        }
+        self.configsets.remove(name);
+        success(json!({}))
+    }
+}

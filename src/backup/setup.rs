@@ -1,0 +1,49 @@
+//! The findings about what a SolrBackup rests on, whatever its run is doing: cloud, repository, Solr and operator.
+
+use super::Look;
+use super::guards::V060_WORKAROUND;
+use crate::plan::{Code, Finding, Rules, Severity, words};
+
+pub fn setup_findings(look: &Look, rules: &Rules) -> Vec<Finding> {
+    let backup = &look.backup;
+    let will_run = !backup.status.run.finished || backup.schedule().is_some();
+    let matters = if will_run { Severity::Critical } else { Severity::Info };
+    let Some(cloud) = &look.cloud else {
+        let summary = format!("There is no SolrCloud {} in this namespace.", backup.spec.solr_cloud);
+        let finding = Finding::new(Code::CloudMissing, summary).severity(matters);
+        return vec![finding.advise("Correct spec.solrCloud, or delete the SolrBackup.")];
+    };
+    let repository = look.request("").is_none().then(|| {
+        let summary = match backup.spec.repository_name.as_str() {
+            "" => "No repository is named, and the operator cannot choose one.".to_owned(),
+            name => format!("{} has no repository {name}.", cloud.title()),
+        };
+        let known = words::list(cloud.spec.backup_repositories.iter().map(|repository| &repository.name));
+        let finding = Finding::new(Code::RepositoryMissing, summary).severity(matters);
+        let finding = finding.evidence([format!("spec.backupRepositories: [{known}]")]);
+        finding.advise("Set spec.repositoryName to one of the SolrCloud's repositories, or add that one to it.")
+    });
+    let v060 = (look.behaviour().panics_on_finished_one_off && backup.spec.recurrence.is_none()).then(|| {
+        let patch = ["patch", "solrbackup", &backup.metadata.name, "--type=merge", "-p", V060_WORKAROUND];
+        Finding::new(Code::V060FinishPanic, "Operator 0.6.0 crashes when a SolrBackup with no recurrence finishes.")
+            .advise("Upgrade the operator, or give the SolrBackup a disabled recurrence.")
+            .run(rules.kubectl(&backup.metadata.namespace, &patch))
+    });
+    let solr = match &look.solr {
+        Ok(solr) => solr,
+        Err(failure) => {
+            return [Some(Finding::solr_unreachable(failure)), repository, v060].into_iter().flatten().collect();
+        }
+    };
+    let collision = (!solr.rivals.is_empty()).then(|| {
+        let shared =
+            solr.rivals.iter().map(|(name, rival)| format!("{} is also SolrBackup {rival}'s", backup.async_id(name)));
+        Finding::new(Code::AsyncIdCollision, "Another SolrBackup derives the same async id and backup name.")
+            .evidence(shared)
+            .advise("Create one of the two again under another name.")
+    });
+    [solr.foreign.as_deref().map(|evidence| Finding::wrong_solr(evidence, rules)), repository, v060, collision]
+        .into_iter()
+        .flatten()
+        .collect()
+}

@@ -1,0 +1,116 @@
+//! `backup run`: moves the next run's time into the past, and sees the operator open that run.
+
+use jiff::SignedDuration;
+use serde_json::json;
+
+use super::assessment::Assessment;
+use super::{Purpose, guards, steps};
+use crate::facts::{Record, Scratch};
+use crate::plan::{Action, Batch, Check, Effect, Exit, Failure, Next, Part, Plan, Step, Write, words};
+
+/// Past for an operator whose clock is behind too, and not yet overdue.
+const BACKDATED_BY: SignedDuration = SignedDuration::from_secs(60);
+/// An operator reacts to the write at once, unless it hangs on another SolrBackup.
+const PATIENCE: SignedDuration = SignedDuration::from_secs(60);
+
+pub fn decide(run: &Assessment<'_>) -> (Plan, Next<Purpose>) {
+    let (look, status) = (run.look, &run.look.backup.status);
+    let is_due = status.next_scheduled_time.is_some_and(|next| next <= look.began);
+    let next = if look.superseded {
+        Next::Done
+    } else if let (true, Some(asked)) = (is_due, run.attempts.last_step) {
+        await_opening(run, asked)
+    } else if let Some(refusal) = objection(run) {
+        Next::Stop(refusal)
+    } else {
+        // A record that Solr fails to show for a moment would wedge the new run.
+        let pause = run.options.rules.pause(false);
+        let unconfirmed = look.memory.collections.values().filter_map(|it| it.unconfirmed_until(look.began, pause));
+        return (plan(run), unconfirmed.max().map_or_else(|| Next::Act(batch(run)), Next::Confirm));
+    };
+    (steps::no_plan(), next)
+}
+
+fn await_opening(run: &Assessment<'_>, asked: jiff::Timestamp) -> Next<Purpose> {
+    match asked.checked_add(PATIENCE).ok().filter(|until| run.look.began < *until) {
+        Some(until) => Next::Confirm(until),
+        None => Next::Stop(Failure::new(
+            Exit::TimedOut,
+            format!("the operator has not opened the run of {} in {}", run.look.backup.to_ref(), words::span(PATIENCE)),
+            "look in its log; the run stays due, and begins as soon as the operator acts",
+        )),
+    }
+}
+
+fn targets<'a>(run: &Assessment<'a>) -> &'a [String] {
+    run.look.backup.targets(run.look.existing(), run.look.behaviour())
+}
+
+fn objection(run: &Assessment<'_>) -> Option<Failure> {
+    let (look, backup, rules) = (run.look, &run.look.backup, &run.options.rules);
+    let object = backup.to_ref();
+    let refuse = |why: String, hint: String| Some(Failure::refused(format!("{object} is not started: {why}"), hint));
+    let see = |verb: &str, purpose: &str| format!("{purpose} with {}", run.command(verb, &[]));
+    if backup.schedule().is_none() {
+        return match backup.spec.recurrence {
+            Some(_) => refuse("its recurrence is disabled".into(), "set spec.recurrence.disabled to false".into()),
+            None => refuse(
+                "it has no spec.recurrence, so the operator runs it only once".into(),
+                "create another SolrBackup with the same spec and a new name, or give this one a recurrence".into(),
+            ),
+        };
+    }
+    if !backup.status.run.finished {
+        return refuse("a run is still open".into(), see("wait", "wait for it"));
+    }
+    if !look.operator.may_act() {
+        return refuse(format!("no operator is running ({})", look.operator.evidence), "start the operator".into());
+    }
+    if look.request("").is_none() {
+        return refuse("its SolrCloud or repository is missing".into(), see("show", "see which"));
+    }
+    if let Err(failure) = &look.solr {
+        let risk = format!("or, at the risk that the run cannot finish, add {}", Check::SolrUnreachable.flag());
+        let refusal = refuse(format!("Solr cannot be asked: {}", failure.message), format!("{}; {risk}", failure.hint));
+        return refusal.filter(|_| !rules.forces(Check::SolrUnreachable));
+    }
+    let those = |test: &dyn Fn(&String) -> bool| {
+        Some(words::list(targets(run).iter().filter(|name| test(name)))).filter(|names| !names.is_empty())
+    };
+    if let Some(taken) = those(&|name| look.record(name) != Some(&Record::NotFound)) {
+        let why = format!("Solr still holds a request for {taken}, and would refuse the new one");
+        return refuse(why, see("reconcile", "clean up"));
+    }
+    if let Some(missing) = those(&|name| !look.existing().contains(name)) {
+        return refuse(format!("Solr has no collection {missing}"), "correct spec.collections".into());
+    }
+    if let Some(scratch) = those(&|name| look.cloud.as_deref().is_some_and(|it| Scratch::of(it).resembles(name))) {
+        let hint = format!("let the trial end, or remove what it left with {}", run.command("verify", &["--restore"]));
+        return refuse(format!("it would take the scratch collection {scratch} too"), hint);
+    }
+    guards::unsafe_to_write(run)
+}
+
+fn plan(run: &Assessment<'_>) -> Plan {
+    let actions = vec![
+        Action { effect: Effect::EditStatus, summary: SUMMARY.to_owned() },
+        Action { effect: Effect::Wait, summary: "let the operator take the backups".to_owned() },
+    ];
+    let new_backups = targets(run).iter().map(|collection| steps::new_backup(run, collection)).collect();
+    Plan { actions, new_backups: Some(new_backups), ..Plan::default() }
+}
+
+const SUMMARY: &str = "make the next run due now";
+
+fn batch(run: &Assessment<'_>) -> Batch<Purpose> {
+    let (basis, began) = (run.look.backup.to_ref(), run.look.began);
+    let body = json!({"status": {"nextScheduledTime": words::time(began.checked_sub(BACKDATED_BY).unwrap_or(began))}});
+    let write = Write::Patch { object: basis.clone(), part: Part::Status, body };
+    let why = Purpose { moves: Vec::new(), takes_over: false };
+    Batch {
+        basis,
+        reason: "RunRequested",
+        summary: SUMMARY.to_owned(),
+        steps: vec![Step { write, subject: None, why }],
+    }
+}

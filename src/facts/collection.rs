@@ -1,0 +1,50 @@
+//! What Solr knows of a collection that a restore has made.
+
+use serde::{Deserialize, Serialize};
+
+/// The answer to CLUSTERSTATUS.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Collection {
+    pub configset: String,
+    /// What solrctl restored it from, as its replicas say.
+    pub origin: Option<Origin>,
+}
+
+/// A restore point. Solr's record of a restore names none, so the restore writes it on each replica.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    pub backup: String,
+    pub point: i64,
+}
+
+impl Origin {
+    pub const PROPERTY: &str = "property.solrctl.origin";
+
+    pub fn parse(value: &str) -> Option<Origin> {
+        let (backup, point) = value.rsplit_once('/')?;
+        Some(Origin { backup: backup.to_owned(), point: point.parse().ok()? })
+    }
+
+    pub fn value(&self) -> String {
+        format!("{}/{}", self.backup, self.point)
+    }
+}
+
+/// What a collection that answers queries holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Contents {
+    pub documents: u64,
+    pub shards: Vec<Shard>,
+}
+
+/// The index of a shard's leader, as COLSTATUS describes it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shard {
+    pub name: String,
+    /// It still has the empty commit that a new core starts with.
+    pub is_blank: bool,
+    pub documents: u64,
+    pub segments: u64,
+    /// Of its segments, without the commit's own file.
+    pub bytes: u64,
+}

@@ -1,0 +1,198 @@
+//! `backup restore`: one point goes into a collection that does not exist yet, and stays there.
+
+use jiff::SignedDuration;
+
+use super::request::{self, Purpose, Request};
+use super::{Aim, Ground, Look, Restoration, Restored, listing, result};
+use crate::facts::{Origin, Point, Record};
+use crate::plan::{Action, Answer, Code, Decision, Effect, Failure, Finding, Next, Plan, Progress, Rules, words};
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub rules: Rules,
+    pub collection: String,
+    pub into: String,
+    /// `None` for the newest.
+    pub point: Option<i64>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Attempts {
+    request: Request,
+    /// This restore has been under way, by this invocation's submit or an earlier one's.
+    is_under_way: bool,
+    result: Option<Restored>,
+    rejected: Option<String>,
+}
+
+impl Options {
+    pub fn aim(&self) -> Aim<'_> {
+        Aim::Restore { collection: &self.collection, into: &self.into }
+    }
+
+    /// Where the target came from, if that is what is asked for now. A newer point may have been made since.
+    fn own_origin<'a>(&self, look: &'a Look) -> Option<&'a Origin> {
+        let origin = look.ground.as_ref().ok()?.collections.get(&self.into)?.origin.as_ref()?;
+        let is_asked = self.point.is_none_or(|point| point == origin.point);
+        (is_asked && origin.backup == look.source.request(&self.collection)?.name).then_some(origin)
+    }
+
+    fn point<'a>(&self, look: &'a Look) -> Result<&'a Point, Failure> {
+        let (source, object, collection) = (&look.source, &look.basis, &self.collection);
+        if let Some(obstacle) = listing::obstacle(source, &self.rules) {
+            let cause = words::list([&obstacle.summary].into_iter().chain(&obstacle.evidence));
+            return Err(Failure::error(format!("{object}: {cause}"), obstacle.remedy.advice));
+        }
+        let place = source.request(collection).map(|it| format!("{} at {}", it.name, it.location)).unwrap_or_default();
+        let see_all = format!("see the points with {}", listing::command(source, &self.rules, "verify", &[]));
+        let points = source.listing(collection).map_or(Err("it was not looked at"), |listing| listing.points());
+        let points = points.map_err(|why| Failure::error(format!("{object}: cannot list {place}: {why}"), &see_all))?;
+        let Some(newest) = points.last() else {
+            let others = listing::collections(source).filter(|name| listing::newest(source, name).is_some());
+            let message = format!("{object} has no point of {collection}: nothing is listed as {place}");
+            return Err(Failure::error(message, words::did_you_mean(collection, others).unwrap_or(see_all)));
+        };
+        let id = self.own_origin(look).map(|origin| origin.point).or(self.point).unwrap_or(newest.id);
+        points.iter().find(|point| point.id == id).ok_or_else(|| {
+            let listed = words::list(points.iter().rev().map(|point| point.id.to_string()));
+            Failure::error(format!("{object} has no point {id} of {collection}"), format!("choose from: {listed}"))
+        })
+    }
+}
+
+impl Attempts {
+    pub fn see(&mut self, look: &Look, options: &Options) {
+        let Ok(ground) = &look.ground else { return };
+        let made = options.own_origin(look).is_some();
+        self.request.see(look, ground, made, &options.rules);
+        self.is_under_way |= made && ground.record != Record::NotFound;
+        if let (None, true, Ok(point)) = (&self.result, self.is_under_way || self.request.sent, options.point(look)) {
+            self.result = Restored::judge(look, ground, point, made, &options.rules);
+        }
+    }
+
+    pub fn learn(&mut self, look: &mut Look, purpose: &Purpose, answer: &Answer) {
+        self.request.learn(look, purpose, answer);
+        if let Answer::Rejected(cause) = answer {
+            self.rejected = Some(cause.clone());
+        }
+    }
+}
+
+pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Purpose>, Restoration) {
+    let point = options.point(look);
+    let planned = point.clone().and_then(|point| {
+        let ground = look.ground.as_ref().map_err(Failure::clone)?;
+        Ok((plan(look, ground, point, attempts, options), next(look, ground, point, attempts, options)?))
+    });
+    let (plan, next) = planned.unwrap_or_else(|failure| (Plan::default(), Next::Stop(failure)));
+    let results = attempts.result.iter().map(|result| (options.collection.as_str(), result));
+    let findings = result::findings(results).map(|finding| advise(finding, look, options)).collect();
+    let report = Restoration {
+        namespace: look.basis.namespace.clone(),
+        name: look.basis.name.clone(),
+        cloud: look.source.backup.spec.solr_cloud.clone(),
+        collection: options.collection.clone(),
+        into: options.into.clone(),
+        point: point.ok().cloned(),
+        result: attempts.result.clone(),
+    };
+    (Decision { findings, plan, next, second_look: None }, report)
+}
+
+fn next(
+    look: &Look,
+    ground: &Ground,
+    point: &Point,
+    attempts: &Attempts,
+    options: &Options,
+) -> Result<Next<Purpose>, Failure> {
+    let Options { rules, collection, into, .. } = options;
+    request::wrong_solr(look, rules).map_or(Ok(()), Err)?;
+    if let Some(cause) = &attempts.rejected {
+        let message = format!("{}: Solr refused to restore {collection} into {into}: {cause}", look.basis);
+        return Err(Failure::error(message, "nothing was changed; remove the cause and run this again"));
+    }
+    let wait = |done: usize, waiting_for: String| Next::Wait(Progress { done, total: 3, unit: " steps", waiting_for });
+    let purge = || request::purge(look, ground, &format!("the restore into {into}"));
+    Ok(match (&attempts.result, &ground.record) {
+        (Some(_), record) if record.is_finished() => purge(),
+        (Some(_), _) => attempts.request.when_free(look, rules, Next::Done),
+        (None, Record::Submitted) => wait(0, format!("Solr to begin with {into}")),
+        (None, Record::Running) => wait(1, format!("Solr to copy {} into {into}", request::size(point))),
+        _ if attempts.is_under_way || attempts.request.sent => wait(2, format!("{into} to answer")),
+        (None, record) => {
+            let objection = name_is_taken(look, ground, into).or(request::moves_alias(look, collection, point));
+            objection.or(attempts.request.objection(look, ground, rules)).map_or(Ok(()), Err)?;
+            match look.source.request(collection).filter(|_| *record == Record::NotFound) {
+                Some(from) => attempts.request.when_free(look, rules, request::submit(look, ground, from, point, into)),
+                None => look.unconfirmed_until(rules.pause(false)).map_or_else(purge, Next::Confirm),
+            }
+        }
+    })
+}
+
+fn name_is_taken(look: &Look, ground: &Ground, into: &str) -> Option<Failure> {
+    let what = match (ground.collections.get(into).map(|it| &it.origin), &ground.record) {
+        (None, _) if ground.aliases.iter().any(|alias| alias == into) => "an alias".to_owned(),
+        (None, _) => return None,
+        (_, Record::Failed { cause }) => format!("a collection, left by a restore that failed ({cause})"),
+        (Some(Some(Origin { backup, point })), _) => format!("a collection, restored from point {point} of {backup}"),
+        (Some(None), _) => "a collection".to_owned(),
+    };
+    Some(Failure::refused(
+        format!("{into} is already {what} in SolrCloud {}", look.source.backup.spec.solr_cloud),
+        "a restore would overwrite it; choose another name with --into, and point an alias at that afterwards",
+    ))
+}
+
+fn plan(look: &Look, ground: &Ground, point: &Point, attempts: &Attempts, options: &Options) -> Plan {
+    let Options { collection, into, .. } = options;
+    let mut plan = Plan::default();
+    let mut add = |effect: Effect, summary: String| plan.actions.push(Action { effect, summary });
+    let is_begun = attempts.is_under_way || attempts.request.sent;
+    if attempts.result.is_none() {
+        if !is_begun && ground.record.is_finished() {
+            add(Effect::RemoveRecord, format!("remove Solr's record of an earlier restore into {into}"));
+        }
+        if is_begun || ground.record.in_flight() {
+            add(Effect::Wait, format!("follow the restore into {into} that Solr has already taken"));
+        } else {
+            let made = format!("point {} of {collection}, made at {}", point.id, words::time(point.start_time));
+            add(Effect::Restore, format!("restore {made}, into the new collection {into}"));
+            plan.notes.push(format!(
+                "Disk: {} for each replica. It gets as many as {collection} had, and shares its configset.",
+                request::size(point)
+            ));
+        }
+        add(Effect::Wait, "wait until it answers, and count its documents".to_owned());
+        let sweepers = words::list(look.busy_sweepers(SignedDuration::from_mins(10)).map(|it| &it.metadata.name));
+        plan.notes.extend((!sweepers.is_empty()).then(|| {
+            format!("The run of {sweepers} takes all collections, and may fail for {into} while that is incomplete.")
+        }));
+    }
+    if attempts.result.is_none() || ground.record.is_finished() {
+        plan.actions.push(Action { effect: Effect::RemoveRecord, summary: "remove Solr's record of it".to_owned() });
+    }
+    plan
+}
+
+fn advise(finding: Finding, look: &Look, options: &Options) -> Finding {
+    let into = &options.into;
+    let is_there = look.ground.as_ref().is_ok_and(|ground| ground.collections.contains_key(into));
+    match finding.code {
+        Code::RestoreUnchecked if is_there && options.own_origin(look).is_none() => {
+            finding.advise(format!("Check {into}: if it was made just as the restore began, Solr has overwritten it."))
+        }
+        Code::RestoreUnchecked => finding.advise(format!("Count the documents of {into} yourself before you use it.")),
+        _ => {
+            let left = if is_there {
+                format!(" {into} is incomplete, and solrctl does not delete it.")
+            } else {
+                String::new()
+            };
+            let advice = format!("Solr's log has the cause.{left} Try an older point with --point, into another name.");
+            finding.advise(advice).run(listing::command(&look.source, &options.rules, "verify", &[]))
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The life of a restore's async request, which a trial and a restore to keep share: submit, then remove the record.
+
+use super::{Ground, Look};
+use crate::facts::{Point, Record, Scratch, SolrCloud};
+use crate::plan::{Answer, BackupRequest, Batch, Check, Failure, Next, Rules, Step, Write, words};
+
+/// What a step was for.
+#[derive(Clone, Debug)]
+pub enum Purpose {
+    /// Of this point of this collection, into that one.
+    Submit(String, Point, String),
+    Delete,
+    Purge,
+}
+
+/// What this invocation knows of the request.
+#[derive(Clone, Debug, Default)]
+pub struct Request {
+    /// solrctl has sent one, and Solr has not refused it.
+    pub sent: bool,
+    accepted: bool,
+    /// solrctl has removed the record, so seeing none needs no second look.
+    purged: bool,
+    /// Refusals of an id that Solr has not been seen to hold.
+    duplicates: u8,
+}
+
+impl Request {
+    pub fn see(&mut self, look: &Look, ground: &Ground, made: bool, rules: &Rules) {
+        if ground.record != Record::NotFound {
+            *self = Request { sent: self.sent, accepted: self.sent, ..Request::default() };
+        } else if !self.accepted && !made && look.unconfirmed_until(rules.pause(false)).is_none() {
+            self.sent = false;
+        }
+    }
+
+    pub fn learn(&mut self, look: &mut Look, purpose: &Purpose, answer: &Answer) {
+        match (purpose, answer) {
+            (Purpose::Submit(..), Answer::Applied | Answer::Unknown(_)) => {
+                *self = Request { sent: true, accepted: *answer == Answer::Applied, ..Request::default() };
+                // A `notfound` from before a submit says nothing about one after it.
+                look.steady = None;
+            }
+            (Purpose::Submit(..), Answer::Duplicate) => self.duplicates += 1,
+            (Purpose::Purge, Answer::Applied) => *self = Request { purged: true, ..Request::default() },
+            _ => {}
+        }
+    }
+
+    /// `next`, once it is sure that the id is free.
+    pub fn when_free(&self, look: &Look, rules: &Rules, next: Next<Purpose>) -> Next<Purpose> {
+        look.unconfirmed_until(rules.pause(false)).filter(|_| !self.purged).map_or(next, Next::Confirm)
+    }
+
+    /// Reasons not to submit.
+    pub fn objection(&self, look: &Look, ground: &Ground, rules: &Rules) -> Option<Failure> {
+        let (object, id) = (&look.basis, &ground.async_id);
+        // One refusal may be a race with another solrctl, whose request then came and went. A second is not.
+        (self.duplicates >= 2).then(|| {
+            let pod = look.source.cloud.as_ref().map(|cloud| cloud.pod_name(0)).unwrap_or_default();
+            let node = format!("zk:/overseer/async_ids/mn-{id}");
+            let remove = ["exec", &pod, "-c", SolrCloud::CONTAINER, "--", "solr", "zk", "rm", &node];
+            Failure::error(
+                format!("{object}: Solr refuses the id {id} as taken, yet has no request with it"),
+                format!("free it, then run this again: {}", rules.kubectl(&object.namespace, &remove)),
+            )
+        })
+    }
+}
+
+pub fn wrong_solr(look: &Look, rules: &Rules) -> Option<Failure> {
+    let evidence = look.source.solr.as_ref().ok()?.foreign.as_ref().filter(|_| !rules.forces(Check::SolrIdentity))?;
+    Some(Failure::wrong_solr(&look.basis, evidence))
+}
+
+/// Solr would point that alias at the collection again, whatever it leads to now.
+pub fn moves_alias(look: &Look, collection: &str, point: &Point) -> Option<Failure> {
+    point.alias.as_ref().map(|alias| {
+        Failure::refused(
+            format!("{}: point {} of {collection} was made through the alias {alias}", look.basis, point.id),
+            "restoring it would repoint that alias; use a point that the operator made",
+        )
+    })
+}
+
+pub fn submit(look: &Look, ground: &Ground, from: BackupRequest, point: &Point, into: &str) -> Next<Purpose> {
+    let summary = format!("start to restore point {} of {} into {into}", point.id, from.collection);
+    let why = Purpose::Submit(from.collection.clone(), point.clone(), into.to_owned());
+    let (into, async_id) = (into.to_owned(), ground.async_id.clone());
+    let is_trial = into.starts_with(Scratch::PREFIX);
+    let write = Write::Restore(crate::plan::RestoreRequest { from, point: point.id, into, async_id, is_trial });
+    act(look, "RestoreSubmitted", summary, write, why)
+}
+
+pub fn purge(look: &Look, ground: &Ground, of_what: &str) -> Next<Purpose> {
+    let write = Write::Purge { async_id: ground.async_id.clone(), began: None };
+    act(look, "RecordRemoved", format!("remove Solr's record of {of_what}"), write, Purpose::Purge)
+}
+
+pub fn act(look: &Look, reason: &'static str, summary: String, write: Write, why: Purpose) -> Next<Purpose> {
+    Next::Act(Batch { basis: look.basis.clone(), reason, summary, steps: vec![Step { write, subject: None, why }] })
+}
+
+pub fn size(point: &Point) -> String {
+    point.size_bytes.map_or("a size that is not listed".to_owned(), words::size)
+}

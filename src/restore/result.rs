@@ -1,0 +1,152 @@
+//! Judges what a restore made. Solr says `completed` even when it could not restore a single shard.
+
+use jiff::SignedDuration;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Count, Ground, Look};
+use crate::facts::{Contents, Point, Record};
+use crate::plan::{Code, Finding, Rules, words};
+
+/// How long a restored collection may take to answer.
+const PATIENCE: SignedDuration = SignedDuration::from_secs(60);
+/// What a listed size may hold beyond the segments: rounding and a commit's file for each shard, which grows with each
+/// segment. The smallest segment is larger.
+const SLACK_PER_SHARD: u64 = 1024;
+const SLACK_PER_SEGMENT: u64 = 256;
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Restored {
+    pub point: i64,
+    pub ending: Ending,
+    /// `None`: it made no collection that answers.
+    pub documents: Option<u64>,
+    /// Of the collection that was backed up. `None`: that is gone, or does not answer.
+    pub live_documents: Option<u64>,
+    pub cause: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Ending {
+    Restored,
+    Failed,
+    /// It is not known whether the point restores.
+    Unchecked,
+}
+
+impl Restored {
+    pub fn without_count(point: i64, ending: Ending, cause: &str) -> Restored {
+        Restored { point, ending, documents: None, live_documents: None, cause: Some(cause.to_owned()) }
+    }
+
+    /// `None` until a second look agrees that it is over. `made` says that the restore's own collection is there.
+    pub fn judge(look: &Look, ground: &Ground, point: &Point, made: bool, rules: &Rules) -> Option<Restored> {
+        if ground.record.in_flight() || look.unconfirmed_until(rules.pause(false)).is_some() {
+            return None;
+        }
+        let unchecked = |cause: &str| Some(Restored::without_count(point.id, Ending::Unchecked, cause));
+        if let Record::Failed { cause } = &ground.record {
+            return Some(Restored::without_count(point.id, Ending::Failed, &format!("Solr failed it: {cause}")));
+        }
+        let Some(count @ Count { copy, original }) = look.count.as_ref().filter(|_| made) else {
+            return unchecked("something else has deleted or replaced the restored collection");
+        };
+        match (count.answer(), copy) {
+            (Some(contents), _) => {
+                let (ending, cause) = flaw(contents, point).unzip();
+                let (ending, documents) = (ending.unwrap_or(Ending::Restored), Some(contents.documents));
+                Some(Restored { point: point.id, ending, documents, live_documents: *original, cause })
+            }
+            (None, Err(failure)) if !failure.passing => unchecked(&failure.message),
+            (None, _) if look.unconfirmed_until(PATIENCE).is_some() => None,
+            (None, Err(failure)) => unchecked(&failure.message),
+            (None, Ok(_)) => unchecked("the restored collection has not answered a query with its documents"),
+        }
+    }
+
+    pub fn verdict(&self) -> String {
+        let documents = |count: u64| words::count(usize::try_from(count).unwrap_or(usize::MAX), "document");
+        let counts = self.documents.map(|restored| match self.live_documents {
+            Some(live) => format!("{}; {live} live", documents(restored)),
+            None => documents(restored),
+        });
+        match (self.ending, &self.cause, counts) {
+            (Ending::Restored, _, counts) => format!("restored {}", counts.unwrap_or_default()),
+            (ending, cause, counts) => {
+                let word = if ending == Ending::Failed { "failed" } else { "not checked" };
+                let counts = counts.map(|counts| format!(" ({counts})")).unwrap_or_default();
+                format!("{word}: {}{counts}", cause.as_deref().unwrap_or_default())
+            }
+        }
+    }
+}
+
+/// The findings that these collections' restores call for, without a remedy.
+pub fn findings<'a>(results: impl Iterator<Item = (&'a str, &'a Restored)> + Clone) -> impl Iterator<Item = Finding> {
+    let kinds = [
+        (Ending::Failed, Code::RestoreFailed, "The backup of {} did not restore."),
+        (Ending::Unchecked, Code::RestoreUnchecked, "It is not known whether the backup of {} restores."),
+    ];
+    kinds.into_iter().filter_map(move |(ending, code, summary)| {
+        let ended = results.clone().filter(|(_, result)| result.ending == ending);
+        let line = |name: &str, result: &Restored| format!("{name}, point {}: {}", result.point, result.verdict());
+        Finding::about(code, summary, ended.map(|(name, result)| (name.to_owned(), line(name, result))))
+    })
+}
+
+/// A shard that Solr could not restore stays blank, but so does one that never had a document. Sizes tell them apart.
+fn flaw(contents: &Contents, point: &Point) -> Option<(Ending, String)> {
+    let shards = contents.shards.len() as u64;
+    if let Some(listed) = point.shards.filter(|listed| *listed > shards) {
+        return Some((Ending::Failed, format!("only {shards} of its {listed} shards came back")));
+    }
+    let blank = words::list(contents.shards.iter().filter(|shard| shard.is_blank).map(|shard| &shard.name));
+    let total = |part: fn(&crate::facts::Shard) -> u64| contents.shards.iter().map(part).fold(0, u64::saturating_add);
+    let (bytes, segments) = (total(|shard| shard.bytes), total(|shard| shard.segments));
+    let slack = (shards * SLACK_PER_SHARD).saturating_add(segments.saturating_mul(SLACK_PER_SEGMENT));
+    match (point.index_files, point.size_bytes) {
+        // An empty shard has one file, its commit.
+        (Some(files), Some(size)) if segments == 0 && files > shards => {
+            Some((Ending::Failed, format!("it came back empty, and the point holds {} of index", words::size(size))))
+        }
+        (_, Some(size)) if !blank.is_empty() && size > bytes.saturating_add(slack) => {
+            Some((Ending::Failed, format!("{blank} came back empty, and {} is missing", words::size(size - bytes))))
+        }
+        (_, None) if !blank.is_empty() => {
+            Some((Ending::Unchecked, format!("{blank} came back empty, and the point's size is not listed")))
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::{Ending::*, *};
+    use crate::facts::Shard;
+
+    fn ending(files: u64, size: Option<u64>, restored_bytes: &[u64]) -> Ending {
+        let point =
+            json!({"id": 0, "startTime": "2026-01-01T00:00:00Z", "indexFiles": files, "sizeBytes": size, "shards": 2});
+        let shard = |bytes: &u64| {
+            let segments = u64::from(*bytes > 0);
+            Shard { name: "s".into(), is_blank: *bytes == 0, documents: segments, segments, bytes: *bytes }
+        };
+        let contents = Contents { documents: 1, shards: restored_bytes.iter().map(shard).collect() };
+        flaw(&contents, &from_value(point).unwrap()).map_or(Restored, |(ending, _)| ending)
+    }
+
+    #[test]
+    fn a_blank_shard_fails_only_when_the_point_had_more() {
+        assert_eq!(ending(26, Some(8389), &[4058, 3900]), Restored);
+        assert_eq!(ending(26, Some(8389), &[4058, 0]), Failed);
+        assert_eq!(ending(26, Some(8389), &[0, 0]), Failed);
+        assert_eq!(ending(26, Some(8389), &[8000]), Failed);
+        assert_eq!(ending(14, Some(5243), &[4500, 0]), Restored);
+        assert_eq!(ending(2, Some(0), &[0, 0]), Restored);
+        assert_eq!(ending(26, None, &[4058, 0]), Unchecked);
+    }
+}

@@ -1,0 +1,282 @@
+//! `backup verify --restore`: each newest point in turn goes into a scratch collection, is counted, and is deleted.
+
+use std::collections::BTreeMap;
+
+use jiff::SignedDuration;
+
+use super::request::{self, Purpose, Request};
+use super::{Aim, Ending, Ground, Look, Restored, Verification, listing, result};
+use crate::backup::SolrBackup;
+use crate::facts::{Point, Record, Scratch};
+use crate::plan::{
+    Action, Answer, Check, Code, Decision, Effect, Failure, Finding, Next, Plan, Progress, Rules, Write, words,
+};
+
+/// A trial starts only if no run over all collections is due before it should be over: this long, and a second more
+/// for so many bytes.
+const START_MARGIN: SignedDuration = SignedDuration::from_mins(10);
+const BYTES_PER_SECOND: u64 = 10 << 20;
+const DELETE_MARGIN: SignedDuration = SignedDuration::from_secs(60);
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub rules: Rules,
+    pub max_age: Option<SignedDuration>,
+}
+
+/// What this invocation has tried. A new one trusts nothing that an earlier one left, and removes it.
+#[derive(Clone, Debug, Default)]
+pub struct Attempts {
+    results: BTreeMap<String, Restored>,
+    /// The collection, its point, and the scratch collection.
+    current: Option<(String, Point, String)>,
+    request: Request,
+    /// What is being cleared away. No other solrctl can be waiting for it.
+    clearing: Option<String>,
+}
+
+/// What a trial has made and not yet removed.
+struct Remains<'a> {
+    collections: Vec<&'a str>,
+    configsets: &'a [String],
+    has_record: bool,
+}
+
+impl<'a> Remains<'a> {
+    fn of(ground: &'a Ground) -> Remains<'a> {
+        let scratch = Scratch { async_id: ground.async_id.clone() };
+        let own = ground.collections.iter().filter(|(name, collection)| scratch.owns(name, collection));
+        Remains {
+            collections: own.map(|(name, _)| name.as_str()).collect(),
+            configsets: ground.configsets.as_deref().unwrap_or_default(),
+            has_record: ground.record != Record::NotFound,
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.collections.is_empty() && self.configsets.is_empty() && !self.has_record
+    }
+}
+
+impl Attempts {
+    pub fn aim(&self) -> Aim<'_> {
+        Aim::Trial(self.current.as_ref().map(|(collection, _, scratch)| (scratch.as_str(), collection.as_str())))
+    }
+
+    pub fn see(&mut self, look: &Look, rules: &Rules) {
+        let Ok(ground) = &look.ground else { return };
+        let remains = Remains::of(ground);
+        let made = self.current.as_ref().is_some_and(|(.., scratch)| remains.collections.contains(&scratch.as_str()));
+        self.request.see(look, ground, made, rules);
+        self.current.take_if(|_| !self.request.sent);
+        self.clearing.take_if(|_| ground.record.in_flight());
+        let Some((collection, point, _)) = self.current.clone() else { return };
+        if let Some(result) = Restored::judge(look, ground, &point, made, rules) {
+            (self.current, self.clearing) = (None, Some(format!("the trial of {collection}")));
+            self.results.insert(collection, result);
+        }
+    }
+
+    pub fn learn(&mut self, look: &mut Look, purpose: &Purpose, answer: &Answer) {
+        self.request.learn(look, purpose, answer);
+        match (purpose, answer) {
+            (Purpose::Submit(collection, point, scratch), Answer::Applied | Answer::Unknown(_)) => {
+                (self.current, self.clearing) = (Some((collection.clone(), point.clone(), scratch.clone())), None);
+            }
+            (Purpose::Submit(collection, point, _), Answer::Rejected(cause)) => {
+                let cause = format!("Solr refused it: {cause}");
+                self.results.insert(collection.clone(), Restored::without_count(point.id, Ending::Failed, &cause));
+            }
+            (Purpose::Submit(..), _) | (Purpose::Purge, Answer::Applied) => self.clearing = None,
+            (Purpose::Delete | Purpose::Purge, _) => _ = self.clearing.get_or_insert(EARLIER.to_owned()),
+        }
+    }
+}
+
+const EARLIER: &str = "an earlier trial";
+
+struct Trial<'a> {
+    look: &'a Look,
+    ground: &'a Ground,
+    attempts: &'a Attempts,
+    rules: &'a Rules,
+    remains: Remains<'a>,
+    untried: Vec<(&'a str, &'a Point)>,
+}
+
+pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Purpose>, Verification) {
+    let (source, rules) = (&*look.source, &options.rules);
+    let (plan, next) = match &look.ground {
+        _ if listing::obstacle(source, rules).is_some() => (Plan::default(), Next::Done),
+        Err(failure) => (Plan::default(), Next::Stop(failure.clone())),
+        Ok(ground) => {
+            let untried = listing::collections(source).filter(|name| !attempts.results.contains_key(*name));
+            let untried = untried.filter_map(|name| Some((name, listing::newest(source, name)?))).collect();
+            let trial = Trial { look, ground, attempts, rules, remains: Remains::of(ground), untried };
+            match trial.next() {
+                stop @ Next::Stop(_) => (Plan::default(), stop),
+                next => (trial.plan(), next),
+            }
+        }
+    };
+    let mut findings = listing::findings(source, options.max_age, rules);
+    let results = attempts.results.iter().map(|(name, result)| (name.as_str(), result));
+    findings.extend(result::findings(results).map(|finding| advise(finding, look, rules)));
+    findings.extend(swept_up(look));
+    let report = Verification::new(source, &findings, &attempts.results);
+    (Decision { findings, plan, next, second_look: None }, report)
+}
+
+impl Trial<'_> {
+    fn next(&self) -> Next<Purpose> {
+        let Trial { look, ground, attempts, rules, .. } = self;
+        if let Some(refusal) = request::wrong_solr(look, rules) {
+            return Next::Stop(refusal);
+        }
+        match (&attempts.current, ground.record.in_flight(), self.untried.first()) {
+            (Some((collection, ..)), true, _) => self.wait(format!("Solr to restore {collection}")),
+            (Some((collection, ..)), false, _) => self.wait(format!("the copy of {collection} to answer")),
+            (None, true, _) => self.wait(format!("{EARLIER} to end")),
+            _ if !self.remains.is_empty() => self.clear(),
+            (None, false, Some((collection, point))) => match self.start(collection, point) {
+                Ok(start) => attempts.request.when_free(look, rules, start),
+                Err(refusal) => Next::Stop(refusal),
+            },
+            (None, false, None) => attempts.request.when_free(look, rules, Next::Done),
+        }
+    }
+
+    fn wait(&self, waiting_for: String) -> Next<Purpose> {
+        let done = self.attempts.results.len();
+        Next::Wait(Progress { done, total: done + self.untried.len(), unit: " tried", waiting_for })
+    }
+
+    fn start(&self, collection: &str, point: &Point) -> Result<Next<Purpose>, Failure> {
+        let Trial { look, ground, attempts, rules, .. } = self;
+        let objection = attempts.request.objection(look, ground, rules).or(self.sweeper_in_the_way());
+        objection.or(request::moves_alias(look, collection, point)).map_or(Ok(()), Err)?;
+        let Some(from) = look.source.request(collection) else { return Ok(Next::Done) };
+        let into = Scratch { async_id: ground.async_id.clone() }.collection(&from.name, point);
+        if ground.collections.contains_key(&into) || ground.aliases.contains(&into) {
+            return Err(Failure::refused(
+                format!(
+                    "{}: the trial needs the name {into}, and something that solrctl did not make has it",
+                    look.basis
+                ),
+                "solrctl leaves that alone; delete it yourself if it is not needed",
+            ));
+        }
+        Ok(request::submit(look, ground, from, point, &into))
+    }
+
+    fn sweeper_in_the_way(&self) -> Option<Failure> {
+        let bytes = self.untried.first()?.1.size_bytes.unwrap_or_default();
+        let margin = START_MARGIN.saturating_add(SignedDuration::from_secs((bytes / BYTES_PER_SECOND) as i64));
+        let sweeper = self.look.busy_sweepers(margin).next().filter(|_| !self.rules.forces(Check::BackupRun))?;
+        let (name, namespace) = (&sweeper.metadata.name, &sweeper.metadata.namespace);
+        let (state, advice) = match sweeper.status.run.finished {
+            true => (format!("due within {}", words::span(margin)), "run this after it".to_owned()),
+            false => (
+                "open".to_owned(),
+                format!("wait for it with {}", self.rules.solrctl(namespace, &["backup", "wait", name])),
+            ),
+        };
+        Some(Failure::refused(
+            format!(
+                "{}: a scratch collection could wedge the run of {name}, which takes all collections and is {state}",
+                self.look.basis
+            ),
+            format!("{advice}; or, at the risk of failing that run, add {}", Check::BackupRun.flag()),
+        ))
+    }
+
+    /// The operator polls only the collections that it lists, so one that goes before its entry has ended stays open.
+    fn sweeper_needing(&self, scratch: &str) -> Option<&SolrBackup> {
+        let is_done_with_it =
+            |backup: &SolrBackup| !backup.status.run.finished && !backup.status.run.phase(scratch).is_open();
+        let sweeper = self.look.busy_sweepers(DELETE_MARGIN).find(|backup| !is_done_with_it(backup));
+        sweeper.filter(|_| self.look.operator.may_act() && !self.rules.forces(Check::BackupRun))
+    }
+
+    /// The record goes last: while Solr holds it, no other trial can start.
+    fn clear(&self) -> Next<Purpose> {
+        let Trial { look, ground, attempts, remains, .. } = self;
+        // Another solrctl may be counting it, and that takes seconds.
+        if let Some(until) = look.unconfirmed_until(self.rules.pause(true)).filter(|_| attempts.clearing.is_none()) {
+            return Next::Confirm(until);
+        }
+        let delete =
+            |summary: String, write: Write| request::act(look, "ScratchDeleted", summary, write, Purpose::Delete);
+        match (remains.collections.first(), remains.configsets.first()) {
+            (Some(name), _) => match self.sweeper_needing(name) {
+                Some(sweeper) => self.wait(format!("the run of {} to be done with {name}", sweeper.metadata.name)),
+                None => {
+                    delete(format!("delete the scratch collection {name}"), Write::DeleteScratch((*name).to_owned()))
+                }
+            },
+            (None, Some(name)) => delete(format!("delete the configset {name}"), Write::DeleteConfigset(name.clone())),
+            (None, None) => request::purge(look, ground, attempts.clearing.as_deref().unwrap_or(EARLIER)),
+        }
+    }
+
+    fn plan(&self) -> Plan {
+        let Trial { attempts, remains, untried, .. } = self;
+        let mut plan = Plan::default();
+        let mut add = |effect: Effect, summary: String| plan.actions.push(Action { effect, summary });
+        if !remains.is_empty() && attempts.current.is_none() {
+            let record = remains.has_record.then_some("Solr's record");
+            let configsets = remains.configsets.iter().map(String::as_str).filter(|_| remains.collections.is_empty());
+            let left = words::list(remains.collections.iter().copied().chain(configsets).chain(record));
+            let whose = attempts.clearing.as_deref().unwrap_or(EARLIER);
+            add(Effect::DeleteScratch, format!("remove what {whose} left: {left}"));
+        }
+        if let Some((largest, point)) = untried.iter().max_by_key(|(_, point)| point.size_bytes) {
+            let names = words::list(untried.iter().map(|(name, _)| name));
+            add(
+                Effect::Restore,
+                format!("restore the newest point of {names} into a scratch collection, one at a time"),
+            );
+            add(Effect::Wait, "count its documents".to_owned());
+            add(Effect::DeleteScratch, "delete the scratch collection, its configset and Solr's record".to_owned());
+            plan.notes.push(format!(
+                "Disk: at most {} at a time on Solr's nodes ({largest}), with one replica of each shard.",
+                request::size(point)
+            ));
+        }
+        plan
+    }
+}
+
+fn advise(finding: Finding, look: &Look, rules: &Rules) -> Finding {
+    if finding.code == Code::RestoreUnchecked {
+        return finding.advise("Remove the cause, and try again.");
+    }
+    let finding = finding.possibly("its files are damaged or deleted");
+    let finding = finding.possibly("Solr ran out of disk or restarted, or a newer backup evicted the point meanwhile");
+    let advice = "Solr's log has the cause. Take a new backup, and try that.";
+    finding.advise(advice).run(listing::command(&look.source, rules, "run", &[]))
+}
+
+/// solrctl deletes no backup data, so a backup of its scratch stays.
+fn swept_up(look: &Look) -> Option<Finding> {
+    let scratch = Scratch::of(look.source.cloud.as_deref()?);
+    let taken = look.sweepers.iter().flat_map(|backup| {
+        let names = backup.status.run.entries.iter().map(|entry| entry.collection());
+        names.filter(|name| scratch.resembles(name)).map(|name| backup.async_id(name))
+    });
+    let names = Some(words::list(taken)).filter(|names| !names.is_empty())?;
+    let finding = Finding::new(Code::LeftoverScratch, "A run over all collections took a scratch collection too.");
+    Some(finding.advise(format!("Delete {names} from the repository. If it failed that run, the other backups stand.")))
+}
+
+/// The uids of the SolrBackups whose run waits for a scratch collection that is gone.
+pub fn wedged(look: &Look) -> impl Iterator<Item = String> {
+    let is_gone = |name: &str| {
+        look.ground.as_ref().is_ok_and(|it| name.starts_with(&it.async_id) && !it.collections.contains_key(name))
+    };
+    let waits = move |backup: &&SolrBackup| {
+        let run = &backup.status.run;
+        !run.finished && run.entries.iter().any(|entry| entry.phase().is_open() && is_gone(entry.collection()))
+    };
+    look.sweepers.iter().filter(waits).map(|backup| backup.metadata.uid.clone())
+}
