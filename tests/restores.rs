@@ -131,13 +131,14 @@ async fn an_id_held_without_a_record_names_the_node_to_remove() {
 }
 
 #[tokio::test(start_paused = true)]
-async fn a_restore_is_picked_up_with_its_own_point_though_a_newer_one_has_come() {
+async fn a_restore_is_picked_up_with_its_own_point_though_a_newer_one_has_evicted_it() {
     let (model, site) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
     let restore = "backup restore nightly --collection books --into copy -y";
     run(&model, &format!("{restore} --timeout 1500ms")).await.exits(5);
     site.backstage.add_documents("books", 5).await.unwrap();
     site.back_up(&["books"]).await.unwrap();
-    run(&model, &format!("{restore} --point 1")).await.exits(4).says("restored from point 0");
+    run(&model, &format!("{restore} --point 1")).await.exits(4).says("a restore of point 0");
+    model.solr.borrow_mut().points.values_mut().for_each(|points| _ = points.remove(0));
     run(&model, restore).await.exits(0).says("restored 100 documents; 105 live").says("Point: 0");
 }
 
@@ -163,7 +164,9 @@ async fn a_run_is_not_started_where_it_could_not_go_well() {
 async fn the_exit_of_a_started_run_is_that_runs() {
     let (model, site) = Model::stuck(Scenario::Finished, recurring("@daily", 5)).await.unwrap();
     site.add_operator_pod("v0.9.1").await.unwrap();
-    run(&model, "backup run nightly -y").await.exits(5).says("has not opened the run");
+    run(&model, "backup run nightly -y").await.exits(5).says("has not opened the run").says("backup wait");
+    // That run is due, so the success of the one before it is no answer.
+    run(&model, "backup wait nightly --timeout 10s").await.exits(5);
     site.backstage.set_failing(LOCATION, "nightly-films", "films", true).await.unwrap();
     beside(&site, run(&model, "backup run nightly -y")).await.exits(3).says("backup-failed");
     site.mend("films").await.unwrap();
@@ -192,4 +195,46 @@ async fn a_lock_that_the_operator_is_about_to_take_is_waited_for() {
         site.set_lock(site.operation("ScalingUp", "2", 0), Value::Null).await.unwrap();
     };
     tokio::join!(run(&model, "lock wait example --timeout 40s"), take).0.exits(5);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_restore_under_a_name_that_a_run_is_about_to_back_up_is_refused() {
+    for spec in [recurring("@every 5m", 1), sweeping("@every 5m")] {
+        let (model, site) = Model::stuck(Scenario::Finished, spec).await.unwrap();
+        site.add_operator_pod("v0.9.1").await.unwrap();
+        site.action("DELETE", &[("name", "books")]).await.unwrap();
+        let restore = "backup restore nightly --collection books -y --into";
+        run(&model, &format!("{restore} books")).await.exits(4).says("could evict a good point");
+        run(&model, &format!("{restore} books_2")).await.exits(0);
+        run(&model, &format!("{restore} books --force=backup-run")).await.exits(0).says("restored 100 documents");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_point_that_is_evicted_before_its_turn_gives_way_to_the_new_one() {
+    let (model, site) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
+    let evict = async {
+        scratch_appears(&site).await;
+        site.back_up(&["maps"]).await.unwrap();
+        model.solr.borrow_mut().points.get_mut(&format!("{LOCATION}/nightly-maps")).unwrap().remove(0);
+    };
+    tokio::join!(run(&model, "backup verify --restore -y"), evict).0.exits(0).says("restore point 1 of maps");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_leftover_beside_a_run_that_does_not_end_is_refused_at_once() {
+    let (model, site) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
+    run(&model, "backup verify --restore -y --timeout 2s").await.exits(5);
+    sleep(Duration::from_secs(5)).await;
+    site.add_operator_pod("v0.9.1").await.unwrap();
+    Site { backup: "all".into(), ..site.clone() }.add_backup(json!({})).await.unwrap();
+    run(&model, "backup verify nightly --restore -y").await.exits(4).says("solrctl backup reconcile all");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_run_over_no_collection_is_not_started() {
+    let (model, site) = Model::stuck(Scenario::Finished, sweeping("@daily")).await.unwrap();
+    site.add_operator_pod("v0.9.1").await.unwrap();
+    model.solr.borrow_mut().collections.clear();
+    run(&model, "backup run nightly -y").await.exits(4).says("covers no collection");
 }

@@ -1,24 +1,13 @@
-//! The fault simulation's share of every test run. `cargo lab sim` runs as many seeds as asked.
+//! A sample of the fault simulation, with debug assertions on. `cargo lab sim` runs the rest in an optimised build.
 
 use lab::sim::{Story, play_all};
 
-fn passes(stories: &[Story]) {
-    match play_all(|number| stories.get(number).cloned()) {
-        Ok(tally) => assert_eq!(tally.runs, stories.len()),
+#[test]
+fn the_first_seeds() {
+    match play_all(|number| (number < 50).then(|| Story::from_seed(number as u64))) {
+        Ok(tally) => assert_eq!(tally.runs, 50),
         Err(report) => panic!("{report}"),
     }
-}
-
-#[test]
-fn every_single_fault_at_every_call() {
-    let stories = Story::single_faults();
-    assert!(stories.len() > 1000, "{}", stories.len());
-    passes(&stories);
-}
-
-#[test]
-fn a_fixed_set_of_seeds() {
-    passes(&(0..1000).map(Story::from_seed).collect::<Vec<_>>());
 }
 
 #[test]

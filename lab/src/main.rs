@@ -23,7 +23,7 @@ use tokio::process::Command;
 enum Task {
     /// Get stuck, show it, repair it, and prove the repair
     Demo,
-    /// Run every test, those on the real servers too
+    /// Run every test, those on the real servers too, and with no filter the simulation
     Test {
         /// Passed to the test binaries, such as a name to filter by
         #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
@@ -48,6 +48,9 @@ enum Task {
         /// Replay this one seed, and print its trace
         #[arg(long, conflicts_with_all = ["count", "from", "seconds"])]
         seed: Option<u64>,
+        /// Run what CI runs: every single fault at every call, and a fixed set of seeds
+        #[arg(long, conflicts_with_all = ["count", "from", "seconds", "seed"])]
+        suite: bool,
     },
     /// Time a release build beside kubectl, curl and jq, and beside a bare client
     Bench,
@@ -71,7 +74,8 @@ async fn main() -> Result<()> {
         Task::Demo => demo().await,
         Task::Test { args } => test(&args).await,
         Task::Up { scenario } => up(scenario).await,
-        Task::Sim { count, from, seconds, seed } => {
+        Task::Sim { suite: true, .. } => tokio::task::spawn_blocking(sim_suite).await?,
+        Task::Sim { count, from, seconds, seed, .. } => {
             tokio::task::spawn_blocking(move || sim(from, count, seconds, seed)).await?
         }
         Task::Bench => {
@@ -144,6 +148,14 @@ fn sim(from: u64, count: u64, seconds: Option<u64>, seed: Option<u64>) -> Result
     Ok(())
 }
 
+fn sim_suite() -> Result<()> {
+    let (started, stories) = (std::time::Instant::now(), Story::suite());
+    let tally = lab::sim::play_all(|number| stories.get(number).cloned()).map_err(anyhow::Error::msg)?;
+    ensure!(tally.runs > 10_000, "only {} runs", tally.runs);
+    println!("{tally}That took {} s.", started.elapsed().as_secs());
+    Ok(())
+}
+
 async fn demo_on_model() -> Result<()> {
     eprintln!("lab: no micromamba, mamba or conda on PATH, so this runs on the in-memory model, not on real servers");
     tokio::time::pause();
@@ -184,6 +196,18 @@ async fn test(args: &[OsString]) -> Result<()> {
     let sites = std::fs::read_dir(lab.servers.dir.join("sites"))?.count() - 1;
     ensure!(sites > 0 || !args.is_empty(), "no test used the real servers");
     eprintln!("lab: the tests used {sites} namespaces on the real servers");
+    drop(lab);
+    if args.is_empty() {
+        eprintln!("lab: building and running the simulation");
+        // A release build would take far longer to make than it saves, so only the two own crates are optimised.
+        let own = ["solrctl", "lab"].map(|name| {
+            ["opt-level=2", "debug=false", "debug-assertions=false", "incremental=false"]
+                .map(|it| format!("--config=profile.dev.package.{name}.{it}"))
+        });
+        let mut sim = cargo();
+        sim.args(["run", "--quiet", "--package", "lab"]).args(own.concat()).args(["--", "sim", "--suite"]);
+        ensure!(sim.status().await?.success(), "the simulation failed");
+    }
     Ok(())
 }
 

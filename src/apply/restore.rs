@@ -33,7 +33,7 @@ impl<'a> RestoreJob<'a> {
 }
 
 async fn look_again(observer: &Observer, earlier: &Look, aim: Aim<'_>) -> Result<Look, Failure> {
-    let look = observer.follow_restore(&earlier.source, aim, Some(earlier)).await?;
+    let look = observer.look_for_restore(earlier.source.clone(), aim, Some(earlier)).await;
     match (&earlier.ground, &look.ground) {
         (Ok(_), Err(failure)) => Err(failure.clone()),
         _ => Ok(look),
@@ -62,7 +62,7 @@ impl Job for TrialJob<'_> {
     }
 
     async fn look(&mut self, observer: &Observer) -> Result<(), Failure> {
-        self.look = look_again(observer, &self.look, self.attempts.aim()).await?;
+        self.look = look_again(observer, &self.look, self.attempts.aim(&self.look)).await?;
         self.attempts.see(&self.look, &self.options.rules);
         Ok(())
     }

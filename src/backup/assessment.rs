@@ -55,7 +55,7 @@ impl Track<'_> {
 
 impl<'a> Assessment<'a> {
     pub fn new(look: &'a Look, attempts: &'a Attempts, options: &'a Options) -> Assessment<'a> {
-        let is_bystander = matches!(options.goal, Goal::Start | Goal::Watch);
+        let is_bystander = matches!(options.goal, Goal::Start | Goal::AwaitDue | Goal::Watch);
         let may_drive = !is_bystander && options.driver != Driver::Operator && !look.behaviour().persists_by_job;
         let must_drive = options.driver == Driver::Solrctl
             || options.goal == Goal::Abort

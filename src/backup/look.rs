@@ -6,7 +6,7 @@ use std::rc::Rc;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Phase, SolrBackup};
+use super::{Phase, Run, SolrBackup};
 use crate::facts::{Behaviour, Event, Listing, Operator, Record, SolrCloud, Steady};
 use crate::plan::{BackupRequest, Failure};
 
@@ -32,7 +32,8 @@ pub struct Look {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SolrSide {
-    pub collections: Vec<String>,
+    /// Shared by the looks at all of a cloud's SolrBackups.
+    pub collections: Rc<[String]>,
     pub records: BTreeMap<String, Record>,
     /// Only for the collections that [`Depth::lists`] chose.
     pub listings: BTreeMap<String, Listing>,
@@ -60,19 +61,26 @@ pub struct JobStatus {
 /// Reading a repository costs far more than reading a record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Depth {
-    /// Only where the next move depends on it.
+    /// Only where the next move depends on it, or the operator is one whose success may be false.
     Open,
+    /// As `Open`, for a first look. An open entry that needs a listing is suspect, so it gets a second.
+    First,
     /// Also behind a finished run, so that its success is seen and not only claimed.
     Following,
     Everything,
 }
 
 impl Depth {
-    pub fn lists(self, run_finished: bool, phase: Phase, record: &Record) -> bool {
+    pub fn first(self) -> Depth {
+        if self == Depth::Open { Depth::First } else { self }
+    }
+
+    pub fn lists(self, run: &Run, collection: &str, record: &Record, behaviour: Behaviour) -> bool {
         match self {
+            _ if behaviour.persists_by_job => false,
             Depth::Everything => true,
-            _ if run_finished => self == Depth::Following,
-            _ => phase.is_open() && !record.in_flight(),
+            _ if run.finished => self == Depth::Following || behaviour.trusts_duplicates,
+            _ => self != Depth::First && run.phase(collection).is_open() && !record.in_flight(),
         }
     }
 }

@@ -47,6 +47,8 @@ pub enum Goal {
     Abort,
     /// Have the operator open the next run.
     Start,
+    /// Write nothing, and see it open a run that is due.
+    AwaitDue,
     /// Write nothing, and see the run end.
     Watch,
 }
@@ -64,11 +66,12 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
     let findings = findings::all(&assessment);
     let (plan, next) = match options.goal {
         Goal::Start => start::decide(&assessment),
+        Goal::AwaitDue => (steps::no_plan(), start::await_due(&assessment)),
         Goal::Watch => (steps::no_plan(), steps::watch(&assessment, &findings)),
         Goal::Reconcile | Goal::Repair | Goal::Abort => repair(&assessment, &findings),
     };
     let second_look = assessment.second_look().filter(|_| match options.goal {
-        Goal::Start => false,
+        Goal::Start | Goal::AwaitDue => false,
         Goal::Abort => true,
         Goal::Reconcile | Goal::Repair | Goal::Watch => look.cloud.is_some() && look.solr.is_ok(),
     });

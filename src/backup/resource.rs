@@ -171,12 +171,8 @@ impl SolrBackup {
             && self.status.next_scheduled_time.is_none_or(|next| next.duration_since(now) < margin)
     }
 
-    /// Whether its runs take every collection of `other`'s cloud.
-    pub fn sweeps_beside(&self, other: &SolrBackup, operator: Option<Version>) -> bool {
-        self.metadata.namespace == other.metadata.namespace
-            && self.spec.solr_cloud == other.spec.solr_cloud
-            && self.spec.collections.is_empty()
-            && self.behaviour(operator).lists_collections
+    pub fn shares_cloud_with(&self, other: &SolrBackup) -> bool {
+        self.metadata.namespace == other.metadata.namespace && self.spec.solr_cloud == other.spec.solr_cloud
     }
 
     /// The earliest that the last backup of a collection that the status calls successful can have begun.

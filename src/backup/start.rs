@@ -14,11 +14,10 @@ const BACKDATED_BY: SignedDuration = SignedDuration::from_secs(60);
 const PATIENCE: SignedDuration = SignedDuration::from_secs(60);
 
 pub fn decide(run: &Assessment<'_>) -> (Plan, Next<Purpose>) {
-    let (look, status) = (run.look, &run.look.backup.status);
-    let is_due = status.next_scheduled_time.is_some_and(|next| next <= look.began);
+    let look = run.look;
     let next = if look.superseded {
         Next::Done
-    } else if let (true, Some(asked)) = (is_due, run.attempts.last_step) {
+    } else if let (true, Some(asked)) = (is_due(run), run.attempts.last_step) {
         await_opening(run, asked)
     } else if let Some(refusal) = objection(run) {
         Next::Stop(refusal)
@@ -29,6 +28,17 @@ pub fn decide(run: &Assessment<'_>) -> (Plan, Next<Purpose>) {
         return (plan(run), unconfirmed.max().map_or_else(|| Next::Act(batch(run)), Next::Confirm));
     };
     (steps::no_plan(), next)
+}
+
+/// A run that is due is the one to wait for, not the one before it.
+pub fn await_due(run: &Assessment<'_>) -> Next<Purpose> {
+    let look = run.look;
+    let is_coming = look.backup.schedule().is_some() && look.operator.may_act() && is_due(run) && !look.superseded;
+    if is_coming { Next::Wait(steps::progress(run, "the operator to open the run".to_owned())) } else { Next::Done }
+}
+
+fn is_due(run: &Assessment<'_>) -> bool {
+    run.look.backup.status.next_scheduled_time.is_some_and(|next| next <= run.look.began)
 }
 
 fn await_opening(run: &Assessment<'_>, asked: jiff::Timestamp) -> Next<Purpose> {
@@ -73,6 +83,12 @@ fn objection(run: &Assessment<'_>) -> Option<Failure> {
         let risk = format!("or, at the risk that the run cannot finish, add {}", Check::SolrUnreachable.flag());
         let refusal = refuse(format!("Solr cannot be asked: {}", failure.message), format!("{}; {risk}", failure.hint));
         return refusal.filter(|_| !rules.forces(Check::SolrUnreachable));
+    }
+    if targets(run).is_empty() {
+        return refuse(
+            "it covers no collection, so its run could not finish".into(),
+            "name some in spec.collections".into(),
+        );
     }
     let those = |test: &dyn Fn(&String) -> bool| {
         Some(words::list(targets(run).iter().filter(|name| test(name)))).filter(|names| !names.is_empty())

@@ -124,7 +124,7 @@ pub fn watch(run: &Assessment<'_>, findings: &[Finding]) -> Next<Purpose> {
     Next::Wait(waiting(run).unwrap_or_else(|| progress(run, "the run to end".to_owned())))
 }
 
-fn progress(run: &Assessment<'_>, waiting_for: String) -> Progress {
+pub fn progress(run: &Assessment<'_>, waiting_for: String) -> Progress {
     let done = run.cases().filter(|case| !case.phase.is_open()).count();
     Progress { done, total: run.tracks.len(), unit: " done", waiting_for }
 }

@@ -10,7 +10,7 @@ use super::session::Session;
 use crate::apply::{BackupJob, Outcome, Settings};
 use crate::backup::{Depth, Goal, Options, Report, State};
 use crate::observe::{Pick, Survey};
-use crate::plan::{Exit, Failure};
+use crate::plan::{Code, Exit, Failure};
 use crate::ui::{self, Item, Output, Page};
 
 #[derive(Debug, Subcommand)]
@@ -81,8 +81,8 @@ pub enum Command {
     },
     /// Wait until a SolrBackup's run has ended
     ///
-    /// Use it in a pipeline. It only reads. The exit code is 0 if the run succeeded, 3 if it failed or is stuck for
-    /// good, and 5 if it is still open at the timeout.
+    /// Use it in a pipeline. It only reads. The exit code is 0 if the run succeeded, 3 if it failed, cannot end
+    /// without a repair or has no successor, and 5 if it is still open at the timeout. A run that is due counts as open.
     #[command(after_help = "Example:\n  solrctl backup wait nightly -n search --timeout 30m")]
     Wait {
         #[arg(value_parser = backup_name)]
@@ -124,7 +124,8 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
         }
         Command::Wait { name, timeout } => {
             let settings = session.begin_waiting(*timeout);
-            let item = pursue(&session, name, Goal::Watch, settings).await?;
+            let due = pursue(&session, name, Goal::AwaitDue, settings).await?;
+            let item = if due.error.is_some() { due } else { pursue(&session, name, Goal::Watch, settings).await? };
             Ok(ended(&session, item))
         }
     }
@@ -139,21 +140,32 @@ async fn pursue(session: &Session, name: &str, goal: Goal, settings: Settings) -
 }
 
 async fn start(session: &Session, name: &str, settings: Settings) -> Result<Output, Failure> {
+    // Running it again would start another run, and evict another point.
+    let redirect = |mut item: Item<Report>| {
+        let is_cut_short = |error: &&mut Failure| matches!(error.exit, Exit::TimedOut | Exit::Interrupted);
+        if let Some(error) = item.error.as_mut().filter(is_cut_short).filter(|_| !item.applied.is_empty()) {
+            let wait = session.rules.solrctl(&item.report.namespace, &["backup", "wait", name]);
+            error.hint = format!("the run stays with the operator; follow it with {wait}");
+        }
+        item
+    };
     let asked = pursue(session, name, Goal::Start, settings).await?;
     if asked.error.is_some() {
-        return Ok(output(session, Page::default(), Exit::Fine, vec![asked]));
+        return Ok(output(session, Page::default(), Exit::Fine, vec![redirect(asked)]));
     } else if settings.dry_run {
         let mut page = Page::proposal(&format!("SolrBackup {}/{name}", asked.report.namespace), &[], &asked.plan);
         page.dry_run_footer(true);
         return Ok(output(session, page, Exit::ProblemRemains, vec![asked]));
     }
     let watched = pursue(session, name, Goal::Watch, settings).await?;
-    Ok(ended(session, Item { applied: asked.applied, ..watched }))
+    Ok(ended(session, redirect(Item { applied: asked.applied, ..watched })))
 }
 
-/// Judged by its run: what only puts a later one at risk is shown, and no more.
+/// What only puts a later run at risk is shown, and no more.
 fn ended(session: &Session, item: Item<Report>) -> Output {
+    let is_unseen = item.findings.iter().any(|it| matches!(it.code, Code::CloudMissing | Code::RepositoryMissing));
     let verdict = match item.report.state {
+        State::Succeeded | State::AtRisk if is_unseen => Exit::Error,
         State::Succeeded | State::Running | State::AtRisk => Exit::Fine,
         State::Failed | State::Stuck => Exit::ProblemRemains,
         State::Unknown => Exit::Error,

@@ -117,8 +117,8 @@ async fn try_out(
     settings: Settings,
 ) -> Result<(Vec<Item<Verification>>, Vec<Item<backup::Report>>), Failure> {
     let options = trial::Options { rules: session.rules.clone(), max_age };
-    let looks = sources.into_iter().map(|source| session.look_for_restore(source, Aim::Trial(None)));
-    let looks = futures::future::try_join_all(looks).await?;
+    let looks = sources.into_iter().map(|source| session.look_for_restore(source, Aim::BEFORE_TRIAL));
+    let looks = futures::future::join_all(looks).await;
     let mut jobs: Vec<TrialJob> = looks.into_iter().map(|look| TrialJob::new(look, &options)).collect();
     let items = session.carry_out(&mut jobs, settings).await;
 
@@ -141,7 +141,7 @@ pub async fn restore(args: &RestoreArgs, mut session: Session) -> Result<Output,
     let options = keep::Options { rules: session.rules.clone(), collection, into, point: args.point.map(i64::from) };
     let source = session.glance_at_backups(names).await?.looks.pop();
     let source = source.ok_or_else(|| Failure::not_selected("SolrBackup", &args.name))?;
-    let job = RestoreJob::new(session.look_for_restore(source, options.aim()).await?, &options);
+    let job = RestoreJob::new(session.look_for_restore(source, options.aim()).await, &options);
     let items = session.carry_out(&mut [job], settings).await;
 
     let mut page = ui::restores::restored(&items, settings.dry_run);

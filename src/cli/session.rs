@@ -132,10 +132,10 @@ impl Session {
         self.survey_backups(Pick::Named(names), Depth::Everything, &options, Some(Instant::now())).await
     }
 
-    pub async fn look_for_restore(&self, source: backup::Look, aim: Aim<'_>) -> Result<restore::Look, Failure> {
+    pub async fn look_for_restore(&self, source: backup::Look, aim: Aim<'_>) -> restore::Look {
         match &self.source {
-            Source::Live(observer) => observer.look_for_restore(source, aim).await,
-            Source::File(snapshot) => Ok(snapshot.look_for_restore(source, aim)),
+            Source::Live(observer) => observer.look_for_restore(Rc::new(source), aim, None).await,
+            Source::File(snapshot) => snapshot.look_for_restore(source, aim),
         }
     }
 

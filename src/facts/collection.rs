@@ -48,3 +48,14 @@ pub struct Shard {
     /// Of its segments, without the commit's own file.
     pub bytes: u64,
 }
+
+impl Contents {
+    /// The query found less than the shards hold, as it can just after a restore, or with a handler that filters.
+    pub fn is_short(&self) -> bool {
+        self.documents < self.total(|shard| shard.documents)
+    }
+
+    pub fn total(&self, part: fn(&Shard) -> u64) -> u64 {
+        self.shards.iter().map(part).fold(0, u64::saturating_add)
+    }
+}

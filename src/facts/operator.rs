@@ -62,6 +62,8 @@ pub struct Behaviour {
     pub resolves_repository_name: bool,
     /// A finished SolrBackup with no `spec.recurrence` crashes it.
     pub panics_on_finished_one_off: bool,
+    /// With Solr 8 it takes a refused submit for accepted, and then an old record for the result.
+    pub trusts_duplicates: bool,
     /// It takes the cluster-operation lock.
     pub has_lock: bool,
 }
@@ -75,6 +77,7 @@ impl Behaviour {
             lists_collections: from(Version(0, 7, 0)),
             resolves_repository_name: from(Version(0, 7, 0)),
             panics_on_finished_one_off: version == Some(Version(0, 6, 0)),
+            trusts_duplicates: !from(Version(0, 8, 0)),
             has_lock: from(Version(0, 8, 0)),
         }
     }

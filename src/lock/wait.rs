@@ -9,7 +9,7 @@ pub fn next(look: &Look, findings: &[Finding], rules: &Rules) -> Next<Option<Sen
     }
     if look.is_idle() {
         // It is free for a moment between two operations, and until the operator has seen a new spec.
-        let pause = rules.pause(look.operator.may_act() && look.next_operation(&[]).is_some());
+        let pause = rules.pause(look.operator.may_act());
         let until = look.memory.state.as_ref().and_then(|state| state.unconfirmed_until(look.began, pause));
         return until.map_or(Next::Done, Next::Confirm);
     }

@@ -54,7 +54,7 @@ impl Observer {
         self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.spec.solr_cloud.as_str())))?;
         let subjects =
             chosen.into_iter().map(|backup| Subject { backup: backup.clone(), superseded: false, earlier: None });
-        let looks = self.look_at(&around, around.began, subjects.collect(), depth).await?;
+        let looks = self.look_at(&around, around.began, subjects.collect(), depth.first()).await?;
         let unreadable = if pick.names().is_empty() { unreadable } else { Vec::new() };
         drop(around);
 
@@ -91,8 +91,8 @@ impl Observer {
 
     async fn surroundings(&self, max_age: Duration) -> Result<Surroundings, Failure> {
         let asked = Instant::now();
-        let backups = self.cache.backups.get(max_age, self.list_solr(resources::backups, None));
-        let (backups, clouds, sightings) = futures::join!(backups, self.clouds(max_age), self.sightings(max_age));
+        let (backups, clouds, sightings) =
+            futures::join!(self.backups(max_age), self.clouds(max_age), self.sightings(max_age));
         Ok(Surroundings { began: self.time_of(asked), backups: backups?, clouds: clouds?, sightings })
     }
 
@@ -120,7 +120,7 @@ impl Observer {
                 .collect();
             let connect = async |cloud: &SolrCloud| {
                 let reached = self.solr(cloud).await?;
-                Ok::<_, Failure>((reached.solr.collections().await?, reached))
+                Ok::<_, Failure>((Rc::<[String]>::from(reached.solr.collections().await?), reached))
             };
             let (operator, solr) =
                 futures::join!(self.operator(&around.sightings, &key.0, cloud.map(Rc::as_ref)), async {
@@ -188,21 +188,21 @@ async fn solr_side(
     cloud: &SolrCloud,
     backup: &SolrBackup,
     behaviour: Behaviour,
-    existing: &[String],
+    existing: &Rc<[String]>,
     depth: Depth,
 ) -> Result<SolrSide, Failure> {
     let run = &backup.status.run;
     // The record comes first: a point is written before its record completes, so the listing cannot be behind it.
     let read = async |collection: &str| {
         let record = reached.solr.record(&backup.async_id(collection)).await?;
-        let is_wanted = !behaviour.persists_by_job && depth.lists(run.finished, run.phase(collection), &record);
+        let is_wanted = depth.lists(run, collection, &record, behaviour);
         let listing = match backup.request(cloud, behaviour, collection).filter(|_| is_wanted) {
             Some(request) => Some(reached.solr.listing(&request).await?),
             None => None,
         };
         Ok::<_, Failure>((collection.to_owned(), record, listing))
     };
-    let mut side = SolrSide { collections: existing.to_vec(), foreign: reached.foreign.clone(), ..SolrSide::default() };
+    let mut side = SolrSide { collections: existing.clone(), foreign: reached.foreign.clone(), ..SolrSide::default() };
     for (collection, record, listing) in
         try_join_all(backup.collections(existing, behaviour).into_iter().map(read)).await?
     {

@@ -111,6 +111,10 @@ impl Observer {
         Ok(self.solr_pods(Duration::MAX).await?.iter().filter(|pod| cloud.has_pod(pod)).cloned().collect())
     }
 
+    async fn backups(&self, max_age: Duration) -> Result<Rc<Listed<SolrBackup>>, Failure> {
+        self.cache.backups.get(max_age, self.list_solr(resources::backups, None)).await
+    }
+
     async fn clouds(&self, max_age: Duration) -> Result<Rc<Listed<Rc<SolrCloud>>>, Failure> {
         self.cache.clouds.get(max_age, self.list_solr(resources::clouds, None)).await
     }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::time::Duration;
 
 use futures::future::{join_all, try_join_all};
 
@@ -14,50 +15,66 @@ use crate::restore::{Aim, Count, Ground, Look};
 use crate::solr::Solr;
 
 impl Observer {
-    /// The first look. A restore's collection need not be one that the SolrBackup covers today.
-    pub async fn look_for_restore(&self, mut source: backup::Look, aim: Aim<'_>) -> Result<Look, Failure> {
-        let unlisted = aim.copy_and_original().map(|(_, name)| name).filter(|name| source.listing(name).is_none());
-        if let (Some(request), Some(cloud), Ok(side)) =
-            (unlisted.and_then(|name| source.request(name)), &source.cloud, &mut source.solr)
-        {
-            let listing = self.solr(cloud).await?.solr.listing(&request).await?;
-            side.listings.insert(request.collection, listing);
-        }
-        self.follow_restore(&Rc::new(source), aim, None).await
+    /// What could not be read is in the look, so that one SolrBackup's trouble does not stop another's trial.
+    pub async fn look_for_restore(&self, mut source: Rc<backup::Look>, aim: Aim<'_>, earlier: Option<&Look>) -> Look {
+        let began = self.clock.now();
+        let seen = self.restore_in_solr(&mut source, aim).await;
+        // Kubernetes comes last, as a run that opens matters to the very next write.
+        let (neighbours, sightings) =
+            futures::join!(self.neighbours(&source.backup, earlier.is_none()), self.sightings(RECENT));
+        let (object, cloud) = (source.backup.to_ref(), source.cloud.as_deref());
+        let operator = self.operator(&sightings, &object.namespace, cloud).await;
+        let all = seen.and_then(|seen| {
+            let neighbours = neighbours?;
+            let now = neighbours.iter().find(|it| it.metadata.uid == object.uid);
+            Ok((seen, now.ok_or_else(|| Failure::deleted_meanwhile(&object))?.to_ref(), neighbours))
+        });
+        let (ground, count, basis, neighbours) = match all {
+            Ok(((ground, count), basis, neighbours)) => (Ok(ground), count, basis, neighbours),
+            Err(failure) => (Err(failure), None, object, Vec::new()),
+        };
+        Look { began, source, basis, neighbours, operator, ground, count, steady: None }
+            .following(earlier, self.clock.now())
     }
 
-    pub async fn follow_restore(
+    async fn restore_in_solr(
         &self,
-        source: &Rc<backup::Look>,
+        source: &mut Rc<backup::Look>,
         aim: Aim<'_>,
-        earlier: Option<&Look>,
-    ) -> Result<Look, Failure> {
-        let (began, object) = (self.clock.now(), source.backup.to_ref());
-        let solr = async {
-            let cloud = source.cloud.as_deref().ok_or_else(Failure::cloud_is_gone)?;
-            source.solr.as_ref().map_err(Failure::clone)?;
-            let (ground, solr) = (self.ground(cloud, aim).await?, &self.solr(cloud).await?.solr);
-            let count = count(solr, &ground, aim).await;
-            Ok((ground, count))
+    ) -> Result<(Ground, Option<Count>), Failure> {
+        let cloud = source.cloud.clone().ok_or_else(Failure::cloud_is_gone)?;
+        source.solr.as_ref().map_err(Failure::clone)?;
+        let (ground, solr) = (self.ground(&cloud, aim).await?, &self.solr(&cloud).await?.solr);
+        let count = count(solr, &ground, aim).await;
+        let to_list = match aim {
+            // Trials can take hours, and a run meanwhile evicts points.
+            Aim::Trial { collection, .. } => collection.filter(|_| !ground.record.in_flight()),
+            // It need not be one that the SolrBackup covers today.
+            Aim::Restore { collection, .. } => source.listing(collection).is_none().then_some(collection),
         };
-        // Kubernetes comes last, as a run that opens matters to the very next write.
-        let (ground, count) = solr.await.map_or_else(|failure| (Err(failure), None), |(it, count)| (Ok(it), count));
-        let query = Query { namespace: Some(&object.namespace), ..Query::default() };
-        let (backups, sightings) =
-            futures::join!(self.kube.list::<SolrBackup>(object.resource, query), self.sightings(RECENT));
-        let backups = backups?.items;
-        let basis = backups.iter().find(|it| it.metadata.uid == object.uid).map(SolrBackup::to_ref);
-        let basis = basis.ok_or_else(|| Failure::deleted_meanwhile(&object))?;
-        let operator = self.operator(&sightings, &object.namespace, source.cloud.as_deref()).await;
-        let sweepers = backups.into_iter().filter(|it| it.sweeps_beside(&source.backup, operator.version)).collect();
-        let look = Look { began, source: source.clone(), basis, sweepers, operator, ground, count, steady: None };
-        Ok(look.following(earlier, self.clock.now()))
+        if let Some(request) = to_list.and_then(|collection| source.request(collection)) {
+            let listing = solr.listing(&request).await?;
+            if let Ok(side) = &mut Rc::make_mut(source).solr {
+                side.listings.insert(request.collection, listing);
+            }
+        }
+        Ok((ground, count))
+    }
+
+    /// No write rests on a first look, so that takes the list that the command has just read.
+    async fn neighbours(&self, backup: &SolrBackup, is_first: bool) -> Result<Vec<SolrBackup>, Failure> {
+        let query = Query { namespace: Some(&backup.metadata.namespace), ..Query::default() };
+        let listed = match is_first {
+            true => self.backups(Duration::MAX).await?,
+            false => Rc::new(self.kube.list(backup.to_ref().resource, query).await?),
+        };
+        Ok(listed.items.iter().filter(|it| it.shares_cloud_with(backup)).cloned().collect())
     }
 
     pub async fn grounds(&self, backups: &[backup::Look]) -> BTreeMap<String, Result<Ground, Failure>> {
         let clouds = backups.iter().filter(|look| look.solr.is_ok()).filter_map(|look| look.cloud.as_deref());
         let clouds: BTreeMap<String, &SolrCloud> = clouds.map(|cloud| (cloud.title(), cloud)).collect();
-        let one = async |(title, cloud): (String, &SolrCloud)| (title, self.ground(cloud, Aim::Trial(None)).await);
+        let one = async |(title, cloud): (String, &SolrCloud)| (title, self.ground(cloud, Aim::BEFORE_TRIAL).await);
         join_all(clouds.into_iter().map(one)).await.into_iter().collect()
     }
 
@@ -67,11 +84,11 @@ impl Observer {
         let (solr, scratch) = (&self.solr(cloud).await?.solr, Scratch::of(cloud));
         let async_id = aim.async_id(&scratch);
         let record = solr.record(&async_id).await?;
-        let configsets = async { if matches!(aim, Aim::Trial(_)) { solr.configsets().await } else { Ok(None) } };
+        let configsets = async { if matches!(aim, Aim::Trial { .. }) { solr.configsets().await } else { Ok(None) } };
         let (names, aliases, mut configsets) = futures::try_join!(solr.collections(), solr.aliases(), configsets)?;
         configsets.iter_mut().for_each(|all| all.retain(|name| scratch.owns_configset(name)));
         let is_aimed_at = |name: &String| match aim {
-            Aim::Trial(_) => scratch.resembles(name),
+            Aim::Trial { .. } => scratch.resembles(name),
             Aim::Restore { into, .. } => name == into,
         };
         let describe = async |name: String| Ok::<_, Failure>(solr.collection(&name).await?.map(|it| (name, it)));

@@ -98,10 +98,10 @@ impl Snapshot {
     pub fn survey_backups(&self, scope: &Scope, pick: Pick<'_>, depth: Depth) -> Result<Survey<backup::Look>, Failure> {
         let shallower = |look: &backup::Look| {
             let mut look = look.clone();
-            let run = &look.backup.status.run;
+            let (run, behaviour) = (&look.backup.status.run, look.behaviour());
             if let Ok(backup::SolrSide { records, listings, .. }) = &mut look.solr {
                 listings.retain(|name, _| {
-                    records.get(name).is_some_and(|record| depth.lists(run.finished, run.phase(name), record))
+                    records.get(name).is_some_and(|record| depth.lists(run, name, record, behaviour))
                 });
             }
             look
@@ -131,9 +131,9 @@ impl Snapshot {
         });
         let last = replay(self.backups.iter().cloned(), &Scope::default(), |it| &it.backup.metadata, |look, _| look);
         let backups = last.into_iter().map(|look| look.backup);
-        let sweepers = backups.filter(|it| it.sweeps_beside(&source.backup, source.operator.version)).collect();
+        let neighbours = backups.filter(|it| it.shares_cloud_with(&source.backup)).collect();
         let (began, basis, operator) = (source.ended, source.backup.to_ref(), source.operator.clone());
-        restore::Look { began, source: Rc::new(source), basis, sweepers, operator, ground, count: None, steady: None }
+        restore::Look { began, source: Rc::new(source), basis, neighbours, operator, ground, count: None, steady: None }
     }
 
     fn named<Look>(

@@ -113,10 +113,6 @@ impl Code {
             DuplicateAsyncId | RequestLost | OrphanEntry | LockMalformed | QueueMalformed | QueueConflictingScale
         )
     }
-
-    pub fn is_of_a_restore(self) -> bool {
-        matches!(self, Code::RestoreFailed | Code::RestoreUnchecked)
-    }
 }
 
 impl Serialize for Code {

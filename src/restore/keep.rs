@@ -5,7 +5,9 @@ use jiff::SignedDuration;
 use super::request::{self, Purpose, Request};
 use super::{Aim, Ground, Look, Restoration, Restored, listing, result};
 use crate::facts::{Origin, Point, Record};
-use crate::plan::{Action, Answer, Code, Decision, Effect, Failure, Finding, Next, Plan, Progress, Rules, words};
+use crate::plan::{
+    Action, Answer, Check, Code, Decision, Effect, Failure, Finding, Next, Plan, Progress, Rules, words,
+};
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -37,7 +39,15 @@ impl Options {
         (is_asked && origin.backup == look.source.request(&self.collection)?.name).then_some(origin)
     }
 
-    fn point<'a>(&self, look: &'a Look) -> Result<&'a Point, Failure> {
+    /// `None` for one that has been evicted since its restore began.
+    fn point<'a>(&self, look: &'a Look) -> Result<Option<&'a Point>, Failure> {
+        match self.own_origin(look) {
+            Some(origin) => Ok(listing::points(&look.source, &self.collection).iter().find(|it| it.id == origin.point)),
+            None => self.choose(look).map(Some),
+        }
+    }
+
+    fn choose<'a>(&self, look: &'a Look) -> Result<&'a Point, Failure> {
         let (source, object, collection) = (&look.source, &look.basis, &self.collection);
         if let Some(obstacle) = listing::obstacle(source, &self.rules) {
             let cause = words::list([&obstacle.summary].into_iter().chain(&obstacle.evidence));
@@ -52,7 +62,7 @@ impl Options {
             let message = format!("{object} has no point of {collection}: nothing is listed as {place}");
             return Err(Failure::error(message, words::did_you_mean(collection, others).unwrap_or(see_all)));
         };
-        let id = self.own_origin(look).map(|origin| origin.point).or(self.point).unwrap_or(newest.id);
+        let id = self.point.unwrap_or(newest.id);
         points.iter().find(|point| point.id == id).ok_or_else(|| {
             let listed = words::list(points.iter().rev().map(|point| point.id.to_string()));
             Failure::error(format!("{object} has no point {id} of {collection}"), format!("choose from: {listed}"))
@@ -66,13 +76,19 @@ impl Attempts {
         let made = options.own_origin(look).is_some();
         self.request.see(look, ground, made, &options.rules);
         self.is_under_way |= made && ground.record != Record::NotFound;
-        if let (None, true, Ok(point)) = (&self.result, self.is_under_way || self.request.sent, options.point(look)) {
-            self.result = Restored::judge(look, ground, point, made, &options.rules);
+        let id = options.own_origin(look).map(|it| it.point).or_else(|| Some(options.choose(look).ok()?.id));
+        if let (None, true, Some(id)) = (&self.result, self.is_begun(), id) {
+            self.result = Restored::judge(look, (&options.collection, id), made, SignedDuration::MAX, &options.rules);
         }
+    }
+
+    fn is_begun(&self) -> bool {
+        self.is_under_way || self.request.sent
     }
 
     pub fn learn(&mut self, look: &mut Look, purpose: &Purpose, answer: &Answer) {
         self.request.learn(look, purpose, answer);
+        self.is_under_way |= matches!((purpose, answer), (Purpose::Submit(..), Answer::Applied));
         if let Answer::Rejected(cause) = answer {
             self.rejected = Some(cause.clone());
         }
@@ -94,7 +110,7 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
         cloud: look.source.backup.spec.solr_cloud.clone(),
         collection: options.collection.clone(),
         into: options.into.clone(),
-        point: point.ok().cloned(),
+        point: point.ok().flatten().cloned(),
         result: attempts.result.clone(),
     };
     (Decision { findings, plan, next, second_look: None }, report)
@@ -103,7 +119,7 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
 fn next(
     look: &Look,
     ground: &Ground,
-    point: &Point,
+    point: Option<&Point>,
     attempts: &Attempts,
     options: &Options,
 ) -> Result<Next<Purpose>, Failure> {
@@ -113,23 +129,37 @@ fn next(
         let message = format!("{}: Solr refused to restore {collection} into {into}: {cause}", look.basis);
         return Err(Failure::error(message, "nothing was changed; remove the cause and run this again"));
     }
+    // A restore's collection says where it is from only once it has a replica.
+    let may_be_own = ground.record.in_flight() && ground.collections.get(into).is_none_or(|it| it.origin.is_none());
+    name_is_taken(look, ground, into).filter(|_| !attempts.is_begun() && !may_be_own).map_or(Ok(()), Err)?;
+
     let wait = |done: usize, waiting_for: String| Next::Wait(Progress { done, total: 3, unit: " steps", waiting_for });
     let purge = || request::purge(look, ground, &format!("the restore into {into}"));
-    Ok(match (&attempts.result, &ground.record) {
-        (Some(_), record) if record.is_finished() => purge(),
-        (Some(_), _) => attempts.request.when_free(look, rules, Next::Done),
-        (None, Record::Submitted) => wait(0, format!("Solr to begin with {into}")),
-        (None, Record::Running) => wait(1, format!("Solr to copy {} into {into}", request::size(point))),
-        _ if attempts.is_under_way || attempts.request.sent => wait(2, format!("{into} to answer")),
-        (None, record) => {
-            let objection = name_is_taken(look, ground, into).or(request::moves_alias(look, collection, point));
-            objection.or(attempts.request.objection(look, ground, rules)).map_or(Ok(()), Err)?;
-            match look.source.request(collection).filter(|_| *record == Record::NotFound) {
-                Some(from) => attempts.request.when_free(look, rules, request::submit(look, ground, from, point, into)),
-                None => look.unconfirmed_until(rules.pause(false)).map_or_else(purge, Next::Confirm),
-            }
+    Ok(match (&attempts.result, &ground.record, point.zip(look.source.request(collection))) {
+        (Some(_), record, _) if record.is_finished() => purge(),
+        (Some(_), ..) => attempts.request.when_free(look, rules, Next::Done),
+        (_, Record::Submitted, _) => wait(0, format!("Solr to begin with {into}")),
+        (_, Record::Running, _) => {
+            wait(1, format!("Solr to copy {} into {into}", point.map_or("it".to_owned(), request::size)))
         }
+        _ if attempts.is_begun() => wait(2, format!("{into} to answer")),
+        (_, Record::NotFound, Some((point, from))) => {
+            let objection = request::moves_alias(look, collection, point).or(run_in_the_way(look, point, options));
+            objection.or(attempts.request.objection(look, ground, rules)).map_or(Ok(()), Err)?;
+            attempts.request.when_free(look, rules, request::submit(look, ground, from, point, into))
+        }
+        _ => look.unconfirmed_until(rules.pause(false)).map_or_else(purge, Next::Confirm),
     })
+}
+
+/// Under a name that has points already, a backup of the unfinished copy would be the newest, and evict a good one.
+fn run_in_the_way(look: &Look, point: &Point, options: &Options) -> Option<Failure> {
+    let (Options { rules, collection, into, .. }, margin) = (options, request::allowance(point));
+    let by_name = look.busy(margin).filter(|backup| backup.spec.collections.contains(into));
+    let other = by_name.chain(look.busy_sweepers(margin).filter(|_| into == collection)).next()?;
+    let harm = format!("its backup of the unfinished {into} could evict a good point; another name is safe");
+    (look.operator.may_act() && !rules.forces(Check::BackupRun))
+        .then(|| request::run_in_the_way(look, other, margin, &harm, rules))
 }
 
 fn name_is_taken(look: &Look, ground: &Ground, into: &str) -> Option<Failure> {
@@ -137,7 +167,9 @@ fn name_is_taken(look: &Look, ground: &Ground, into: &str) -> Option<Failure> {
         (None, _) if ground.aliases.iter().any(|alias| alias == into) => "an alias".to_owned(),
         (None, _) => return None,
         (_, Record::Failed { cause }) => format!("a collection, left by a restore that failed ({cause})"),
-        (Some(Some(Origin { backup, point })), _) => format!("a collection, restored from point {point} of {backup}"),
+        (Some(Some(Origin { backup, point })), _) => {
+            format!("a collection, made by a restore of point {point} of {backup}")
+        }
         (Some(None), _) => "a collection".to_owned(),
     };
     Some(Failure::refused(
@@ -146,18 +178,18 @@ fn name_is_taken(look: &Look, ground: &Ground, into: &str) -> Option<Failure> {
     ))
 }
 
-fn plan(look: &Look, ground: &Ground, point: &Point, attempts: &Attempts, options: &Options) -> Plan {
+fn plan(look: &Look, ground: &Ground, point: Option<&Point>, attempts: &Attempts, options: &Options) -> Plan {
     let Options { collection, into, .. } = options;
     let mut plan = Plan::default();
     let mut add = |effect: Effect, summary: String| plan.actions.push(Action { effect, summary });
-    let is_begun = attempts.is_under_way || attempts.request.sent;
+    let is_begun = attempts.is_begun();
     if attempts.result.is_none() {
         if !is_begun && ground.record.is_finished() {
             add(Effect::RemoveRecord, format!("remove Solr's record of an earlier restore into {into}"));
         }
         if is_begun || ground.record.in_flight() {
             add(Effect::Wait, format!("follow the restore into {into} that Solr has already taken"));
-        } else {
+        } else if let Some(point) = point {
             let made = format!("point {} of {collection}, made at {}", point.id, words::time(point.start_time));
             add(Effect::Restore, format!("restore {made}, into the new collection {into}"));
             plan.notes.push(format!(
@@ -184,6 +216,7 @@ fn advise(finding: Finding, look: &Look, options: &Options) -> Finding {
         Code::RestoreUnchecked if is_there && options.own_origin(look).is_none() => {
             finding.advise(format!("Check {into}: if it was made just as the restore began, Solr has overwritten it."))
         }
+        Code::RestoreUnchecked if !is_there => finding.advise("Run this again."),
         Code::RestoreUnchecked => finding.advise(format!("Count the documents of {into} yourself before you use it.")),
         _ => {
             let left = if is_there {

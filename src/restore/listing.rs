@@ -29,8 +29,13 @@ pub fn collections(look: &backup::Look) -> impl Iterator<Item = &str> {
     all.into_iter().filter(|name| !name.starts_with(Scratch::PREFIX))
 }
 
+/// Oldest first, and none if they cannot be listed.
+pub fn points<'a>(look: &'a backup::Look, collection: &str) -> &'a [Point] {
+    look.listing(collection).and_then(|listing| listing.points().ok()).unwrap_or_default()
+}
+
 pub fn newest<'a>(look: &'a backup::Look, collection: &str) -> Option<&'a Point> {
-    look.listing(collection)?.points().ok()?.last()
+    points(look, collection).last()
 }
 
 pub fn command(look: &backup::Look, rules: &Rules, verb: &str, flags: &[&str]) -> String {
@@ -82,7 +87,8 @@ pub fn findings(look: &backup::Look, max_age: Option<SignedDuration>, rules: &Ru
         let age = look.ended.duration_since(point.start_time);
         (age > max_age?).then(|| format!("point {} began {} ago", point.id, words::span(age)))
     };
-    let show = |finding: Finding| finding.advise("See why its runs leave none.").run(command(look, rules, "show", &[]));
+    let show =
+        |finding: Finding| finding.advise("See what has become of its runs.").run(command(look, rules, "show", &[]));
     let limit = max_age.map(words::span).unwrap_or_default();
     let is_doubt = |finding: &Finding| matches!(finding.code, Code::WrongSolr | Code::AsyncIdCollision);
     let found = [

@@ -13,8 +13,11 @@ use crate::plan::{Failure, ObjectRef};
 /// What to look at.
 #[derive(Clone, Copy, Debug)]
 pub enum Aim<'a> {
-    /// With the scratch collection and the live one, while a point is on trial.
-    Trial(Option<(&'a str, &'a str)>),
+    /// The collection whose turn it is, and its scratch collection once that has been asked for.
+    Trial {
+        collection: Option<&'a str>,
+        scratch: Option<&'a str>,
+    },
     Restore {
         collection: &'a str,
         into: &'a str,
@@ -22,10 +25,12 @@ pub enum Aim<'a> {
 }
 
 impl<'a> Aim<'a> {
+    pub const BEFORE_TRIAL: Aim<'static> = Aim::Trial { collection: None, scratch: None };
+
     /// Named after the collection that it makes, so that Solr allows one restore into it at a time.
     pub fn async_id(self, scratch: &Scratch) -> String {
         match self {
-            Aim::Trial(_) => scratch.async_id.clone(),
+            Aim::Trial { .. } => scratch.async_id.clone(),
             Aim::Restore { into, .. } => format!("solrctl-restore-{into}"),
         }
     }
@@ -33,7 +38,7 @@ impl<'a> Aim<'a> {
     /// The collection that the restore makes, and the one that was backed up.
     pub fn copy_and_original(self) -> Option<(&'a str, &'a str)> {
         match self {
-            Aim::Trial(pair) => pair,
+            Aim::Trial { collection, scratch } => scratch.zip(collection),
             Aim::Restore { collection, into } => Some((into, collection)),
         }
     }
@@ -42,12 +47,12 @@ impl<'a> Aim<'a> {
 #[derive(Clone, Debug)]
 pub struct Look {
     pub began: Timestamp,
-    /// The SolrBackup and its points, as the command first saw them.
+    /// The SolrBackup as the command first saw it. In a trial, the points of each collection are listed anew in its turn.
     pub source: Rc<backup::Look>,
     /// The SolrBackup as it is now.
     pub basis: ObjectRef,
-    /// The cloud's SolrBackups that take every collection that there is, and so a restored one too.
-    pub sweepers: Vec<SolrBackup>,
+    /// All SolrBackups of the cloud.
+    pub neighbours: Vec<SolrBackup>,
     pub operator: Operator,
     pub ground: Result<Ground, Failure>,
     /// Only once the restore has made its collection and is no longer in flight.
@@ -76,20 +81,19 @@ pub struct Count {
 }
 
 impl Count {
-    /// Just after a restore, a query can find nothing in shards that hold documents.
     pub fn answer(&self) -> Option<&Contents> {
-        let contents = self.copy.as_ref().ok()?.as_ref()?;
-        (contents.documents > 0 || contents.shards.iter().all(|shard| shard.documents == 0)).then_some(contents)
+        self.copy.as_ref().ok()?.as_ref().filter(|contents| contents.documents > 0 || !contents.is_short())
     }
 }
 
-/// The record's state, the collections, and how many shards are blank once the copy answers.
-type Gist = (&'static str, Vec<String>, Option<usize>);
+/// The record's state, the collections, and once the copy answers: its blank shards, and whether the answer is short.
+type Gist = (&'static str, Vec<String>, Option<(usize, bool)>);
 
 impl Look {
     /// Makes this the look after `earlier`.
     pub fn following(mut self, earlier: Option<&Look>, ended: Timestamp) -> Look {
-        let blank = |contents: &Contents| contents.shards.iter().filter(|shard| shard.is_blank).count();
+        let blank =
+            |contents: &Contents| (contents.shards.iter().filter(|shard| shard.is_blank).count(), contents.is_short());
         self.steady = self.ground.as_ref().ok().map(|ground| {
             let names = ground.collections.keys().cloned().collect();
             let gist = (ground.record.state(), names, self.count.as_ref().and_then(Count::answer).map(blank));
@@ -103,10 +107,14 @@ impl Look {
         self.steady.as_ref().map_or(Some(self.began), |steady| steady.unconfirmed_until(self.began, pause))
     }
 
-    /// Those whose run is open, or due within `margin`.
+    /// The neighbours whose run is open, or due within `margin`.
+    pub fn busy(&self, margin: SignedDuration) -> impl Iterator<Item = &SolrBackup> {
+        self.neighbours.iter().filter(move |it| !it.status.run.finished || it.is_due_within(margin, self.began))
+    }
+
+    /// Those of them that take every collection that there is, and so a restored one too.
     pub fn busy_sweepers(&self, margin: SignedDuration) -> impl Iterator<Item = &SolrBackup> {
-        self.sweepers
-            .iter()
-            .filter(move |backup| !backup.status.run.finished || backup.is_due_within(margin, self.began))
+        self.busy(margin)
+            .filter(|it| it.spec.collections.is_empty() && it.behaviour(self.operator.version).lists_collections)
     }
 }

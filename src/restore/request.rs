@@ -1,14 +1,17 @@
 //! The life of a restore's async request, which a trial and a restore to keep share: submit, then remove the record.
 
+use jiff::SignedDuration;
+
 use super::{Ground, Look};
+use crate::backup::SolrBackup;
 use crate::facts::{Point, Record, Scratch, SolrCloud};
-use crate::plan::{Answer, BackupRequest, Batch, Check, Failure, Next, Rules, Step, Write, words};
+use crate::plan::{Answer, BackupRequest, Batch, Check, Failure, Next, RestoreRequest, Rules, Step, Write, words};
 
 /// What a step was for.
 #[derive(Clone, Debug)]
 pub enum Purpose {
     /// Of this point of this collection, into that one.
-    Submit(String, Point, String),
+    Submit(String, i64, String),
     Delete,
     Purge,
 }
@@ -73,6 +76,26 @@ pub fn wrong_solr(look: &Look, rules: &Rules) -> Option<Failure> {
     Some(Failure::wrong_solr(&look.basis, evidence))
 }
 
+/// How long a restore may be expected to take: ten minutes, and a second for each 10 MiB.
+pub fn allowance(point: &Point) -> SignedDuration {
+    SignedDuration::from_secs(600 + (point.size_bytes.unwrap_or_default() / (10 << 20)) as i64)
+}
+
+/// The refusal to restore beside `other`'s run, which `harm` would follow from.
+pub fn run_in_the_way(look: &Look, other: &SolrBackup, margin: SignedDuration, harm: &str, rules: &Rules) -> Failure {
+    let (name, namespace) = (&other.metadata.name, &other.metadata.namespace);
+    let (state, advice) = match other.status.run.finished {
+        true => (format!("due within {}", words::span(margin)), "run this after it".to_owned()),
+        false => {
+            ("open".to_owned(), format!("see it end with {}", rules.solrctl(namespace, &["backup", "reconcile", name])))
+        }
+    };
+    Failure::refused(
+        format!("{}: the run of {name} is {state}, and {harm}", look.basis),
+        format!("{advice}; or take that risk with {}", Check::BackupRun.flag()),
+    )
+}
+
 /// Solr would point that alias at the collection again, whatever it leads to now.
 pub fn moves_alias(look: &Look, collection: &str, point: &Point) -> Option<Failure> {
     point.alias.as_ref().map(|alias| {
@@ -85,10 +108,10 @@ pub fn moves_alias(look: &Look, collection: &str, point: &Point) -> Option<Failu
 
 pub fn submit(look: &Look, ground: &Ground, from: BackupRequest, point: &Point, into: &str) -> Next<Purpose> {
     let summary = format!("start to restore point {} of {} into {into}", point.id, from.collection);
-    let why = Purpose::Submit(from.collection.clone(), point.clone(), into.to_owned());
+    let why = Purpose::Submit(from.collection.clone(), point.id, into.to_owned());
     let (into, async_id) = (into.to_owned(), ground.async_id.clone());
     let is_trial = into.starts_with(Scratch::PREFIX);
-    let write = Write::Restore(crate::plan::RestoreRequest { from, point: point.id, into, async_id, is_trial });
+    let write = Write::Restore(RestoreRequest { from, point: point.id, into, async_id, is_trial });
     act(look, "RestoreSubmitted", summary, write, why)
 }
 

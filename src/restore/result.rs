@@ -4,16 +4,15 @@ use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Count, Ground, Look};
+use super::{Count, Look, listing};
 use crate::facts::{Contents, Point, Record};
 use crate::plan::{Code, Finding, Rules, words};
 
-/// How long a restored collection may take to answer.
-const PATIENCE: SignedDuration = SignedDuration::from_secs(60);
 /// What a listed size may hold beyond the segments: rounding and a commit's file for each shard, which grows with each
 /// segment. The smallest segment is larger.
 const SLACK_PER_SHARD: u64 = 1024;
 const SLACK_PER_SEGMENT: u64 = 256;
+const EVICTED: &str = "the point is no longer listed";
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -41,14 +40,27 @@ impl Restored {
         Restored { point, ending, documents: None, live_documents: None, cause: Some(cause.to_owned()) }
     }
 
-    /// `None` until a second look agrees that it is over. `made` says that the restore's own collection is there.
-    pub fn judge(look: &Look, ground: &Ground, point: &Point, made: bool, rules: &Rules) -> Option<Restored> {
-        if ground.record.in_flight() || look.unconfirmed_until(rules.pause(false)).is_some() {
+    /// `None` until a second look agrees that it is over. `made` says that the restore's own collection is there, and
+    /// `patience` how long that may take to answer.
+    pub fn judge(
+        look: &Look,
+        of: (&str, i64),
+        made: bool,
+        patience: SignedDuration,
+        rules: &Rules,
+    ) -> Option<Restored> {
+        let ((collection, id), record) = (of, &look.ground.as_ref().ok()?.record);
+        let is_short = look.count.as_ref().and_then(Count::answer).is_some_and(Contents::is_short);
+        if record.in_flight() || look.unconfirmed_until(rules.pause(is_short)).is_some() {
             return None;
         }
-        let unchecked = |cause: &str| Some(Restored::without_count(point.id, Ending::Unchecked, cause));
-        if let Record::Failed { cause } = &ground.record {
-            return Some(Restored::without_count(point.id, Ending::Failed, &format!("Solr failed it: {cause}")));
+        let point = listing::points(&look.source, collection).iter().find(|point| point.id == id);
+        let without_count = |ending: Ending, cause: &str| Some(Restored::without_count(id, ending, cause));
+        let unchecked = |cause: &str| without_count(Ending::Unchecked, cause);
+        match (record, point) {
+            (Record::Failed { cause }, None) => return unchecked(&format!("{EVICTED}, and Solr failed it: {cause}")),
+            (Record::Failed { cause }, _) => return without_count(Ending::Failed, &format!("Solr failed it: {cause}")),
+            _ => {}
         }
         let Some(count @ Count { copy, original }) = look.count.as_ref().filter(|_| made) else {
             return unchecked("something else has deleted or replaced the restored collection");
@@ -57,28 +69,25 @@ impl Restored {
             (Some(contents), _) => {
                 let (ending, cause) = flaw(contents, point).unzip();
                 let (ending, documents) = (ending.unwrap_or(Ending::Restored), Some(contents.documents));
-                Some(Restored { point: point.id, ending, documents, live_documents: *original, cause })
+                Some(Restored { point: id, ending, documents, live_documents: *original, cause })
             }
             (None, Err(failure)) if !failure.passing => unchecked(&failure.message),
-            (None, _) if look.unconfirmed_until(PATIENCE).is_some() => None,
+            (None, _) if look.unconfirmed_until(patience).is_some() => None,
             (None, Err(failure)) => unchecked(&failure.message),
             (None, Ok(_)) => unchecked("the restored collection has not answered a query with its documents"),
         }
     }
 
+    /// Without the cause, which its finding has.
     pub fn verdict(&self) -> String {
-        let documents = |count: u64| words::count(usize::try_from(count).unwrap_or(usize::MAX), "document");
-        let counts = self.documents.map(|restored| match self.live_documents {
-            Some(live) => format!("{}; {live} live", documents(restored)),
-            None => documents(restored),
-        });
-        match (self.ending, &self.cause, counts) {
-            (Ending::Restored, _, counts) => format!("restored {}", counts.unwrap_or_default()),
-            (ending, cause, counts) => {
-                let word = if ending == Ending::Failed { "failed" } else { "not checked" };
-                let counts = counts.map(|counts| format!(" ({counts})")).unwrap_or_default();
-                format!("{word}: {}{counts}", cause.as_deref().unwrap_or_default())
-            }
+        let documents =
+            self.documents.map(|count| words::count(usize::try_from(count).unwrap_or(usize::MAX), "document"));
+        let live = self.live_documents.map(|live| format!("; {live} live")).unwrap_or_default();
+        match (self.ending, documents) {
+            (Ending::Restored, Some(documents)) => format!("restored {documents}{live}"),
+            (Ending::Failed, Some(documents)) => format!("failed: {documents}{live}"),
+            (Ending::Failed, None) => "failed".to_owned(),
+            _ => "not checked".to_owned(),
         }
     }
 }
@@ -91,20 +100,24 @@ pub fn findings<'a>(results: impl Iterator<Item = (&'a str, &'a Restored)> + Clo
     ];
     kinds.into_iter().filter_map(move |(ending, code, summary)| {
         let ended = results.clone().filter(|(_, result)| result.ending == ending);
-        let line = |name: &str, result: &Restored| format!("{name}, point {}: {}", result.point, result.verdict());
+        let line = |name: &str, result: &Restored| {
+            format!("{name}, point {}: {}", result.point, result.cause.as_deref().unwrap_or_default())
+        };
         Finding::about(code, summary, ended.map(|(name, result)| (name.to_owned(), line(name, result))))
     })
 }
 
 /// A shard that Solr could not restore stays blank, but so does one that never had a document. Sizes tell them apart.
-fn flaw(contents: &Contents, point: &Point) -> Option<(Ending, String)> {
+fn flaw(contents: &Contents, point: Option<&Point>) -> Option<(Ending, String)> {
     let shards = contents.shards.len() as u64;
+    let blank = words::list(contents.shards.iter().filter(|shard| shard.is_blank).map(|shard| &shard.name));
+    let Some(point) = point else {
+        return (!blank.is_empty()).then(|| (Ending::Unchecked, format!("{EVICTED}, and {blank} came back empty")));
+    };
     if let Some(listed) = point.shards.filter(|listed| *listed > shards) {
         return Some((Ending::Failed, format!("only {shards} of its {listed} shards came back")));
     }
-    let blank = words::list(contents.shards.iter().filter(|shard| shard.is_blank).map(|shard| &shard.name));
-    let total = |part: fn(&crate::facts::Shard) -> u64| contents.shards.iter().map(part).fold(0, u64::saturating_add);
-    let (bytes, segments) = (total(|shard| shard.bytes), total(|shard| shard.segments));
+    let (bytes, segments) = (contents.total(|shard| shard.bytes), contents.total(|shard| shard.segments));
     let slack = (shards * SLACK_PER_SHARD).saturating_add(segments.saturating_mul(SLACK_PER_SEGMENT));
     match (point.index_files, point.size_bytes) {
         // An empty shard has one file, its commit.
@@ -136,7 +149,7 @@ mod tests {
             Shard { name: "s".into(), is_blank: *bytes == 0, documents: segments, segments, bytes: *bytes }
         };
         let contents = Contents { documents: 1, shards: restored_bytes.iter().map(shard).collect() };
-        flaw(&contents, &from_value(point).unwrap()).map_or(Restored, |(ending, _)| ending)
+        flaw(&contents, Some(&from_value(point).unwrap())).map_or(Restored, |(ending, _)| ending)
     }
 
     #[test]

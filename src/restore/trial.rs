@@ -12,11 +12,10 @@ use crate::plan::{
     Action, Answer, Check, Code, Decision, Effect, Failure, Finding, Next, Plan, Progress, Rules, Write, words,
 };
 
-/// A trial starts only if no run over all collections is due before it should be over: this long, and a second more
-/// for so many bytes.
-const START_MARGIN: SignedDuration = SignedDuration::from_mins(10);
-const BYTES_PER_SECOND: u64 = 10 << 20;
+/// No scratch collection is deleted this near to a run over all collections.
 const DELETE_MARGIN: SignedDuration = SignedDuration::from_secs(60);
+/// How long one may take to answer.
+const PATIENCE: SignedDuration = SignedDuration::from_secs(60);
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -29,7 +28,7 @@ pub struct Options {
 pub struct Attempts {
     results: BTreeMap<String, Restored>,
     /// The collection, its point, and the scratch collection.
-    current: Option<(String, Point, String)>,
+    current: Option<(String, i64, String)>,
     request: Request,
     /// What is being cleared away. No other solrctl can be waiting for it.
     clearing: Option<String>,
@@ -59,8 +58,16 @@ impl<'a> Remains<'a> {
 }
 
 impl Attempts {
-    pub fn aim(&self) -> Aim<'_> {
-        Aim::Trial(self.current.as_ref().map(|(collection, _, scratch)| (scratch.as_str(), collection.as_str())))
+    pub fn aim<'a>(&'a self, look: &'a Look) -> Aim<'a> {
+        match &self.current {
+            Some((collection, _, scratch)) => Aim::Trial { collection: Some(collection), scratch: Some(scratch) },
+            None => Aim::Trial { collection: self.untried(look).next().map(|(name, _)| name), scratch: None },
+        }
+    }
+
+    fn untried<'a>(&'a self, look: &'a Look) -> impl Iterator<Item = (&'a str, &'a Point)> {
+        let names = listing::collections(&look.source).filter(|name| !self.results.contains_key(*name));
+        names.filter_map(|name| Some((name, listing::newest(&look.source, name)?)))
     }
 
     pub fn see(&mut self, look: &Look, rules: &Rules) {
@@ -71,7 +78,7 @@ impl Attempts {
         self.current.take_if(|_| !self.request.sent);
         self.clearing.take_if(|_| ground.record.in_flight());
         let Some((collection, point, _)) = self.current.clone() else { return };
-        if let Some(result) = Restored::judge(look, ground, &point, made, rules) {
+        if let Some(result) = Restored::judge(look, (&collection, point), made, PATIENCE, rules) {
             (self.current, self.clearing) = (None, Some(format!("the trial of {collection}")));
             self.results.insert(collection, result);
         }
@@ -81,11 +88,11 @@ impl Attempts {
         self.request.learn(look, purpose, answer);
         match (purpose, answer) {
             (Purpose::Submit(collection, point, scratch), Answer::Applied | Answer::Unknown(_)) => {
-                (self.current, self.clearing) = (Some((collection.clone(), point.clone(), scratch.clone())), None);
+                (self.current, self.clearing) = (Some((collection.clone(), *point, scratch.clone())), None);
             }
             (Purpose::Submit(collection, point, _), Answer::Rejected(cause)) => {
                 let cause = format!("Solr refused it: {cause}");
-                self.results.insert(collection.clone(), Restored::without_count(point.id, Ending::Failed, &cause));
+                self.results.insert(collection.clone(), Restored::without_count(*point, Ending::Failed, &cause));
             }
             (Purpose::Submit(..), _) | (Purpose::Purge, Answer::Applied) => self.clearing = None,
             (Purpose::Delete | Purpose::Purge, _) => _ = self.clearing.get_or_insert(EARLIER.to_owned()),
@@ -94,6 +101,7 @@ impl Attempts {
 }
 
 const EARLIER: &str = "an earlier trial";
+const SWEEPER_HARM: &str = "as it takes all collections, a scratch collection that comes or goes could wedge it";
 
 struct Trial<'a> {
     look: &'a Look,
@@ -110,8 +118,7 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
         _ if listing::obstacle(source, rules).is_some() => (Plan::default(), Next::Done),
         Err(failure) => (Plan::default(), Next::Stop(failure.clone())),
         Ok(ground) => {
-            let untried = listing::collections(source).filter(|name| !attempts.results.contains_key(*name));
-            let untried = untried.filter_map(|name| Some((name, listing::newest(source, name)?))).collect();
+            let untried = attempts.untried(look).collect();
             let trial = Trial { look, ground, attempts, rules, remains: Remains::of(ground), untried };
             match trial.next() {
                 stop @ Next::Stop(_) => (Plan::default(), stop),
@@ -142,7 +149,9 @@ impl Trial<'_> {
                 Ok(start) => attempts.request.when_free(look, rules, start),
                 Err(refusal) => Next::Stop(refusal),
             },
-            (None, false, None) => attempts.request.when_free(look, rules, Next::Done),
+            (None, false, None) => {
+                self.aftermath().map_or(attempts.request.when_free(look, rules, Next::Done), Next::Confirm)
+            }
         }
     }
 
@@ -153,7 +162,7 @@ impl Trial<'_> {
 
     fn start(&self, collection: &str, point: &Point) -> Result<Next<Purpose>, Failure> {
         let Trial { look, ground, attempts, rules, .. } = self;
-        let objection = attempts.request.objection(look, ground, rules).or(self.sweeper_in_the_way());
+        let objection = attempts.request.objection(look, ground, rules).or(self.sweeper_in_the_way(point));
         objection.or(request::moves_alias(look, collection, point)).map_or(Ok(()), Err)?;
         let Some(from) = look.source.request(collection) else { return Ok(Next::Done) };
         let into = Scratch { async_id: ground.async_id.clone() }.collection(&from.name, point);
@@ -169,25 +178,16 @@ impl Trial<'_> {
         Ok(request::submit(look, ground, from, point, &into))
     }
 
-    fn sweeper_in_the_way(&self) -> Option<Failure> {
-        let bytes = self.untried.first()?.1.size_bytes.unwrap_or_default();
-        let margin = START_MARGIN.saturating_add(SignedDuration::from_secs((bytes / BYTES_PER_SECOND) as i64));
+    fn sweeper_in_the_way(&self, point: &Point) -> Option<Failure> {
+        let margin = request::allowance(point);
         let sweeper = self.look.busy_sweepers(margin).next().filter(|_| !self.rules.forces(Check::BackupRun))?;
-        let (name, namespace) = (&sweeper.metadata.name, &sweeper.metadata.namespace);
-        let (state, advice) = match sweeper.status.run.finished {
-            true => (format!("due within {}", words::span(margin)), "run this after it".to_owned()),
-            false => (
-                "open".to_owned(),
-                format!("wait for it with {}", self.rules.solrctl(namespace, &["backup", "wait", name])),
-            ),
-        };
-        Some(Failure::refused(
-            format!(
-                "{}: a scratch collection could wedge the run of {name}, which takes all collections and is {state}",
-                self.look.basis
-            ),
-            format!("{advice}; or, at the risk of failing that run, add {}", Check::BackupRun.flag()),
-        ))
+        Some(request::run_in_the_way(self.look, sweeper, margin, SWEEPER_HARM, self.rules))
+    }
+
+    /// The operator writes its entry for a scratch collection after it has submitted, and so maybe after the deletion.
+    fn aftermath(&self) -> Option<jiff::Timestamp> {
+        let is_at_risk = self.look.operator.may_act() && self.look.busy_sweepers(DELETE_MARGIN).next().is_some();
+        self.look.unconfirmed_until(self.rules.pause(true)).filter(|_| is_at_risk && !self.attempts.results.is_empty())
     }
 
     /// The operator polls only the collections that it lists, so one that goes before its entry has ended stays open.
@@ -201,21 +201,27 @@ impl Trial<'_> {
     /// The record goes last: while Solr holds it, no other trial can start.
     fn clear(&self) -> Next<Purpose> {
         let Trial { look, ground, attempts, remains, .. } = self;
-        // Another solrctl may be counting it, and that takes seconds.
-        if let Some(until) = look.unconfirmed_until(self.rules.pause(true)).filter(|_| attempts.clearing.is_none()) {
-            return Next::Confirm(until);
+        let sweeper = remains.collections.first().and_then(|name| self.sweeper_needing(name));
+        if attempts.clearing.is_none() {
+            if let Some(sweeper) = sweeper {
+                return Next::Stop(request::run_in_the_way(look, sweeper, DELETE_MARGIN, SWEEPER_HARM, self.rules));
+            }
+            // Another solrctl may be counting it, and that takes seconds.
+            if let Some(until) = look.unconfirmed_until(self.rules.pause(true)) {
+                return Next::Confirm(until);
+            }
         }
         let delete =
             |summary: String, write: Write| request::act(look, "ScratchDeleted", summary, write, Purpose::Delete);
-        match (remains.collections.first(), remains.configsets.first()) {
-            (Some(name), _) => match self.sweeper_needing(name) {
-                Some(sweeper) => self.wait(format!("the run of {} to be done with {name}", sweeper.metadata.name)),
-                None => {
-                    delete(format!("delete the scratch collection {name}"), Write::DeleteScratch((*name).to_owned()))
-                }
-            },
-            (None, Some(name)) => delete(format!("delete the configset {name}"), Write::DeleteConfigset(name.clone())),
-            (None, None) => request::purge(look, ground, attempts.clearing.as_deref().unwrap_or(EARLIER)),
+        match (remains.collections.first(), sweeper, remains.configsets.first()) {
+            (Some(name), Some(sweeper), _) => {
+                self.wait(format!("the run of {} to be done with {name}", sweeper.metadata.name))
+            }
+            (Some(name), ..) => {
+                delete(format!("delete the scratch collection {name}"), Write::DeleteScratch((*name).to_owned()))
+            }
+            (.., Some(name)) => delete(format!("delete the configset {name}"), Write::DeleteConfigset(name.clone())),
+            _ => request::purge(look, ground, attempts.clearing.as_deref().unwrap_or(EARLIER)),
         }
     }
 
@@ -252,7 +258,7 @@ fn advise(finding: Finding, look: &Look, rules: &Rules) -> Finding {
         return finding.advise("Remove the cause, and try again.");
     }
     let finding = finding.possibly("its files are damaged or deleted");
-    let finding = finding.possibly("Solr ran out of disk or restarted, or a newer backup evicted the point meanwhile");
+    let finding = finding.possibly("Solr ran out of disk, or restarted");
     let advice = "Solr's log has the cause. Take a new backup, and try that.";
     finding.advise(advice).run(listing::command(&look.source, rules, "run", &[]))
 }
@@ -260,7 +266,7 @@ fn advise(finding: Finding, look: &Look, rules: &Rules) -> Finding {
 /// solrctl deletes no backup data, so a backup of its scratch stays.
 fn swept_up(look: &Look) -> Option<Finding> {
     let scratch = Scratch::of(look.source.cloud.as_deref()?);
-    let taken = look.sweepers.iter().flat_map(|backup| {
+    let taken = look.neighbours.iter().flat_map(|backup| {
         let names = backup.status.run.entries.iter().map(|entry| entry.collection());
         names.filter(|name| scratch.resembles(name)).map(|name| backup.async_id(name))
     });
@@ -278,5 +284,5 @@ pub fn wedged(look: &Look) -> impl Iterator<Item = String> {
         let run = &backup.status.run;
         !run.finished && run.entries.iter().any(|entry| entry.phase().is_open() && is_gone(entry.collection()))
     };
-    look.sweepers.iter().filter(waits).map(|backup| backup.metadata.uid.clone())
+    look.neighbours.iter().filter(waits).map(|backup| backup.metadata.uid.clone())
 }

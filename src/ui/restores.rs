@@ -4,11 +4,18 @@ use jiff::Timestamp;
 
 use super::{Item, Page, Tone};
 use crate::facts::Point;
-use crate::plan::words;
+use crate::plan::{Finding, words};
 use crate::restore::{CollectionPoints, Ending, Restoration, Restored, Verification, VerifiedState};
 
 fn tone(result: &Restored) -> Tone {
     if result.ending == Ending::Restored { Tone::Good } else { Tone::Bad }
+}
+
+fn findings_in_full(page: &mut Page, findings: &[Finding]) {
+    for finding in findings {
+        page.finding(finding, false);
+        page.remedy(finding);
+    }
 }
 
 /// Newest first, with the collection named once.
@@ -51,10 +58,7 @@ pub fn verified(items: &[Item<Verification>], now: Timestamp, dry_run: bool) -> 
             page.gap();
             page.table(&["COLLECTION", "NAME", "POINT", "AGE", "SIZE", "VERDICT"], rows);
         }
-        for finding in findings {
-            page.finding(finding, finding.code.is_of_a_restore());
-            page.remedy(finding);
-        }
+        findings_in_full(&mut page, findings);
         if dry_run && !plan.is_empty() {
             page.plan(plan);
         }
@@ -67,11 +71,12 @@ pub fn restored(items: &[Item<Restoration>], dry_run: bool) -> Page {
     for Item { report, findings, plan, .. } in items {
         let Restoration { namespace, name, collection, into, point, result, .. } = report;
         let title = format!("SolrBackup {namespace}/{name}");
-        match (result, point) {
-            (Some(result), Some(point)) => {
+        match result {
+            Some(result) => {
                 page.line(tone(result), &format!("{into}: {}", result.verdict()));
                 page.field("From", &format!("{collection} in {title}"));
-                page.field("Point", &format!("{}, made at {}", point.id, words::time(point.start_time)));
+                let made = point.as_ref().map(|point| format!(", made at {}", words::time(point.start_time)));
+                page.field("Point", &format!("{}{}", result.point, made.unwrap_or_default()));
             }
             _ if dry_run && !plan.is_empty() => {
                 page.line(Tone::Strong, &title);
@@ -79,7 +84,7 @@ pub fn restored(items: &[Item<Restoration>], dry_run: bool) -> Page {
             }
             _ => {}
         }
-        findings.iter().for_each(|finding| page.finding_with_remedy(finding));
+        findings_in_full(&mut page, findings);
     }
     page
 }

@@ -12,7 +12,7 @@ use solrctl::plan::Code;
 
 use crate::*;
 
-const BACKUP_CASES: [&str; 19] = [
+const BACKUP_CASES: [&str; 24] = [
     "healthy",
     "opted-out",
     "duplicate-async-id",
@@ -32,6 +32,23 @@ const BACKUP_CASES: [&str; 19] = [
     "no-collections",
     "schedule-overdue",
     "v060-finish-panic",
+    "bad-schedule",
+    "stale-success",
+    "legacy-wipe-hazard",
+    "legacy-persistence-stuck",
+    "request-stalled",
+];
+
+/// In turn: it needs --solr-url; only a submit shows it; five of restores; and information, which is not compared.
+const NOT_IN_A_FLEET: [&str; 8] = [
+    "wrong-solr",
+    "claimed-without-record",
+    "no-restore-point",
+    "restore-point-too-old",
+    "restore-failed",
+    "restore-unchecked",
+    "leftover-scratch",
+    "lock-request-running",
 ];
 
 /// Gives the codes that must be found before the repair, and after it.
@@ -105,6 +122,37 @@ async fn set_up(rig: &Rig, case: &'static str) -> anyhow::Result<[Vec<&'static s
             rig.edit_status(finished(true)).await?;
             rig.edit_status(json!({"nextScheduledTime": rig.in_seconds(-3600)})).await?;
         }
+        "bad-schedule" => {
+            books(recurring("not cron", 5)).await?;
+            rig.edit_status(finished(true)).await?;
+            rig.add_operator_pod("v0.9.1").await?;
+        }
+        "stale-success" => {
+            books(json!({})).await?;
+            rig.edit_status(finished(true)).await?;
+            rig.add_operator_pod("v0.7.1").await?;
+        }
+        "legacy-wipe-hazard" => {
+            books(json!({})).await?;
+            rig.back_up(&["books"]).await?;
+            rig.add_operator_pod("v0.4.0").await?;
+            rig.set_operator_ready(false).await?;
+            return Ok([vec!["duplicate-async-id", case], vec!["operator-inactive"]]);
+        }
+        "legacy-persistence-stuck" => {
+            books(json!({})).await?;
+            let entry = json!({"collection": "books", "finished": true, "successful": true, "finishTimestamp": rig.in_seconds(-7200)});
+            rig.edit_status(json!({"solrVersion": "8", "collectionBackupStatuses": [entry]})).await?;
+            rig.add_operator_pod("v0.4.0").await?;
+        }
+        "request-stalled" => {
+            let own = own_collection(rig).await;
+            rig.add_backup(json!({"collections": [own]})).await?;
+            rig.start_held(&own).await?;
+            let entry = json!({"collection": own, "inProgress": true, "startTimestamp": rig.in_seconds(-7 * 3600)});
+            rig.edit_status(json!({"collectionBackupStatuses": [entry]})).await?;
+            rig.add_operator_pod("v0.9.1").await?;
+        }
         _ => unreachable!("{case}"),
     }
     if case == "healthy" {
@@ -153,6 +201,9 @@ async fn status_finds_exactly_what_is_there_and_repair_mends_only_the_safe() -> 
     for some in cases.chunks(5) {
         fleet.extend(join_all(some.iter().map(|(case, is_about_locks)| member(case, *is_about_locks))).await);
     }
+    let seeded: Vec<&str> = fleet.iter().flat_map(|(.., expected)| expected.concat()).collect();
+    let unseeded: Vec<&str> = Code::ALL.iter().map(|code| code.name()).filter(|code| !seeded.contains(code)).collect();
+    assert_eq!(unseeded, NOT_IN_A_FLEET);
     let (home, selector) = (&fleet[0].1, format!("fleet={label}"));
     let run = async |args: &[&str], stage: usize| {
         let command = home.command(&[args, &["-A", "-l", &selector, "--confirm-after", "1s", "-o", "json"]].concat());
@@ -185,7 +236,8 @@ async fn status_finds_exactly_what_is_there_and_repair_mends_only_the_safe() -> 
     }
     assert!(!written.iter().any(|seen| seen.is_patch() && seen.path.contains("statefulsets")));
     assert!(!run(&["repair", "--yes"], 1).await.iter().any(Seen::is_write));
-    Ok(())
+    let stalled = &fleet.iter().find(|(case, ..)| *case == "request-stalled").unwrap().1;
+    stalled.release(&format!("own_{}", stalled.backup)).await
 }
 
 #[tokio::test]

@@ -75,7 +75,10 @@ async fn run_again_it_picks_the_same_request_up_and_no_other() -> Test {
     let _submitted = submitted.await;
     running.signal("INT").await;
     running.finish().await.exits(130);
-    rig.solrctl(&args(&rig, "films", &copy, &[])).await.exits(4).says(&format!("from point 0 of {}", rig.id("books")));
+    rig.solrctl(&args(&rig, "films", &copy, &[]))
+        .await
+        .exits(4)
+        .says(&format!("a restore of point 0 of {}", rig.id("books")));
     rig.solrctl(&args(&rig, "books", &copy, &[])).await.exits(0).says("restored 100 documents");
     rig.solrctl(&args(&rig, "books", &copy, &[])).await.exits(4).says("is already a collection");
     assert_eq!(changes(&rig), ["RESTORE", "DELETESTATUS"]);

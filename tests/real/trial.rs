@@ -128,7 +128,7 @@ async fn a_run_over_all_collections_is_not_wedged() -> Test {
     backed_up(&rig, &["books"]).await?;
     let sweeper = Site { backup: format!("all{}", rig.backup), ..rig.site.clone() };
     sweeper.add_backup(json!({})).await?;
-    trial(&rig, &[]).await.exits(4).says("takes all collections and is open");
+    trial(&rig, &[]).await.exits(4).says("is open, and as it takes all collections");
     assert_no_writes(&rig);
     sweeper.delete(&sweeper.backup_path("")).await?;
 

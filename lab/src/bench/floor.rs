@@ -73,18 +73,18 @@ impl<'a> Floor<'a> {
         self.names.iter().map(|name| query(self.rig.id(name))).collect()
     }
 
-    async fn look(&self, solr: &mut [Connection]) -> Result<()> {
+    async fn look(&self, solr: &mut [Connection], lists: bool) -> Result<()> {
         self.rig.get(&self.rig.backup_path("")).await?;
         ask(solr, &["LIST".to_owned()]).await?;
-        ask(solr, &[self.each("REQUESTSTATUS"), self.each("LISTBACKUP")].concat()).await
+        ask(solr, &self.each("REQUESTSTATUS")).await?;
+        if lists { ask(solr, &self.each("LISTBACKUP")).await } else { Ok(()) }
     }
 
-    pub async fn diagnose(&self, port: u16, looks: usize) -> Result<()> {
+    /// Two looks, and only the second reads the repository.
+    pub async fn diagnose(&self, port: u16) -> Result<()> {
         let mut solr = direct(port).await?;
-        for _ in 0..looks {
-            self.look(&mut solr).await?;
-        }
-        Ok(())
+        self.look(&mut solr, false).await?;
+        self.look(&mut solr, true).await
     }
 
     /// Two looks; then adopt, purge and settle, each with its Event and a look after it.
@@ -104,8 +104,8 @@ impl<'a> Floor<'a> {
             };
             self.names.iter().map(entry).collect::<Vec<_>>()
         };
-        self.look(&mut solr).await?;
-        self.look(&mut solr).await?;
+        self.look(&mut solr, true).await?;
+        self.look(&mut solr, true).await?;
         for step in ["adopt", "purge", "settle"] {
             match step {
                 "adopt" => {
@@ -123,7 +123,7 @@ impl<'a> Floor<'a> {
             }
             let event = json!({"metadata": {"generateName": "floor-"}, "involvedObject": {"namespace": rig.namespace}});
             rig.post(&rig.path("events", ""), event).await?;
-            self.look(&mut solr).await?;
+            self.look(&mut solr, true).await?;
         }
         Ok(())
     }

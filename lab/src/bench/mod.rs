@@ -114,21 +114,21 @@ async fn one_backup(rig: &Rig) -> Result<()> {
     };
     let direct = ["--solr-url", &url];
     for _ in 0..30 {
-        floor.diagnose(port, 2).await?;
+        floor.diagnose(port).await?;
     }
     let variants = [
         variant("solrctl", || diagnose(&direct)),
         variant("solrctl, by port-forward", || diagnose(&[])),
         variant("curl and jq loop", || shell::scan(rig, port, "one_by_one", "nightly", COLLECTION_COUNT)),
         variant("parallel curl", || shell::scan(rig, port, "in_parallel", "nightly", COLLECTION_COUNT)),
-        variant("floor", || floor.diagnose(port, 2)),
+        variant("floor", || floor.diagnose(port)),
     ];
     row("Diagnose one wedged backup of 70 collections", 9, nothing, &variants).await?;
 
     let far = floor::delayed(port, SLOW_TRIP).await?;
     let far_url = format!("127.0.0.1:{far}");
     let distant = ["--solr-url", &far_url];
-    let variants = [variant("solrctl", || diagnose(&distant)), variant("floor", || floor.diagnose(far, 2))];
+    let variants = [variant("solrctl", || diagnose(&distant)), variant("floor", || floor.diagnose(far))];
     row("The same with Solr 20 ms away", 5, nothing, &variants).await?;
 
     let variants = [

@@ -118,7 +118,7 @@ impl Play<'_> {
             if story.scenario.is_about_locks() {
                 self.lock_ends_well().await
             } else if story.scenario.is_about_restores() {
-                self.trial_ends_well().await
+                self.trial_ends_well(operator).await
             } else {
                 self.backup_ends_well(operator).await
             }
@@ -241,9 +241,14 @@ impl Play<'_> {
     }
 
     /// Nothing of any trial is left, no run is wedged, and the collections that were there are as they were.
-    async fn trial_ends_well(&self) -> Result<()> {
+    async fn trial_ends_well(&self, operator: Presence) -> Result<()> {
         self.last_run(&["backup", "reconcile", "nightly", "--yes"]).await?;
-        self.last_run(&["backup", "verify", "nightly", "--restore", "--yes"]).await?;
+        // With no operator, a run that is due stays so.
+        let force = (operator == Presence::Absent).then_some("--force=backup-run");
+        self.last_run(
+            &["backup", "verify", "nightly", "--restore", "--yes"].into_iter().chain(force).collect::<Vec<_>>(),
+        )
+        .await?;
         let solr = self.stage.model.solr.borrow();
         let made = solr.collections.iter().filter(|(_, it)| it.restored_with.is_some()).map(|(name, _)| name);
         let left = made.chain(&solr.configsets).chain(solr.requests.keys()).find(|it| it.starts_with(Scratch::PREFIX));

@@ -299,7 +299,8 @@ impl Referee {
                 }
             }
             ("DELETESTATUS", Some(request @ Request { result: Some(result), .. })) => {
-                let was_sure = reads.saw_twice(id, |state| state == "failed")
+                let is_restore = matches!(request.work, Work::Restore(_));
+                let was_sure = reads.saw_twice(id, |state| state == "failed" || (is_restore && state == "completed"))
                     || reads.states[id].iter().rev().take(2).all(|(_, it)| it == "completed");
                 self.always(was_sure, || format!("{id} was purged on one read"));
                 reads.states.entry(id.to_owned()).or_default().push((now, "purged".to_owned()));

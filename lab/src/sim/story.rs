@@ -142,8 +142,13 @@ impl Story {
         }
     }
 
-    /// For each scenario, with and without an operator: every fault at every call of the repair.
-    pub fn single_faults() -> Vec<Story> {
+    /// What CI runs: every single fault, and a fixed set of seeds.
+    pub fn suite() -> Vec<Story> {
+        Story::single_faults().into_iter().chain((0..2000).map(Story::from_seed)).collect()
+    }
+
+    /// For each scenario, with and without an operator: every fault at every call of the command.
+    fn single_faults() -> Vec<Story> {
         let mut stories = Vec::new();
         let repairs = Scenario::value_variants().iter().filter(|it| !it.is_about_restores());
         let repairs = repairs.map(|&it| (it, if it.is_about_locks() { LOCK_COMMANDS[0] } else { BACKUP_COMMANDS[0] }));
@@ -183,7 +188,7 @@ impl Story {
         let outcome = self.play(true);
         let replay = match self.faults {
             Faults::Random(..) => format!("replay it with: cargo lab sim --seed {}", self.seed),
-            _ => "replay it with: cargo test --test simulation".to_owned(),
+            _ => "replay it with: cargo lab sim --suite".to_owned(),
         };
         format!("{}\n\n{self:?}\n{replay}\n{}", outcome.trace.join("\n"), outcome.violations.join("\n"))
     }
