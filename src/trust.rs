@@ -73,7 +73,8 @@ impl Verifier {
 /// keytool and `openssl req -x509` make a certificate that is its own authority, and Go and Java accept it. webpki
 /// objects, but only after it has checked the dates.
 fn is_own_authority(error: &rustls::Error) -> bool {
-    matches!(error, rustls::Error::InvalidCertificate(CertificateError::Other(why)) if matches!(why.0.downcast_ref(), Some(webpki::Error::CaUsedAsEndEntity)))
+    let rustls::Error::InvalidCertificate(CertificateError::Other(why)) = error else { return false };
+    matches!(why.0.downcast_ref(), Some(webpki::Error::CaUsedAsEndEntity))
 }
 
 impl ServerCertVerifier for Verifier {

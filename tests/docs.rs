@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use lab::model::Model;
-use lab::scenario::{Scenario, one_off};
+use lab::scenario::{Scenario, one_off, recurring};
 use solrctl::plan::Code;
 
 fn pages() -> Vec<(PathBuf, String)> {
@@ -54,7 +54,12 @@ async fn commands_run() {
             .filter_map(|line| line.strip_prefix("solrctl ").or(line.strip_prefix("seen=$(solrctl ")))
         {
             let (model, site) = Model::furnished().await.unwrap();
-            Scenario::LostWrite.set_up(&site, one_off()).await.unwrap();
+            if line.starts_with("backup run") {
+                Scenario::Finished.set_up(&site, recurring("@daily", 5)).await.unwrap();
+                site.add_operator_pod("v0.9.1").await.unwrap();
+            } else {
+                Scenario::LostWrite.set_up(&site, one_off()).await.unwrap();
+            }
             Scenario::StuckScaleDown.set_up(&site, one_off()).await.unwrap();
             let seen = model.solrctl(&["lock", "show", "-o", "json"]).await.json()["clouds"][0]["fingerprint"].take();
             let line = line.split(['|', '#', '>']).next().unwrap().replace("$seen", seen.as_str().unwrap());

@@ -22,6 +22,7 @@ macro_rules! both {
 impl<A: Job, B: Job> Job for Either<A, B> {
     type Why = Either<A::Why, B::Why>;
     type Report = Either<A::Report, B::Report>;
+    const TAKES_TURNS: bool = A::TAKES_TURNS || B::TAKES_TURNS;
 
     fn title(&self) -> String {
         both!(self, job => job.title())

@@ -30,7 +30,7 @@ impl<'a> Executor<'a> {
         consent: &Consent,
         applied: &mut Vec<String>,
     ) -> Vec<Answer> {
-        // A write to Solr or to a pod has no precondition on the object that was decided on, so that is read just before.
+        // A write to Solr or a pod has no precondition on the object that was decided on, so that is read just before.
         let is_guarded = |write: &Write| matches!(write, Write::Patch { object, .. } if *object == batch.basis);
         let is_elsewhere = batch.steps.iter().any(|step| !is_guarded(&step.write));
         let answers = if is_elsewhere && !self.observer.kube.is_unchanged(&batch.basis).await.unwrap_or(false) {

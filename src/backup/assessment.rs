@@ -36,7 +36,7 @@ pub enum RunNeed {
 }
 
 impl Track<'_> {
-    pub fn is_confirmed_suspect(&self) -> bool {
+    fn is_confirmed_suspect(&self) -> bool {
         self.case.is_suspect() && self.unconfirmed_until.is_none()
     }
 
@@ -44,7 +44,7 @@ impl Track<'_> {
         self.path.first().is_some_and(|next| next.stage() == Stage::Await)
     }
 
-    pub fn awaits_idle_operator(&self) -> bool {
+    fn awaits_idle_operator(&self) -> bool {
         self.path.first() == Some(&Move::AwaitOperator) && !self.case.record.in_flight()
     }
 
@@ -142,8 +142,7 @@ impl<'a> Assessment<'a> {
     }
 
     pub fn command(&self, verb: &str, flags: &[&str]) -> String {
-        let metadata = &self.look.backup.metadata;
-        self.options.rules.solrctl(&metadata.namespace, &[&["backup", verb, &metadata.name], flags].concat())
+        self.look.command(&self.options.rules, verb, flags)
     }
 }
 

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::moves::Move;
 use super::{Look, Phase};
-use crate::facts::{Listing, Record, Steady};
+use crate::facts::{Record, Steady};
 use crate::plan::{Answer, Failure};
 
 /// What a step was for.
@@ -158,7 +158,7 @@ impl Attempt {
         self.submits += 1;
         self.not_found_since_submit = None;
         self.renewed = true;
-        if let Some(Ok(points)) = look.listing(collection).map(Listing::points) {
+        if let Some(points) = look.points(collection) {
             self.own_points_after = Some(points.iter().map(|point| point.start_time).max().unwrap_or(Timestamp::MIN));
         }
         match answer {

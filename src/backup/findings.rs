@@ -6,7 +6,6 @@ use super::Look;
 use super::assessment::{Assessment, RunNeed};
 use super::case::{Case, Condition, Outcome, Residue};
 use super::report::evidence;
-use crate::facts::SolrCloud;
 use crate::plan::{Code, Finding, Rules, Severity, words};
 
 const OVERDUE_AFTER: SignedDuration = SignedDuration::from_mins(2);
@@ -17,7 +16,7 @@ pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
     let mut findings: Vec<Finding> = super::setup_findings(run.look, &run.options.rules);
     let sees_solr = run.look.cloud.is_some() && run.look.solr.is_ok();
     if sees_solr && findings.iter().all(|finding| finding.code != Code::RepositoryMissing) {
-        findings.extend(open_run(run).into_iter().flatten());
+        findings.extend(disagreements(run).into_iter().chain(obstacles(run)).flatten());
     }
     findings.extend(results(run).into_iter().flatten());
     findings.extend(schedule(run));
@@ -44,30 +43,90 @@ fn about<'r, 'a: 'r>(code: Code, summary: &str, cases: impl Iterator<Item = &'r 
     Finding::about(code, summary, cases.map(|case| (case.collection.to_owned(), evidence(case))))
 }
 
-fn open_run(run: &Assessment<'_>) -> Vec<Option<Finding>> {
-    let (look, backup) = (run.look, &run.look.backup);
-    let is_legacy = look.behaviour().persists_by_job;
-    let reconcile =
-        |advice: &'static str| move |finding: Finding| finding.advise(advice).run(run.command("reconcile", &[]));
-    let with = |wanted: fn(&Condition) -> bool| run.confirmed().filter(move |case| wanted(&case.condition));
-    let cannot_start = |code: Code| {
-        run.confirmed().filter(move |case| matches!(case.condition, Condition::CannotStart(why, _) if why == code))
-    };
-    let showing = |code: Code| run.confirmed().filter(move |case| case.symptom(look) == Some(code));
-    let (untracked, lost) = (showing(Code::DuplicateAsyncId), showing(Code::RequestLost));
-    let stalled = run.cases().filter(|case| case.condition == Condition::InFlight && is_stalled(case, look));
+/// With `backup reconcile` as its remedy.
+fn to_reconcile(run: &Assessment<'_>, finding: Option<Finding>, advice: &str) -> Option<Finding> {
+    finding.map(|finding| finding.advise(advice).run(run.command("reconcile", &[])))
+}
 
-    let duplicate = about(
+/// Where the status and Solr disagree.
+fn disagreements(run: &Assessment<'_>) -> Vec<Option<Finding>> {
+    let (look, is_legacy) = (run.look, run.look.behaviour().persists_by_job);
+    let showing = |code: Code, summary: &str| {
+        about(code, summary, run.confirmed().filter(|case| case.symptom(look) == Some(code)))
+    };
+    let unless_legacy = |finding: Option<Finding>, advice: &str, legacy_advice: &str| match is_legacy {
+        true => finding.map(|finding| finding.advise(legacy_advice)),
+        false => to_reconcile(run, finding, advice),
+    };
+    let duplicate = showing(
         Code::DuplicateAsyncId,
-        "Solr holds a request for {} that the status does not know. The operator submits the same id again and again, and Solr refuses it.",
-        untracked,
+        "Solr holds a request for {} that the status does not know. \
+         The operator submits the same id again and again, and Solr refuses it.",
     );
-    let wipe = (is_legacy && duplicate.is_some() && backup.status.run.solr_version.is_empty()).then(|| {
-        Finding::new(
-            Code::LegacyWipeHazard,
-            "This operator empties the backup directory on every pass until it has stored solrVersion.",
+    let wipe = (is_legacy && duplicate.is_some() && look.backup.status.run.solr_version.is_empty()).then(|| {
+        let summary = "This operator empties the backup directory on every pass until it has stored solrVersion.";
+        Finding::new(Code::LegacyWipeHazard, summary)
+            .advise("Do not trust the files of a backup that the status does not know. The repair takes it again.")
+    });
+    let lost = showing(
+        Code::RequestLost,
+        "The status has {} in progress, but Solr has no such request. The operator polls for ever.",
+    );
+    let unreadable = about(
+        Code::RepositoryUnreadable,
+        "The repository cannot be read, so it is not known whether this run has a backup of {}.",
+        run.confirmed().filter(|case| matches!(case.condition, Condition::Unreadable(_))),
+    );
+    let unreadable = unreadable.map(|finding| {
+        let advice = "Restore Solr's access to the repository and try again, or close the run as failed.";
+        finding.advise(advice).run(run.command("abort", &[]))
+    });
+    let orphan = showing(Code::OrphanEntry, "The run waits for {}, which the operator no longer backs up or polls.");
+    let rejected = showing(Code::SubmitRejected, "Solr cannot back up {}, and the operator gets no further.");
+    let fail_it = "Correct spec.collections, or record it as failed so that the others go on.";
+    vec![
+        to_reconcile(run, duplicate, "Adopt what this run made, and take the rest again."),
+        wipe,
+        to_reconcile(run, lost, "Record what the repository holds from this run, and take the rest again."),
+        unreadable,
+        unless_legacy(orphan, "Remove the entry.", "Put it back in spec.collections."),
+        unless_legacy(rejected, fail_it, "Correct spec.collections."),
+    ]
+}
+
+/// Where they agree, and the run gets no further all the same.
+fn obstacles(run: &Assessment<'_>) -> Vec<Option<Finding>> {
+    let (look, backup, rules) = (run.look, &run.look.backup, &run.options.rules);
+    let blocked = |code: Code, summary: &str| {
+        let cases =
+            run.confirmed().filter(|case| matches!(case.condition, Condition::CannotStart(why, _) if why == code));
+        about(code, summary, cases)
+    };
+    let claimed = blocked(
+        Code::ClaimedWithoutRecord,
+        "Solr refuses the id for {} as taken, yet has no request with it. Solr died while accepting one.",
+    );
+    let claimed = claimed.map(|finding| {
+        let id = backup.async_id(finding.collections.first().map_or("", String::as_str));
+        let advice = "Remove the id's node in ZooKeeper (DELETESTATUS does not), then run this again.";
+        finding.advise(advice).run(look.unclaim_command(rules, &id))
+    });
+    let no_location = blocked(Code::MkdirFailed, "The backup location does not exist, and Solr does not create it.");
+    let unavailable = blocked(
+        Code::RepositoryUnavailable,
+        "The repository is in the SolrCloud's spec, but not yet in every Solr pod.",
+    );
+    let unavailable = unavailable.map(|finding| {
+        let show = rules.solrctl(&backup.metadata.namespace, &["lock", "show", &backup.spec.solr_cloud]);
+        finding.advise("It takes a rolling update. See whether that is stuck.").run(show)
+    });
+    let stalled = run.cases().filter(|case| case.condition == Condition::InFlight && is_stalled(case, look));
+    let stalled = about(Code::RequestStalled, "Solr has been working on {} for far longer than usual.", stalled);
+    let stalled = stalled.map(|finding| {
+        finding.possibly("a much larger index, or a slow repository").possibly("a stuck Overseer").advise(
+            "Look in the Overseer's log. \
+             A running request cannot be cancelled; a restart makes Solr fail it or run it again.",
         )
-        .advise("Do not trust the files of a backup that the status does not know. The repair takes it again.")
     });
     let no_collections = (!backup.status.run.finished && run.tracks.is_empty()).then(|| {
         let why = if look.behaviour().lists_collections {
@@ -79,32 +138,8 @@ fn open_run(run: &Assessment<'_>) -> Vec<Option<Finding>> {
             .advise("Name the collections in spec.collections, or close the run.")
             .run(run.command("abort", &[]))
     });
-    vec![
-        duplicate.map(reconcile("Adopt what this run made, and take the rest again.")),
-        wipe,
-        about(Code::RequestLost, "The status has {} in progress, but Solr has no such request. The operator polls for ever.", lost)
-            .map(reconcile("Record what the repository holds from this run, and take the rest again.")),
-        about(Code::RepositoryUnreadable, "The repository cannot be read, so it is not known whether this run has a backup of {}.", with(|it| matches!(it, Condition::Unreadable(_))))
-            .map(|finding| finding.advise("Restore Solr's access to the repository and try again, or close the run as failed.").run(run.command("abort", &[]))),
-        about(Code::OrphanEntry, "The run waits for {}, which the operator no longer backs up or polls.", showing(Code::OrphanEntry))
-            .map(|finding| if is_legacy { finding.advise("Put it back in spec.collections.") } else { reconcile("Remove the entry.")(finding) }),
-        about(Code::SubmitRejected, "Solr cannot back up {}, and the operator gets no further.", showing(Code::SubmitRejected))
-            .map(|finding| if is_legacy { finding.advise("Correct spec.collections.") } else { reconcile("Correct spec.collections, or record it as failed so that the others go on.")(finding) }),
-        about(Code::ClaimedWithoutRecord, "Solr refuses the id for {} as taken, yet has no request with it. Solr died while accepting one.", cannot_start(Code::ClaimedWithoutRecord))
-            .map(|finding| advise_unclaim(run, finding, cannot_start(Code::ClaimedWithoutRecord).next())),
-        about(Code::MkdirFailed, "The backup location does not exist, and Solr does not create it.", cannot_start(Code::MkdirFailed))
-            .map(|finding| advise_mkdir(run, finding)),
-        about(Code::RepositoryUnavailable, "The repository is in the SolrCloud's spec, but not yet in every Solr pod.", cannot_start(Code::RepositoryUnavailable)).map(|finding| {
-            let show = run.options.rules.solrctl(&backup.metadata.namespace, &["lock", "show", &backup.spec.solr_cloud]);
-            finding.advise("It takes a rolling update. See whether that is stuck.").run(show)
-        }),
-        about(Code::RequestStalled, "Solr has been working on {} for far longer than usual.", stalled).map(|finding| {
-            let finding = finding.possibly("a much larger index, or a slow repository").possibly("a stuck Overseer");
-            finding.advise("Look in the Overseer's log. A running request cannot be cancelled; a restart makes Solr fail it or run it again.")
-        }),
-        no_collections,
-        persistence(run),
-    ]
+    let no_location = no_location.map(|finding| advise_mkdir(run, finding));
+    vec![claimed, no_location, unavailable, stalled, no_collections, persistence(run)]
 }
 
 fn is_stalled(case: &Case<'_>, look: &Look) -> bool {
@@ -115,26 +150,13 @@ fn is_stalled(case: &Case<'_>, look: &Look) -> bool {
     case.entry.and_then(|entry| entry.start()).is_some_and(|start| look.began.duration_since(start) > limit)
 }
 
-fn in_first_pod(run: &Assessment<'_>, command: &[&str]) -> String {
-    let pod = run.look.cloud.as_ref().map(|cloud| cloud.pod_name(0)).unwrap_or_default();
-    let exec = ["exec", &pod, "-c", SolrCloud::CONTAINER, "--"];
-    run.options.rules.kubectl(&run.look.backup.metadata.namespace, &[&exec, command].concat())
-}
-
-fn advise_unclaim(run: &Assessment<'_>, finding: Finding, first: Option<&Case<'_>>) -> Finding {
-    let node =
-        format!("zk:/overseer/async_ids/mn-{}", run.look.backup.async_id(first.map_or("", |case| case.collection)));
-    let advice = "Remove the id's node in ZooKeeper (DELETESTATUS does not), then run this again.";
-    finding.advise(advice).run(in_first_pod(run, &["solr", "zk", "rm", &node]))
-}
-
 fn advise_mkdir(run: &Assessment<'_>, finding: Finding) -> Finding {
     let look = run.look;
     let location = look.request("").map(|request| request.location).unwrap_or_default();
     let repository = look.cloud.as_ref().and_then(|cloud| cloud.repository(&look.backup.spec.repository_name));
     if repository.is_some_and(|repository| repository.is_volume()) {
         let advice = "The operator makes it through pod 0 when a run starts. Make it by hand, then run this again.";
-        finding.advise(advice).run(in_first_pod(run, &["mkdir", "-p", &location]))
+        finding.advise(advice).run(look.in_first_pod(&run.options.rules, &["mkdir", "-p", &location]))
     } else {
         finding.advise(format!("Create {location} in the bucket, or correct spec.location."))
     }
@@ -239,17 +261,14 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
             Finding::new(Code::BackupFailed, "The run ended as failed.").evidence(super::report::job_state(run.look))
         })
     });
-    let reconcile =
-        |advice: &'static str| move |finding: Finding| finding.advise(advice).run(run.command("reconcile", &[]));
+    let doubtful = doubtful.map(|finding| finding.severity(Severity::Info));
     vec![
         omitted,
         unbacked,
         unseen,
-        leftover.map(reconcile("Remove the record. The backup's files stay.")),
-        doubtful.map(|finding| {
-            reconcile("Once the operator has opened that run, check it.")(finding.severity(Severity::Info))
-        }),
-        no_finish_time.map(reconcile("Give it the time of its last collection.")),
+        to_reconcile(run, leftover, "Remove the record. The backup's files stay."),
+        to_reconcile(run, doubtful, "Once the operator has opened that run, check it."),
+        to_reconcile(run, no_finish_time, "Give it the time of its last collection."),
         failed.map(retry),
     ]
 }

@@ -4,9 +4,7 @@ use super::assessment::Assessment;
 use super::case::Condition;
 use super::{Driver, Goal, Purpose};
 use crate::facts::Meta;
-use crate::plan::{Check, Failure, Finding, Next, Plan, Severity, words};
-
-pub const V060_WORKAROUND: &str = r#"{"spec":{"recurrence":{"schedule":"@yearly","disabled":true}}}"#;
+use crate::plan::{Check, Failure, Finding, Next, Plan, words};
 
 /// `Done` means that a finding already says why nothing can be written.
 pub fn objection(run: &Assessment<'_>, would_write: bool) -> Option<Next<Purpose>> {
@@ -17,7 +15,7 @@ pub fn objection(run: &Assessment<'_>, would_write: bool) -> Option<Next<Purpose
 /// `repair` takes up only a run with a finding of its own kinds, and then sees it to the end.
 pub fn not_for_repair(run: &Assessment<'_>, findings: &[Finding]) -> Option<Plan> {
     let look = run.look;
-    let is_mendable = |finding: &Finding| finding.severity > Severity::Info && run.options.rules.mends(finding.code);
+    let is_mendable = |finding: &Finding| finding.is_problem() && run.options.rules.mends(finding.code);
     if run.options.goal != Goal::Repair {
         None
     } else if run.attempts.last_step.is_none() && !findings.iter().any(is_mendable) {
@@ -74,8 +72,8 @@ pub fn unsafe_to_write(run: &Assessment<'_>) -> Option<Failure> {
     let object = look.backup.to_ref();
     let is_one_off = look.backup.spec.recurrence.is_none() && !look.behaviour().persists_by_job;
     if let Ok(solr) = &look.solr {
-        if let (Some(evidence), false) = (&solr.foreign, rules.forces(Check::SolrIdentity)) {
-            return Some(Failure::wrong_solr(&object, evidence));
+        if let Some(refusal) = rules.wrong_solr(&object, solr.foreign.as_deref()) {
+            return Some(refusal);
         }
         if let Some((collection, rival)) = solr.rivals.first_key_value() {
             let id = look.backup.async_id(collection);
@@ -86,11 +84,9 @@ pub fn unsafe_to_write(run: &Assessment<'_>) -> Option<Failure> {
         }
     }
     if is_one_off && look.behaviour().panics_on_finished_one_off {
-        let patch = rules
-            .kubectl(&object.namespace, &["patch", "solrbackup", &object.name, "--type=merge", "-p", V060_WORKAROUND]);
         return Some(Failure::refused(
             format!("finishing {object} would put operator 0.6.0 into a crash loop, as it has no spec.recurrence"),
-            format!("upgrade the operator, or first run: {patch}"),
+            format!("upgrade the operator, or first run: {}", look.v060_workaround(rules)),
         ));
     }
     if is_one_off && look.operator.version_is_hidden && !rules.forces(Check::OperatorVersion) {

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::{Phase, Run, SolrBackup};
-use crate::facts::{Behaviour, Event, Listing, Operator, Record, SolrCloud, Steady};
+use crate::facts::{Behaviour, Event, Listing, Operator, Point, Record, SolrCloud, Steady};
 use crate::plan::{BackupRequest, Failure};
 
 /// Snapshot files hold this as it serializes, so a field may be added, with a default, and never renamed.
@@ -112,6 +112,15 @@ impl Look {
 
     pub fn listing(&self, collection: &str) -> Option<&Listing> {
         self.solr.as_ref().ok()?.listings.get(collection)
+    }
+
+    /// Oldest first. `None` if the repository was not read, or could not be.
+    pub fn points(&self, collection: &str) -> Option<&[Point]> {
+        self.listing(collection)?.points().ok()
+    }
+
+    pub fn point(&self, collection: &str, id: i64) -> Option<&Point> {
+        self.points(collection)?.iter().find(|point| point.id == id)
     }
 
     /// Makes this the look after `earlier`. Nothing carries over from another object or another run.

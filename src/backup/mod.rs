@@ -3,6 +3,7 @@
 mod assessment;
 mod attempts;
 mod case;
+mod commands;
 mod edits;
 mod findings;
 mod guards;

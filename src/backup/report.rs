@@ -67,7 +67,7 @@ impl Report {
                 async_id: backup.async_id(name),
                 status: track.case.entry.map(|entry| entry.phase()),
                 solr: look.record(name).map(Record::state),
-                points: look.listing(name).and_then(|listing| listing.points().ok()).map(<[Point]>::to_vec),
+                points: look.points(name).map(<[Point]>::to_vec),
                 verdict: match look.record(name) {
                     None if track.case.phase.is_open() => "unknown: Solr was not asked".to_owned(),
                     _ if track.unconfirmed_until.is_some() && track.awaits() => "waiting for the operator".to_owned(),
@@ -108,7 +108,7 @@ fn last_success(run: &Assessment<'_>, findings: &[Finding]) -> Option<Timestamp>
 }
 
 fn overall(run: &Assessment<'_>, findings: &[Finding]) -> (State, String) {
-    let problems: Vec<&Finding> = findings.iter().filter(|finding| finding.severity > Severity::Info).collect();
+    let problems: Vec<&Finding> = findings.iter().filter(|finding| finding.is_problem()).collect();
     let has = |codes: &[Code]| problems.iter().any(|finding| codes.contains(&finding.code));
     let is_finished = run.look.backup.status.run.finished;
     let is_stuck = has(&[Code::ScheduleOverdue, Code::BadSchedule, Code::NoCollections])

@@ -1,7 +1,6 @@
 //! The findings about what a SolrBackup rests on, whatever its run is doing: cloud, repository, Solr and operator.
 
 use super::Look;
-use super::guards::V060_WORKAROUND;
 use crate::plan::{Code, Finding, Rules, Severity, words};
 
 pub fn setup_findings(look: &Look, rules: &Rules) -> Vec<Finding> {
@@ -24,10 +23,9 @@ pub fn setup_findings(look: &Look, rules: &Rules) -> Vec<Finding> {
         finding.advise("Set spec.repositoryName to one of the SolrCloud's repositories, or add that one to it.")
     });
     let v060 = (look.behaviour().panics_on_finished_one_off && backup.spec.recurrence.is_none()).then(|| {
-        let patch = ["patch", "solrbackup", &backup.metadata.name, "--type=merge", "-p", V060_WORKAROUND];
         Finding::new(Code::V060FinishPanic, "Operator 0.6.0 crashes when a SolrBackup with no recurrence finishes.")
             .advise("Upgrade the operator, or give the SolrBackup a disabled recurrence.")
-            .run(rules.kubectl(&backup.metadata.namespace, &patch))
+            .run(look.v060_workaround(rules))
     });
     let solr = match &look.solr {
         Ok(solr) => solr,

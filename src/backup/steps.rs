@@ -6,7 +6,7 @@ use super::moves::{Hand, Move, Stage};
 use super::{Goal, Purpose, edits};
 use crate::facts::Point;
 use crate::plan::{
-    Action, Batch, Code, Effect, Finding, NewBackup, Next, Part, Plan, PointAtRisk, Progress, Step, Write, words,
+    Action, Batch, Code, Effect, Finding, NewBackup, Next, Part, Plan, PointAtRisk, Progress, Rules, Step, Write, words,
 };
 
 type Round<'r, 'a> = Vec<(&'r Case<'a>, &'r Move)>;
@@ -228,26 +228,25 @@ pub fn new_backup(run: &Assessment<'_>, collection: &str) -> NewBackup {
     };
     let evicts = match run.look.request(collection).and_then(|request| request.max_points) {
         None => Some(Vec::new()),
-        Some(max) => {
-            run.look.listing(collection).and_then(|listing| listing.points().ok()).map(|points| at_risk(points, max))
-        }
+        Some(max) => run.look.points(collection).map(|points| at_risk(points, max)),
     };
     NewBackup { collection: collection.to_owned(), evicts }
 }
 
 fn notes(run: &Assessment<'_>) -> Vec<String> {
+    let patience = words::span(Rules::LONG_PAUSE);
     let note = if run.look.behaviour().persists_by_job {
-        "Before Solr 8.9, a new backup fails if the directory of an earlier one is still there."
+        "Before Solr 8.9, a new backup fails if the directory of an earlier one is still there.".to_owned()
     } else if run.look.backup.status.run.finished && !run.options.retry_failed {
         return Vec::new();
     } else if run.operator_is_idle {
-        "The operator has not acted for 15s, so solrctl finishes the run itself."
+        format!("The operator has not acted for {patience}, so solrctl finishes the run itself.")
     } else if run.hand == Hand::Solrctl && !run.look.operator.may_act() {
-        "No operator is running, so solrctl finishes the run itself."
+        "No operator is running, so solrctl finishes the run itself.".to_owned()
     } else if run.hand == Hand::Operator && run.options.driver == super::Driver::Auto {
-        "If the operator does not act within 15s, solrctl finishes the run itself."
+        format!("If the operator does not act within {patience}, solrctl finishes the run itself.")
     } else {
         return Vec::new();
     };
-    vec![note.to_owned()]
+    vec![note]
 }

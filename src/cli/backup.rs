@@ -205,7 +205,7 @@ async fn write(session: &Session, names: &[String], options: &Options, settings:
     let items = session.carry_out(&mut jobs, settings).await;
     // Abort was asked to close the run, whatever is wrong with it.
     let counts = |_: &&Item<Report>| options.goal != Goal::Abort;
-    let has_plan = settings.dry_run && items.iter().any(|item| !item.plan.is_empty());
+    let has_plan = super::has_plan(&items, settings.dry_run);
     let verdicts = items.iter().filter(counts).map(|item| super::remaining(item, settings));
     let verdict = Exit::worst(verdicts.chain(has_plan.then_some(Exit::ProblemRemains)));
     let mut page = ui::backups::repaired(&items, settings.dry_run);

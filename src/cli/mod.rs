@@ -69,6 +69,11 @@ fn item<J: Job>(job: &J, outcome: Outcome) -> Item<J::Report> {
     Item { report, findings: decision.findings, plan: decision.plan, applied: outcome.applied, error: outcome.failure }
 }
 
+/// A dry run with something to do, which is exit code 3.
+fn has_plan<Report>(items: &[Item<Report>], dry_run: bool) -> bool {
+    dry_run && items.iter().any(|item| !item.plan.is_empty())
+}
+
 /// The exit of a command that only shows: stuck is not its failure, but not seeing is.
 fn blindness<Report>(items: &[Item<Report>]) -> Exit {
     if items.iter().any(|item| item.findings.iter().any(Finding::is_blind)) { Exit::Error } else { Exit::Fine }

@@ -57,7 +57,7 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     let backup_jobs = backups.looks.into_iter().map(|look| Either::Second(BackupJob::new(look, &for_backups)));
     let items = session.carry_out(&mut lock_jobs.chain(backup_jobs).collect::<Vec<_>>(), settings).await;
 
-    let has_plan = settings.dry_run && items.iter().any(|item| !item.plan.is_empty());
+    let has_plan = super::has_plan(&items, settings.dry_run);
     let verdict = Exit::worst(
         items.iter().map(|item| super::remaining(item, settings)).chain(has_plan.then_some(Exit::ProblemRemains)),
     );

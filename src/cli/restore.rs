@@ -77,7 +77,7 @@ fn collection_name(typed: &str) -> Result<String, String> {
 }
 
 fn exit<Report>(items: &[Item<Report>], dry_run: bool) -> Exit {
-    let has_plan = dry_run && items.iter().any(|item| !item.plan.is_empty());
+    let has_plan = super::has_plan(items, dry_run);
     let findings = items.iter().flat_map(|item| &item.findings).map(Finding::exit);
     Exit::worst(findings.chain((has_plan || items.is_empty()).then_some(Exit::ProblemRemains)))
 }
@@ -101,7 +101,7 @@ pub async fn verify(args: &VerifyArgs, mut session: Session) -> Result<Output, F
         true => session.nothing_found("SolrBackups"),
         false => ui::restores::verified(&items, session.now(), dry_run),
     };
-    page.dry_run_footer(dry_run && items.iter().any(|item| !item.plan.is_empty()));
+    page.dry_run_footer(super::has_plan(&items, dry_run));
     page.append(&ui::backups::repaired(&freed, dry_run));
     let still_wedged = freed.iter().flat_map(|item| &item.findings).filter(|it| it.code == Code::OrphanEntry);
     let verdict = Exit::worst(still_wedged.map(Finding::exit).chain([exit(&items, dry_run)]));
@@ -145,6 +145,6 @@ pub async fn restore(args: &RestoreArgs, mut session: Session) -> Result<Output,
     let items = session.carry_out(&mut [job], settings).await;
 
     let mut page = ui::restores::restored(&items, settings.dry_run);
-    page.dry_run_footer(settings.dry_run && items.iter().any(|item| !item.plan.is_empty()));
+    page.dry_run_footer(super::has_plan(&items, settings.dry_run));
     Ok(Output::new(page, exit(&items, settings.dry_run)).with_restores(items))
 }

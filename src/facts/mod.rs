@@ -9,7 +9,7 @@ mod solr;
 mod statefulset;
 mod steady;
 
-pub use cloud::{Repository, SolrCloud, TlsSpec, quantity};
+pub use cloud::{SolrCloud, TlsSpec, quantity};
 pub use collection::{Collection, Contents, Origin, Shard};
 pub use operator::{Behaviour, Lease, Operator, Presence, Version};
 pub use pod::{Condition, Pod};

@@ -27,7 +27,7 @@ impl Version {
     pub const FIRST_WITH_GATES: Version = Version(0, 7, 0);
 
     /// Only the operator's own numbering says anything: a private build may be tagged 2024.1.0.
-    pub fn of_image(image: &str) -> Option<Version> {
+    fn of_image(image: &str) -> Option<Version> {
         let tag = image.split('@').next()?.rsplit_once(':')?.1;
         tag.parse().ok().filter(|version: &Version| version.0 <= 1)
     }

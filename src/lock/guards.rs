@@ -1,4 +1,4 @@
-//! Reasons not to make an edit. Each refusal names the `--force` that overrides it; each override names its risk.
+//! Reasons not to make an edit. One that `--force` can override names its check, and the override its risk.
 
 use super::operation::{Kind, scales_both_ways};
 use super::{Edit, Look, Operation, Options, Stored};
@@ -74,11 +74,7 @@ pub fn safe(look: &Look, options: &Options, after: &Stored, ids: &[String]) -> R
                 overlap,
             )?;
         }
-        Ok(solr) => {
-            if let (Some(evidence), false) = (&solr.foreign, options.rules.forces(Check::SolrIdentity)) {
-                return Err(Failure::wrong_solr(&look.set_ref(), evidence));
-            }
-        }
+        Ok(solr) => options.rules.wrong_solr(&look.set_ref(), solr.foreign.as_deref()).map_or(Ok(()), Err)?,
     }
     let in_flight = look.in_flight(ids);
     if !in_flight.is_empty() {

@@ -20,7 +20,7 @@ pub use report::{EditReport, OperationReport, Report, State};
 pub use steps::{Attempts, Sent};
 pub use undo::{UNDO, Undo};
 
-use crate::plan::{Decision, Next, Plan, Rules, Severity};
+use crate::plan::{Decision, Next, Plan, Rules};
 
 /// Changing it makes the operator reconcile. The operator keeps annotations that it does not know.
 pub const NUDGED: &str = "solrctl/nudged";
@@ -51,9 +51,8 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
     };
     let edit = attempts.made().zip(options.edit.as_ref()).map(|(sent, edit)| {
         let (outcome, is_undone) = forecast::outcome(look, edit, sent);
-        let is_ignored = *edit == Edit::Nudge
-            && look.stored() == sent.after
-            && findings.iter().any(|it| it.severity > Severity::Info);
+        let is_ignored =
+            *edit == Edit::Nudge && look.stored() == sent.after && findings.iter().any(|it| it.is_problem());
         EditReport { changes: sent.changes.clone(), outcome, problem_remains: is_undone || is_ignored }
     });
     let report = Report::new(look, &findings, edit);

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Look, Operation};
 use crate::facts::{Operator, Record};
-use crate::plan::{Change, Code, Finding, Severity};
+use crate::plan::{Change, Code, Finding};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -138,7 +138,7 @@ impl Report {
 }
 
 fn overall(look: &Look, findings: &[Finding]) -> (State, String) {
-    let problems: Vec<&Finding> = findings.iter().filter(|finding| finding.severity > Severity::Info).collect();
+    let problems: Vec<&Finding> = findings.iter().filter(|finding| finding.is_problem()).collect();
     let is_blind = |finding: &&Finding| finding.is_blind();
     let is_mild = |finding: &&Finding| {
         is_blind(finding) || matches!(finding.code, Code::StaleOperationRecord | Code::QueueStaleOperation)

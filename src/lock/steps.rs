@@ -243,7 +243,10 @@ impl<'a> Tidying<'a> {
         let restore = |pod: &&Pod| {
             let open = |gate: &Condition| {
                 let now = words::time(look.ended);
-                json!({"type": gate.kind, "status": "True", "reason": "PodStarted", "message": "Put back in service by solrctl", "lastTransitionTime": now})
+                json!({
+                    "type": gate.kind, "status": "True", "reason": "PodStarted",
+                    "message": "Put back in service by solrctl", "lastTransitionTime": now,
+                })
             };
             let body = json!({"status": {"conditions": pod.closed_gates().map(open).collect::<Vec<_>>()}});
             let write = Write::Patch { object: pod.metadata.to_ref(resources::PODS), part: Part::Status, body };

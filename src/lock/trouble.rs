@@ -173,13 +173,18 @@ impl Diagnosis<'_> {
         match ignored {
             Some(nudged) => Finding::new(Code::ReconcileBlocked, format!("{summary} A nudge changed nothing."))
                 .evidence([format!("nudged at {}", words::time(nudged))])
-                .possibly("the operator's pass ends early: a missing ConfigMap, auth or TLS secret, or pod counts that disagree")
+                .possibly(
+                    "the operator's pass ends early: a missing ConfigMap, auth or TLS secret, \
+                     or pod counts that disagree",
+                )
                 .possibly("the operator hangs on a call to Solr (operator-inactive)")
                 .advise("Look in the operator's log. Editing the lock does not help."),
-            None => self
-                .hidden_causes(Finding::new(Code::LockStalled, summary).possibly("the operator has set no timer, and waits for an event"), held)
-                .advise("Make the operator look again.")
-                .run(self.command(&["nudge"], None)),
+            None => {
+                let finding = Finding::new(Code::LockStalled, summary);
+                self.hidden_causes(finding.possibly("the operator has set no timer, and waits for an event"), held)
+                    .advise("Make the operator look again.")
+                    .run(self.command(&["nudge"], None))
+            }
         }
     }
 
@@ -188,9 +193,11 @@ impl Diagnosis<'_> {
             .evidence(self.look.events.as_ref().err().map(|why| format!("the operator's Events were not seen: {why}")));
         match held.map(Operation::kind) {
             Some(Kind::BalanceReplicas) if self.look.cloud.basic_auth_secret().is_some() => finding.possibly(
-                "Solr forbids the balance (balance-forbidden): a security.json from before 0.9.1 lacks k8s-replica-balancing and collection-admin-edit for role k8s",
+                "Solr forbids the balance (balance-forbidden): a security.json from before 0.9.1 \
+                 lacks k8s-replica-balancing and collection-admin-edit for role k8s",
             ),
-            Some(Kind::BalanceReplicas | Kind::ScalingDown) => finding.possibly("Solr fails the request, and the operator removes the record at once (lock-request-failed)"),
+            Some(Kind::BalanceReplicas | Kind::ScalingDown) => finding
+                .possibly("Solr fails the request, and the operator removes the record at once (lock-request-failed)"),
             _ => finding,
         }
     }

@@ -49,7 +49,7 @@ impl Snapshot {
         backups: Survey<backup::Look>,
     ) -> Snapshot {
         Snapshot {
-            schema_version: crate::ui::SCHEMA_VERSION,
+            schema_version: crate::plan::SCHEMA_VERSION,
             snapshot_version: VERSION,
             taken_at,
             context,

@@ -3,8 +3,6 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Check, ObjectRef};
-
 /// In order of precedence: when several apply, the last one wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub enum Exit {
@@ -68,11 +66,6 @@ impl Failure {
     pub fn interrupted() -> Failure {
         let hint = "it is safe to run the command again; work already started in Solr goes on";
         Failure::new(Exit::Interrupted, "interrupted", hint)
-    }
-
-    pub fn wrong_solr(object: &ObjectRef, evidence: &str) -> Failure {
-        let hint = format!("correct --solr-url or leave it out; if it is right, add {}", Check::SolrIdentity.flag());
-        Failure::refused(format!("{object} is not changed on the word of another cloud's Solr: {evidence}"), hint)
     }
 
     pub fn deleted_meanwhile(object: &impl std::fmt::Display) -> Failure {

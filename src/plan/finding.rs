@@ -208,9 +208,13 @@ impl Finding {
         self
     }
 
+    pub fn is_problem(&self) -> bool {
+        self.severity > Severity::Info
+    }
+
     /// The object's real state is not known.
     pub fn is_blind(&self) -> bool {
-        self.exit() == Exit::Error || (self.code == Code::WrongSolr && self.severity > Severity::Info)
+        self.exit() == Exit::Error || (self.code == Code::WrongSolr && self.is_problem())
     }
 
     /// What could not be seen is never reported as healthy, nor as merely stuck.

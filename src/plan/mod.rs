@@ -7,13 +7,16 @@ mod step;
 pub mod words;
 
 pub use exit::{Exit, Failure};
-pub use finding::{Code, Finding, Remedy, Severity};
+pub use finding::{Code, Finding, Severity};
 pub use rules::{Check, Rules};
 pub use step::{Answer, BackupRequest, Batch, ObjectRef, Part, Resource, RestoreRequest, Step, Write};
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
+
+/// Of every JSON document that solrctl prints.
+pub const SCHEMA_VERSION: u32 = 1;
 
 /// Everything that solrctl concludes about one object. `Why` tells the decider, later, what each step was for.
 #[derive(Debug)]
@@ -121,8 +124,7 @@ impl Plan {
 
 /// Such as `stuck: request-lost, orphan-entry`.
 pub fn verdict(word: &str, detail: Option<String>, findings: &[Finding]) -> String {
-    let mut codes: Vec<&str> =
-        findings.iter().filter(|it| it.severity > Severity::Info).map(|it| it.code.name()).collect();
+    let mut codes: Vec<&str> = findings.iter().filter(|it| it.is_problem()).map(|it| it.code.name()).collect();
     codes.dedup();
     let details: Vec<String> = detail.into_iter().chain((!codes.is_empty()).then(|| codes.join(", "))).collect();
     if details.is_empty() { word.to_owned() } else { format!("{word}: {}", details.join("; ")) }

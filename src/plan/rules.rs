@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use clap::ValueEnum;
 use jiff::SignedDuration;
 
-use super::{Code, words};
+use super::{Code, Failure, ObjectRef, words};
 
 /// A safety check that `--force` can override.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
@@ -60,6 +60,15 @@ impl Rules {
 
     pub fn forces(&self, check: Check) -> bool {
         self.forced.contains(&check)
+    }
+
+    /// The refusal to write, given the evidence that `--solr-url` is another cloud's Solr.
+    pub fn wrong_solr(&self, object: &ObjectRef, evidence: Option<&str>) -> Option<Failure> {
+        let evidence = evidence.filter(|_| !self.forces(Check::SolrIdentity))?;
+        Some(Failure::refused(
+            format!("{object} is not changed on the word of another cloud's Solr: {evidence}"),
+            format!("correct --solr-url or leave it out; if it is right, add {}", Check::SolrIdentity.flag()),
+        ))
     }
 
     pub fn allows(&self, code: Code) -> bool {

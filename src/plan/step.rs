@@ -67,7 +67,7 @@ pub struct RestoreRequest {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Write {
-    /// The executor adds the object's resourceVersion, so no patch can be unconditional.
+    /// The client adds the object's resourceVersion, so no patch can be unconditional.
     Patch {
         object: ObjectRef,
         part: Part,

@@ -51,7 +51,7 @@ pub fn size(bytes: u64) -> String {
     unit.map_or(format!("{bytes} B"), |(unit, shift)| format!("{:.1} {unit}", bytes as f64 / (1_u64 << shift) as f64))
 }
 
-/// The first `bytes` of the text's SHA-256, in hexadecimal.
+/// The first `bytes` of the text's SHA-256, in hexadecimal. Fingerprints and scratch names rest on it: never change it.
 pub fn digest(text: &str, bytes: usize) -> String {
     let digest = ring::digest::digest(&ring::digest::SHA256, text.as_bytes());
     digest.as_ref().iter().take(bytes).map(|byte| format!("{byte:02x}")).collect()

@@ -42,7 +42,7 @@ impl Options {
     /// `None` for one that has been evicted since its restore began.
     fn point<'a>(&self, look: &'a Look) -> Result<Option<&'a Point>, Failure> {
         match self.own_origin(look) {
-            Some(origin) => Ok(listing::points(&look.source, &self.collection).iter().find(|it| it.id == origin.point)),
+            Some(origin) => Ok(look.source.point(&self.collection, origin.point)),
             None => self.choose(look).map(Some),
         }
     }
@@ -54,7 +54,7 @@ impl Options {
             return Err(Failure::error(format!("{object}: {cause}"), obstacle.remedy.advice));
         }
         let place = source.request(collection).map(|it| format!("{} at {}", it.name, it.location)).unwrap_or_default();
-        let see_all = format!("see the points with {}", listing::command(source, &self.rules, "verify", &[]));
+        let see_all = format!("see the points with {}", source.command(&self.rules, "verify", &[]));
         let points = source.listing(collection).map_or(Err("it was not looked at"), |listing| listing.points());
         let points = points.map_err(|why| Failure::error(format!("{object}: cannot list {place}: {why}"), &see_all))?;
         let Some(newest) = points.last() else {
@@ -225,7 +225,7 @@ fn advise(finding: Finding, look: &Look, options: &Options) -> Finding {
                 String::new()
             };
             let advice = format!("Solr's log has the cause.{left} Try an older point with --point, into another name.");
-            finding.advise(advice).run(listing::command(&look.source, &options.rules, "verify", &[]))
+            finding.advise(advice).run(look.source.command(&options.rules, "verify", &[]))
         }
     }
 }

@@ -17,7 +17,7 @@ pub fn verify(look: &backup::Look, max_age: Option<SignedDuration>, rules: &Rule
     findings.extend((!left.is_empty()).then(|| {
         Finding::new(Code::LeftoverScratch, format!("A trial restore is running, or one has left {left} behind."))
             .advise("The next trial removes what an earlier one left.")
-            .run(command(look, rules, "verify", &["--restore"]))
+            .run(look.command(rules, "verify", &["--restore"]))
     }));
     let report = Verification::new(look, &findings, &BTreeMap::<String, Restored>::new());
     (findings, report)
@@ -29,18 +29,8 @@ pub fn collections(look: &backup::Look) -> impl Iterator<Item = &str> {
     all.into_iter().filter(|name| !name.starts_with(Scratch::PREFIX))
 }
 
-/// Oldest first, and none if they cannot be listed.
-pub fn points<'a>(look: &'a backup::Look, collection: &str) -> &'a [Point] {
-    look.listing(collection).and_then(|listing| listing.points().ok()).unwrap_or_default()
-}
-
 pub fn newest<'a>(look: &'a backup::Look, collection: &str) -> Option<&'a Point> {
-    points(look, collection).last()
-}
-
-pub fn command(look: &backup::Look, rules: &Rules, verb: &str, flags: &[&str]) -> String {
-    let metadata = &look.backup.metadata;
-    rules.solrctl(&metadata.namespace, &[&["backup", verb, &metadata.name], flags].concat())
+    look.points(collection)?.last()
 }
 
 /// Why no point at all can be seen.
@@ -88,7 +78,7 @@ pub fn findings(look: &backup::Look, max_age: Option<SignedDuration>, rules: &Ru
         (age > max_age?).then(|| format!("point {} began {} ago", point.id, words::span(age)))
     };
     let show =
-        |finding: Finding| finding.advise("See what has become of its runs.").run(command(look, rules, "show", &[]));
+        |finding: Finding| finding.advise("See what has become of its runs.").run(look.command(rules, "show", &[]));
     let limit = max_age.map(words::span).unwrap_or_default();
     let is_doubt = |finding: &Finding| matches!(finding.code, Code::WrongSolr | Code::AsyncIdCollision);
     let found = [

@@ -27,7 +27,7 @@ pub enum Aim<'a> {
 impl<'a> Aim<'a> {
     pub const BEFORE_TRIAL: Aim<'static> = Aim::Trial { collection: None, scratch: None };
 
-    /// Named after the collection that it makes, so that Solr allows one restore into it at a time.
+    /// Solr refuses an id that it holds, so it allows one trial in a cloud, and one restore into a name, at a time.
     pub fn async_id(self, scratch: &Scratch) -> String {
         match self {
             Aim::Trial { .. } => scratch.async_id.clone(),
@@ -47,7 +47,7 @@ impl<'a> Aim<'a> {
 #[derive(Clone, Debug)]
 pub struct Look {
     pub began: Timestamp,
-    /// The SolrBackup as the command first saw it. In a trial, the points of each collection are listed anew in its turn.
+    /// The SolrBackup as the command first saw it. A trial lists each collection's points anew in its turn.
     pub source: Rc<backup::Look>,
     /// The SolrBackup as it is now.
     pub basis: ObjectRef,

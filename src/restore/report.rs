@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::{Restored, listing};
 use crate::backup;
 use crate::facts::Point;
-use crate::plan::{Finding, Severity};
+use crate::plan::Finding;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -65,13 +65,13 @@ impl Verification {
         let collection = |name: &str| CollectionPoints {
             name: name.to_owned(),
             backup_name: look.request(name).map(|request| request.name),
-            points: look.listing(name).and_then(|listing| listing.points().ok()).map(<[Point]>::to_vec),
+            points: look.points(name).map(<[Point]>::to_vec),
             trial: trials.get(name).cloned(),
         };
         let collections: Vec<CollectionPoints> = listing::collections(look).map(collection).collect();
         let (state, word) = if findings.iter().any(Finding::is_blind) {
             (VerifiedState::Unknown, "unknown")
-        } else if findings.iter().any(|finding| finding.severity > Severity::Info) {
+        } else if findings.iter().any(Finding::is_problem) {
             (VerifiedState::Failed, "failed")
         } else if collections.iter().all(|collection| collection.trial.is_some()) {
             (VerifiedState::Proven, "proven by a restore")

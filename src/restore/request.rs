@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 
 use super::{Ground, Look};
 use crate::backup::SolrBackup;
-use crate::facts::{Point, Record, Scratch, SolrCloud};
+use crate::facts::{Point, Record, Scratch};
 use crate::plan::{Answer, BackupRequest, Batch, Check, Failure, Next, RestoreRequest, Rules, Step, Write, words};
 
 /// What a step was for.
@@ -60,20 +60,16 @@ impl Request {
         let (object, id) = (&look.basis, &ground.async_id);
         // One refusal may be a race with another solrctl, whose request then came and went. A second is not.
         (self.duplicates >= 2).then(|| {
-            let pod = look.source.cloud.as_ref().map(|cloud| cloud.pod_name(0)).unwrap_or_default();
-            let node = format!("zk:/overseer/async_ids/mn-{id}");
-            let remove = ["exec", &pod, "-c", SolrCloud::CONTAINER, "--", "solr", "zk", "rm", &node];
             Failure::error(
                 format!("{object}: Solr refuses the id {id} as taken, yet has no request with it"),
-                format!("free it, then run this again: {}", rules.kubectl(&object.namespace, &remove)),
+                format!("free it, then run this again: {}", look.source.unclaim_command(rules, id)),
             )
         })
     }
 }
 
 pub fn wrong_solr(look: &Look, rules: &Rules) -> Option<Failure> {
-    let evidence = look.source.solr.as_ref().ok()?.foreign.as_ref().filter(|_| !rules.forces(Check::SolrIdentity))?;
-    Some(Failure::wrong_solr(&look.basis, evidence))
+    rules.wrong_solr(&look.basis, look.source.solr.as_ref().ok()?.foreign.as_deref())
 }
 
 /// How long a restore may be expected to take: ten minutes, and a second for each 10 MiB.

@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Count, Look, listing};
+use super::{Count, Look};
 use crate::facts::{Contents, Point, Record};
 use crate::plan::{Code, Finding, Rules, words};
 
@@ -54,7 +54,7 @@ impl Restored {
         if record.in_flight() || look.unconfirmed_until(rules.pause(is_short)).is_some() {
             return None;
         }
-        let point = listing::points(&look.source, collection).iter().find(|point| point.id == id);
+        let point = look.source.point(collection, id);
         let without_count = |ending: Ending, cause: &str| Some(Restored::without_count(id, ending, cause));
         let unchecked = |cause: &str| without_count(Ending::Unchecked, cause);
         match (record, point) {

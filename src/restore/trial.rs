@@ -260,7 +260,7 @@ fn advise(finding: Finding, look: &Look, rules: &Rules) -> Finding {
     let finding = finding.possibly("its files are damaged or deleted");
     let finding = finding.possibly("Solr ran out of disk, or restarted");
     let advice = "Solr's log has the cause. Take a new backup, and try that.";
-    finding.advise(advice).run(listing::command(&look.source, rules, "run", &[]))
+    finding.advise(advice).run(look.source.command(rules, "run", &[]))
 }
 
 /// solrctl deletes no backup data, so a backup of its scratch stays.

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::{Item, Page, Tone};
 use crate::backup::{CollectionReport, Phase, Report, State};
-use crate::plan::{Severity, words};
+use crate::plan::words;
 
 fn tone(state: State) -> Tone {
     match state {
@@ -42,7 +42,7 @@ pub fn list(items: &[Item<Report>], all_namespaces: bool) -> Page {
     let header = ["NAMESPACE", "NAME", "COLLECTION", "STATUS", "SOLR", "VERDICT"];
     page.table(header.get(usize::from(!all_namespaces)..).unwrap_or_default(), rows);
     for item in items {
-        let mut problems = item.findings.iter().filter(|finding| finding.severity > Severity::Info).peekable();
+        let mut problems = item.findings.iter().filter(|finding| finding.is_problem()).peekable();
         if problems.peek().is_some() {
             headline(&mut page, &item.report);
         }
@@ -100,11 +100,7 @@ pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
 pub fn repaired(items: &[Item<Report>], dry_run: bool) -> Page {
     let mut page = Page::default();
     for Item { report, findings, plan, applied, error } in items {
-        if applied.is_empty()
-            && plan.is_empty()
-            && error.is_none()
-            && findings.iter().all(|it| it.severity == Severity::Info)
-        {
+        if applied.is_empty() && plan.is_empty() && error.is_none() && !findings.iter().any(|it| it.is_problem()) {
             page.line(
                 Tone::Good,
                 &format!("SolrBackup {}/{}: {}; nothing to do", report.namespace, report.name, report.verdict),

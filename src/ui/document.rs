@@ -5,11 +5,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Page;
-use crate::plan::{Exit, Failure, Finding, Plan, words};
+use crate::plan::{Exit, Failure, Finding, Plan, SCHEMA_VERSION, words};
 use crate::restore::{Restoration, Verification};
 use crate::{backup, lock};
-
-pub const SCHEMA_VERSION: u32 = 1;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {

@@ -9,6 +9,6 @@ pub mod restores;
 pub mod status;
 mod terminal;
 
-pub use document::{Document, Format, Item, Output, SCHEMA_VERSION, json};
+pub use document::{Document, Format, Item, Output, json};
 pub use page::{Page, Tone};
 pub use terminal::Terminal;

@@ -33,7 +33,7 @@ impl Object<'_> {
     }
 
     fn has_problem(&self) -> bool {
-        self.findings.iter().any(|finding| finding.severity > Severity::Info)
+        self.findings.iter().any(Finding::is_problem)
     }
 }
 

@@ -183,7 +183,7 @@ impl Referee {
             "solrbackups" if reads.may_start => self.judge_start(before, after),
             "solrbackups" => self.judge_status(reads, before, after),
             "statefulsets" => self.judge_lock_edit(reads, before, after),
-            "pods" => self.judge_restore(before, after),
+            "pods" => self.judge_pod_patch(before, after),
             other => self.always(false, || format!("it patched {other}")),
         }
     }
@@ -384,7 +384,7 @@ impl Referee {
         }
     }
 
-    fn judge_restore(&self, before: &Value, after: &Value) {
+    fn judge_pod_patch(&self, before: &Value, after: &Value) {
         let kinds =
             |pod: &Value| list(&pod["status"]["conditions"]).iter().map(|it| it["type"].clone()).collect::<Vec<_>>();
         self.always(kinds(before) == kinds(after), || "a pod lost a condition".into());
