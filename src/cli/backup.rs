@@ -82,7 +82,8 @@ pub enum Command {
     /// Wait until a SolrBackup's run has ended
     ///
     /// Use it in a pipeline. It only reads. The exit code is 0 if the run succeeded, 3 if it failed, cannot end
-    /// without a repair or has no successor, and 5 if it is still open at the timeout. A run that is due counts as open.
+    /// without a repair or has no successor, and 5 if it is still open at the timeout. A run that is due counts as
+    /// open.
     #[command(after_help = "Example:\n  solrctl backup wait nightly -n search --timeout 30m")]
     Wait {
         #[arg(value_parser = backup_name)]
