@@ -15,7 +15,7 @@ use crate::plan::{BackupRequest, Failure};
 pub struct Look {
     pub began: Timestamp,
     pub ended: Timestamp,
-    pub backup: SolrBackup,
+    pub backup: Rc<SolrBackup>,
     /// The run being followed has moved into the history, and Solr's records now belong to a later one.
     pub superseded: bool,
     pub cloud: Option<Rc<SolrCloud>>,

@@ -17,13 +17,13 @@ use crate::plan::{Exit, Failure};
 
 struct Surroundings {
     began: Timestamp,
-    backups: Rc<Listed<SolrBackup>>,
+    backups: Rc<Listed<Rc<SolrBackup>>>,
     clouds: Rc<Listed<Rc<SolrCloud>>>,
     sightings: Rc<Sightings>,
 }
 
 struct Subject<'a> {
-    backup: SolrBackup,
+    backup: Rc<SolrBackup>,
     superseded: bool,
     earlier: Option<&'a Look>,
 }
@@ -64,7 +64,7 @@ impl Observer {
         };
         let again = async |suspects: &[&Look]| {
             let around = self.surroundings(Duration::ZERO).await?;
-            let now: BTreeMap<&str, &SolrBackup> =
+            let now: BTreeMap<&str, &Rc<SolrBackup>> =
                 around.backups.items.iter().map(|it| (it.metadata.uid.as_str(), it)).collect();
             let current = |look: &Look| now.get(look.backup.metadata.uid.as_str()).copied();
             let subjects = suspects.iter().filter_map(|look| {
@@ -84,7 +84,7 @@ impl Observer {
         let mut backup =
             now.filter(|now| now.metadata.uid == object.uid).ok_or_else(|| Failure::deleted_meanwhile(&object))?;
         let superseded = backup.rewind_to_run_after(earlier.backup.status.history.first());
-        let subject = Subject { backup, superseded, earlier: Some(earlier) };
+        let subject = Subject { backup: Rc::new(backup), superseded, earlier: Some(earlier) };
         let looks = self.look_at(&around, began, vec![subject], Depth::Following).await?;
         Ok(looks.into_iter().next().unwrap_or_else(|| earlier.clone()))
     }
@@ -116,6 +116,7 @@ impl Observer {
                 .backups
                 .items
                 .iter()
+                .map(Rc::as_ref)
                 .filter(|it| it.metadata.namespace == key.0 && it.spec.solr_cloud == key.1)
                 .collect();
             let connect = async |cloud: &SolrCloud| {

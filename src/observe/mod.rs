@@ -58,7 +58,7 @@ const RECENT: Duration = Duration::from_secs(5);
 #[derive(Default)]
 pub struct Cache {
     solr: RefCell<BTreeMap<(String, String), Rc<Connecting>>>,
-    backups: Cached<Listed<SolrBackup>>,
+    backups: Cached<Listed<Rc<SolrBackup>>>,
     clouds: Cached<Listed<Rc<SolrCloud>>>,
     pods: Cached<Vec<Pod>>,
     sightings: Cached<operator::Sightings>,
@@ -111,7 +111,7 @@ impl Observer {
         Ok(self.solr_pods(Duration::MAX).await?.iter().filter(|pod| cloud.has_pod(pod)).cloned().collect())
     }
 
-    async fn backups(&self, max_age: Duration) -> Result<Rc<Listed<SolrBackup>>, Failure> {
+    async fn backups(&self, max_age: Duration) -> Result<Rc<Listed<Rc<SolrBackup>>>, Failure> {
         self.cache.backups.get(max_age, self.list_solr(resources::backups, None)).await
     }
 

@@ -62,7 +62,7 @@ impl Observer {
     }
 
     /// No write rests on a first look, so that takes the list that the command has just read.
-    async fn neighbours(&self, backup: &SolrBackup, is_first: bool) -> Result<Vec<SolrBackup>, Failure> {
+    async fn neighbours(&self, backup: &SolrBackup, is_first: bool) -> Result<Vec<Rc<SolrBackup>>, Failure> {
         let query = Query { namespace: Some(&backup.metadata.namespace), ..Query::default() };
         let listed = match is_first {
             true => self.backups(Duration::MAX).await?,

@@ -52,7 +52,7 @@ pub struct Look {
     /// The SolrBackup as it is now.
     pub basis: ObjectRef,
     /// All SolrBackups of the cloud.
-    pub neighbours: Vec<SolrBackup>,
+    pub neighbours: Vec<Rc<SolrBackup>>,
     pub operator: Operator,
     pub ground: Result<Ground, Failure>,
     /// Only once the restore has made its collection and is no longer in flight.
@@ -109,7 +109,10 @@ impl Look {
 
     /// The neighbours whose run is open, or due within `margin`.
     pub fn busy(&self, margin: SignedDuration) -> impl Iterator<Item = &SolrBackup> {
-        self.neighbours.iter().filter(move |it| !it.status.run.finished || it.is_due_within(margin, self.began))
+        self.neighbours
+            .iter()
+            .map(Rc::as_ref)
+            .filter(move |it| !it.status.run.finished || it.is_due_within(margin, self.began))
     }
 
     /// Those of them that take every collection that there is, and so a restored one too.

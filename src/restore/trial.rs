@@ -284,5 +284,5 @@ pub fn wedged(look: &Look) -> impl Iterator<Item = String> {
         let run = &backup.status.run;
         !run.finished && run.entries.iter().any(|entry| entry.phase().is_open() && is_gone(entry.collection()))
     };
-    look.neighbours.iter().filter(waits).map(|backup| backup.metadata.uid.clone())
+    look.neighbours.iter().map(AsRef::as_ref).filter(waits).map(|backup| backup.metadata.uid.clone())
 }
