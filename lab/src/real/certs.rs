@@ -24,6 +24,11 @@ pub struct Authority {
     issuer: Issuer<'static, KeyPair>,
 }
 
+/// A kind that clusters use. rcgen's default, P-384, would have the benchmark measure its handshakes.
+fn new_key() -> Result<KeyPair> {
+    Ok(KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256)?)
+}
+
 fn params(common_name: &str, names: &[&str]) -> Result<CertificateParams> {
     let mut params = CertificateParams::new(names.iter().map(|name| (*name).to_owned()).collect::<Vec<_>>())?;
     params.distinguished_name.push(DnType::CommonName, common_name);
@@ -31,19 +36,19 @@ fn params(common_name: &str, names: &[&str]) -> Result<CertificateParams> {
 }
 
 pub fn self_signed(names: &[&str]) -> Result<Pem> {
-    let key = KeyPair::generate()?;
+    let key = new_key()?;
     Ok(Pem { certificate: params("lab", names)?.self_signed(&key)?.pem(), key: key.serialize_pem() })
 }
 
 pub fn administrator() -> Result<Pem> {
-    let (key, mut params) = (KeyPair::generate()?, params("lab-admin", &[])?);
+    let (key, mut params) = (new_key()?, params("lab-admin", &[])?);
     params.distinguished_name.push(DnType::OrganizationName, "system:masters");
     Ok(Pem { certificate: params.self_signed(&key)?.pem(), key: key.serialize_pem() })
 }
 
 /// Self-signed and marked as an authority, as `openssl req -x509` makes one.
 pub fn own_authority(names: &[&str], expired: bool) -> Result<Pem> {
-    let (key, mut params) = (KeyPair::generate()?, params("lab", names)?);
+    let (key, mut params) = (new_key()?, params("lab", names)?);
     params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     if expired {
         params.not_after = date_time_ymd(2020, 1, 1);
@@ -53,14 +58,14 @@ pub fn own_authority(names: &[&str], expired: bool) -> Result<Pem> {
 
 impl Authority {
     pub fn new(name: &str) -> Result<Authority> {
-        let (key, mut params) = (KeyPair::generate()?, params(name, &[])?);
+        let (key, mut params) = (new_key()?, params(name, &[])?);
         params.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
         Ok(Authority { certificate: params.self_signed(&key)?.pem(), issuer: Issuer::new(params, key) })
     }
 
     /// For a server and a client both, as Solr's nodes need.
     pub fn issue(&self, names: &[&str], expired: bool) -> Result<Pem> {
-        let (key, mut params) = (KeyPair::generate()?, params("solr", names)?);
+        let (key, mut params) = (new_key()?, params("solr", names)?);
         params.extended_key_usages = vec![ExtendedKeyUsagePurpose::ServerAuth, ExtendedKeyUsagePurpose::ClientAuth];
         if expired {
             params.not_after = date_time_ymd(2020, 1, 1);
