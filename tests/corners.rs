@@ -174,3 +174,12 @@ async fn in_a_pod_solr_is_reached_by_its_service() {
     site.set_condition(0, "Ready", false, "").await.unwrap();
     model.solrctl(&["backup", "list", "-v"]).await.exits(0).says("port-forward to pod example-solrcloud-0");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_solr_whose_clock_is_ahead_does_not_put_the_next_run_off() {
+    let (model, site) = Model::stuck(Scenario::Unstarted, recurring("@every 1h", 5)).await.unwrap();
+    model.solr.borrow_mut().skew = jiff::SignedDuration::from_hours(5);
+    model.solrctl(&["backup", "reconcile", "--yes"]).await.exits(0);
+    let started = lab::site::time(&site.status().await.unwrap()["startTimestamp"]).unwrap();
+    assert!(started <= site.clock.now(), "{started}");
+}

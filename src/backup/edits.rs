@@ -49,7 +49,8 @@ pub fn status_patch(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Value
     // With a start time the operator skips its mkdir; without one at the finish, it starts the next run at once.
     let solr_has_begun = round.iter().any(|(_, step)| matches!(step, Move::Adopt | Move::Succeed(_)));
     if before.start_timestamp.is_none() && (ends || solr_has_begun) {
-        set("startTimestamp", time(after.entries.iter().filter_map(Entry::start).min().unwrap_or(look.ended)));
+        // The schedule counts from it, so it is never in the future, however far ahead Solr's clock is.
+        set("startTimestamp", time(after.entries.iter().filter_map(Entry::start).fold(look.ended, Ord::min)));
         if let Some(version) =
             look.cloud.as_ref().map(|cloud| &cloud.status.version).filter(|version| !version.is_empty())
         {
