@@ -112,8 +112,9 @@ async fn a_scratch_that_something_else_deletes_gives_no_verdict() {
 #[tokio::test(start_paused = true)]
 async fn what_a_timed_out_trial_left_is_pointed_out_and_removed() {
     let (model, site) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
-    run(&model, "backup verify --restore -y --timeout 2s").await.exits(5);
+    let stopped = run(&model, "backup verify --restore -y --timeout 2s").await.exits(5);
     let scratch = scratch_appears(&site).await;
+    stopped.says(&format!("{scratch} may still take disk space"));
     run(&model, "backup verify").await.exits(0).says(&format!("has left {scratch} behind"));
     // As when Solr dies half-way through a deletion.
     model.solr.borrow_mut().configsets.insert(Scratch::configset(&format!("{scratch}0")));

@@ -3,7 +3,7 @@
 use super::Job;
 use crate::facts::SolrCloud;
 use crate::observe::Observer;
-use crate::plan::{Answer, Decision, Failure};
+use crate::plan::{Answer, Decision, Failure, Finding};
 use crate::restore::{Aim, Look, Purpose, Restoration, Verification, keep, trial};
 
 pub struct TrialJob<'a> {
@@ -21,6 +21,10 @@ pub struct RestoreJob<'a> {
 impl<'a> TrialJob<'a> {
     pub fn new(look: Look, options: &'a trial::Options) -> TrialJob<'a> {
         TrialJob { look, attempts: trial::Attempts::default(), options }
+    }
+
+    pub fn left_behind(&self) -> Option<Finding> {
+        trial::left_behind(&self.look, &self.attempts, &self.options.rules)
     }
 }
 

@@ -120,7 +120,10 @@ async fn try_out(
     let looks = sources.into_iter().map(|source| session.look_for_restore(source, Aim::BEFORE_TRIAL));
     let looks = futures::future::join_all(looks).await;
     let mut jobs: Vec<TrialJob> = looks.into_iter().map(|look| TrialJob::new(look, &options)).collect();
-    let items = session.carry_out(&mut jobs, settings).await;
+    let mut items = session.carry_out(&mut jobs, settings).await;
+    for (item, job) in items.iter_mut().zip(&jobs).filter(|(item, _)| item.error.is_some()) {
+        item.findings.extend(job.left_behind());
+    }
 
     let wedged: Vec<String> = jobs.iter().flat_map(|job| trial::wedged(&job.look)).collect();
     if wedged.is_empty() || items.iter().flat_map(|item| &item.error).any(|error| error.exit == Exit::Interrupted) {

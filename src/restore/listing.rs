@@ -14,13 +14,19 @@ pub fn verify(look: &backup::Look, max_age: Option<SignedDuration>, rules: &Rule
     let mut findings = findings(look, max_age, rules);
     let scratch = look.cloud.as_deref().map(Scratch::of);
     let left = words::list(look.existing().iter().filter(|name| scratch.as_ref().is_some_and(|it| it.resembles(name))));
-    findings.extend((!left.is_empty()).then(|| {
-        Finding::new(Code::LeftoverScratch, format!("A trial restore is running, or one has left {left} behind."))
-            .advise("The next trial removes what an earlier one left.")
-            .run(look.command(rules, "verify", &["--restore"]))
-    }));
+    let summary = format!("A trial restore is running, or one has left {left} behind.");
+    findings.extend((!left.is_empty()).then(|| leftover(look, summary, rules)));
     let report = Verification::new(look, &findings, &BTreeMap::<String, Restored>::new());
     (findings, report)
+}
+
+pub fn leftover(look: &backup::Look, summary: String, rules: &Rules) -> Finding {
+    let finding = Finding::new(Code::LeftoverScratch, summary);
+    finding.advise("The next trial removes what an earlier one left.").run(look.command(
+        rules,
+        "verify",
+        &["--restore"],
+    ))
 }
 
 /// A run that took every collection may have taken a trial's scratch too.

@@ -263,6 +263,14 @@ fn advise(finding: Finding, look: &Look, rules: &Rules) -> Finding {
     finding.advise(advice).run(look.source.command(rules, "run", &[]))
 }
 
+/// For a trial that was stopped. Its last look may be older than its last submit.
+pub fn left_behind(look: &Look, attempts: &Attempts, rules: &Rules) -> Option<Finding> {
+    let seen = look.ground.as_ref().ok().and_then(|ground| Remains::of(ground).collections.pop());
+    let name = seen.or(attempts.current.as_ref().map(|(.., scratch)| scratch.as_str()))?;
+    let summary = format!("The trial did not end, so the scratch collection {name} may still take disk space.");
+    Some(listing::leftover(&look.source, summary, rules))
+}
+
 /// solrctl deletes no backup data, so a backup of its scratch stays.
 fn swept_up(look: &Look) -> Option<Finding> {
     let scratch = Scratch::of(look.source.cloud.as_deref()?);

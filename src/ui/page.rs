@@ -119,7 +119,7 @@ impl Page {
         self.fields("Repository", location.map(|at| name.into_iter().chain([at]).collect::<Vec<_>>().join(", at ")));
     }
 
-    /// As kubectl prints one. Only the last column wraps, and only it has a tone.
+    /// As kubectl prints one. Only the last column has a tone. It wraps, or goes below a row that leaves it no room.
     pub fn table(&mut self, header: &[&str], rows: Vec<(Vec<String>, Tone)>) {
         let header = (header.iter().map(|name| (*name).to_owned()).collect(), Tone::Plain);
         let clean = |(cells, tone): (Vec<String>, Tone)| (cells.iter().map(|cell| printable(cell)).collect(), tone);
@@ -132,7 +132,13 @@ impl Page {
             let Some((last, first)) = cells.split_last() else { continue };
             let pad =
                 |(cell, width): (&String, &usize)| format!("{cell}{}", " ".repeat(width + 2 - display_width(cell)));
-            self.hanging(&first.iter().zip(&widths).map(pad).collect::<String>(), last, *tone);
+            let lead: String = first.iter().zip(&widths).map(pad).collect();
+            if display_width(&lead) + display_width(last).min(NARROWEST_COLUMN) <= WIDTH {
+                self.hanging(&lead, last, *tone);
+            } else {
+                self.unbroken("", Tone::Plain, lead.trim_end());
+                self.hanging("  ", last, *tone);
+            }
         }
     }
 
@@ -224,5 +230,19 @@ impl Page {
     pub fn failure(&mut self, failure: &Failure) {
         self.unbroken("error: ", Tone::Bad, &failure.message);
         self.unbroken("hint: ", Tone::Strong, &failure.hint);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_verdict_goes_below_a_long_name() {
+        let (mut page, name) = (Page::default(), "n".repeat(60));
+        let row = |verdict: &str| (vec![name.clone(), verdict.to_owned()], Tone::Plain);
+        page.table(&["NAME", "VERDICT"], vec![row("listed"), row("backed up; its point is listed")]);
+        let rows = [format!("{name}  listed"), name, "  backed up; its point is listed".to_owned()];
+        assert_eq!(page.text().lines().skip(1).collect::<Vec<_>>(), rows);
     }
 }
