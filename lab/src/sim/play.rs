@@ -174,9 +174,15 @@ impl Play<'_> {
                 }
                 Ok(())
             }
-            Upset::NextRunDue if self.site.status().await?["finished"] != true => Ok(()),
+            // Either call may fall between the deletion of the SolrBackup and its making again.
             Upset::NextRunDue => {
-                self.site.edit_status(serde_json::json!({"nextScheduledTime": self.site.in_seconds(-1)})).await
+                if self.site.status().await.is_ok_and(|status| status["finished"] == true) {
+                    self.site
+                        .edit_status(serde_json::json!({"nextScheduledTime": self.site.in_seconds(-1)}))
+                        .await
+                        .ok();
+                }
+                Ok(())
             }
             Upset::SpecScaledDown => self.site.edit_cloud(serde_json::json!({"replicas": 2})).await,
         }
@@ -219,8 +225,14 @@ impl Play<'_> {
     /// The codes that it leaves, with their severities.
     async fn last_run(&self, args: &[&str]) -> Result<Vec<(String, String)>> {
         let finished = self.solrctl("last run", args, Faults::None).await.expect("nothing kills it");
-        ensure!(matches!(finished.code, 0 | 3), "the last run ended with exit {}: {}", finished.code, finished.stdout);
         let document = finished.json();
+        let may_be_blind = list(&document["errors"]).is_empty() && lost_its_point(&document);
+        ensure!(
+            matches!(finished.code, 0 | 3) || may_be_blind,
+            "the last run ended with exit {}: {}",
+            finished.code,
+            finished.stdout
+        );
         let findings = ["backups", "clouds", "verifications"]
             .into_iter()
             .flat_map(|kind| list(&document[kind]))
@@ -286,4 +298,12 @@ impl Play<'_> {
         }
         Ok(())
     }
+}
+
+/// The schedule goes on when the faults stop, and a run can evict the point that is on trial.
+fn lost_its_point(document: &Value) -> bool {
+    let tried = list(&document["verifications"]).iter().flat_map(|item| list(&item["collections"]));
+    let mut unchecked = tried.filter(|it| it["trial"]["ending"] == "unchecked").peekable();
+    unchecked.peek().is_some()
+        && unchecked.all(|it| list(&it["points"]).iter().all(|point| point["id"] != it["trial"]["point"]))
 }
