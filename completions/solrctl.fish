@@ -347,7 +347,7 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l max-age -d 'Fail if a collection\'s newest point began longer ago than this' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l max-age -d 'Fail if a collection\'s newest point began longer ago than this, such as 26h or 8d' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
 solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
@@ -708,7 +708,7 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l max-age -d 'Fail if a collection\'s newest point began longer ago than this' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l max-age -d 'Fail if a collection\'s newest point began longer ago than this, such as 26h or 8d' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
 solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'

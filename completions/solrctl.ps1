@@ -584,7 +584,7 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             break
         }
         'solrctl;backup;verify' {
-            [CompletionResult]::new('--max-age', '--max-age', [CompletionResultType]::ParameterName, 'Fail if a collection''s newest point began longer ago than this')
+            [CompletionResult]::new('--max-age', '--max-age', [CompletionResultType]::ParameterName, 'Fail if a collection''s newest point began longer ago than this, such as 26h or 8d')
             [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
             [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop the trial after this long; 0 for never. The next one cleans up')
             [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
@@ -624,7 +624,7 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             break
         }
         'solrctl;backups;verify' {
-            [CompletionResult]::new('--max-age', '--max-age', [CompletionResultType]::ParameterName, 'Fail if a collection''s newest point began longer ago than this')
+            [CompletionResult]::new('--max-age', '--max-age', [CompletionResultType]::ParameterName, 'Fail if a collection''s newest point began longer ago than this, such as 26h or 8d')
             [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
             [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop the trial after this long; 0 for never. The next one cleans up')
             [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')

@@ -4,11 +4,16 @@ use std::fs;
 
 use clap::ValueEnum;
 use lab::model::Model;
+use lab::real::Finished;
 use lab::scenario::{Scenario, recurring};
 use serde_json::json;
 use tempfile::TempDir;
 
 const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/example-snapshot.json");
+
+async fn from(file: &str, words: &str) -> Finished {
+    Model::new().solrctl(&words.split(' ').chain(["--from", file]).collect::<Vec<_>>()).await
+}
 
 /// Ages grow with each command on the cluster, and stand still in a file.
 fn without_ages(text: &str) -> String {
@@ -106,13 +111,26 @@ async fn the_example_opens_however_it_was_saved_and_cannot_write() {
     status_of(&text.as_bytes()[..500]).await.exits(1).says("not a whole JSON document");
     status_of(br#"{"snapshotVersion": 2}"#).await.exits(1).says("reads up to 1");
     status_of(br#"{"schemaVersion": 1}"#).await.exits(1).says("not a snapshot");
-    model.solrctl(&["backup", "verify", "--from", EXAMPLE]).await.exits(0).says("listed, not proven");
-    model
-        .solrctl(&["backup", "verify", "--restore", "--dry-run", "--from", EXAMPLE])
-        .await
-        .exits(1)
-        .says("take a new one");
-    model.solrctl(&["lock", "wait", "example", "--from", EXAMPLE]).await.exits(5);
-    model.solrctl(&["repair", "--yes", "--from", EXAMPLE]).await.exits(2).says("nothing can be written");
-    model.solrctl(&["status", "-n", "other", "--from", EXAMPLE]).await.exits(1).says("of namespace search");
+    from(EXAMPLE, "repair --yes").await.exits(2).says("nothing can be written");
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_example_answers_a_new_users_tries() {
+    from(EXAMPLE, "backup verify --restore --dry-run").await.exits(3).says("Disk: at most");
+    from(EXAMPLE, "backup verify --max-age 26").await.exits(2).says("as in 26h");
+    from(EXAMPLE, "backup restore nightly --collection book --into copy --dry-run").await.exits(1).says("mean books?");
+    from(EXAMPLE, "backup run nightly --dry-run").await.exits(4).says("backup reconcile nightly");
+    from(EXAMPLE, "lock wait example").await.exits(5).says("waiting longer may not help");
+    from(EXAMPLE, "lock requeue example --dry-run").await.exits(3).says("becomes a BalanceReplicas");
+    from(EXAMPLE, "status -n other").await.exits(1).says("of namespace search");
+    from(EXAMPLE, "status --context prod").await.exits(3).says("of context lab, not prod");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_snapshot_from_before_restores_still_opens() {
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/snapshot-without-grounds.json");
+    from(stored, "status").await.exits(3).says("duplicate-async-id").says("lock-stalled");
+    from(stored, "backup reconcile --dry-run").await.exits(3).says("adopt Solr's request for books, films, maps");
+    from(stored, "backup verify").await.exits(0).says("listed, not proven");
+    from(stored, "backup verify --restore --dry-run").await.exits(1).says("take a new one");
 }

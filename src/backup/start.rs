@@ -59,7 +59,7 @@ fn targets<'a>(run: &Assessment<'a>) -> &'a [String] {
 fn objection(run: &Assessment<'_>) -> Option<Failure> {
     let (look, backup, rules) = (run.look, &run.look.backup, &run.options.rules);
     let object = backup.to_ref();
-    let refuse = |why: String, hint: String| Some(Failure::refused(format!("{object} is not started: {why}"), hint));
+    let refuse = |why: String, hint: String| Some(Failure::refused(format!("{object} gets no new run: {why}"), hint));
     let see = |verb: &str, purpose: &str| format!("{purpose} with {}", run.command(verb, &[]));
     if backup.schedule().is_none() {
         return match backup.spec.recurrence {
@@ -71,7 +71,7 @@ fn objection(run: &Assessment<'_>) -> Option<Failure> {
         };
     }
     if !backup.status.run.finished {
-        return refuse("a run is still open".into(), see("wait", "wait for it"));
+        return refuse("a run is still open".into(), see("reconcile", "see it end, and repair it if it is stuck,"));
     }
     if !look.operator.may_act() {
         return refuse(format!("no operator is running ({})", look.operator.evidence), "start the operator".into());

@@ -9,7 +9,7 @@ use super::session::Session;
 use crate::apply::{LockJob, Outcome};
 use crate::lock::{Edit, Options, Report};
 use crate::observe::Survey;
-use crate::plan::{Exit, Failure};
+use crate::plan::{Exit, Failure, Finding};
 use crate::ui::{self, Item, Output, Tone};
 
 #[derive(Debug, Subcommand)]
@@ -51,7 +51,7 @@ pub enum Command {
     /// Wait until lock and retry queue are empty
     ///
     /// Use it in a pipeline, after a change of the SolrCloud. It only reads. The exit code is 0 once they are, 3 if the
-    /// operator cannot read them, and 5 if work goes on at the timeout.
+    /// operator cannot handle what they hold, and 5 if they are not empty at the timeout.
     #[command(after_help = "Example:\n  solrctl lock wait example -n search --timeout 30m")]
     Wait {
         /// The SolrCloud, or its StatefulSet
@@ -143,7 +143,12 @@ async fn wait(mut session: Session, cloud: &str, timeout: Duration) -> Result<Ou
     let options = Options { rules: session.rules.clone(), waits: true, ..Options::default() };
     let look = session.survey_locks(&names, &options, Some(settings.deadline)).await?.looks.pop();
     let mut job = [LockJob::new(look.ok_or_else(|| Failure::not_selected("SolrCloud", cloud))?, &options)];
-    let items = session.carry_out(&mut job, settings).await;
+    let mut items = session.carry_out(&mut job, settings).await;
+    for item in items.iter_mut().filter(|item| item.findings.iter().any(Finding::is_problem)) {
+        if let Some(timeout) = item.error.as_mut().filter(|error| error.exit == Exit::TimedOut) {
+            timeout.hint = "waiting longer may not help; see what was found".to_owned();
+        }
+    }
 
     // It was asked about lock and queue, and is judged by those. What else is wrong is shown.
     let ([LockJob { look, .. }], mut page) = (&job, ui::locks::show(&items));

@@ -26,8 +26,8 @@ pub struct VerifyArgs {
     /// [default: all in the namespace]
     #[arg(value_name = "NAME", value_parser = backup_name)]
     names: Vec<String>,
-    /// Fail if a collection's newest point began longer ago than this
-    #[arg(long, value_name = "DURATION", value_parser = duration)]
+    /// Fail if a collection's newest point began longer ago than this, such as 26h or 8d
+    #[arg(long, value_name = "DURATION", value_parser = age)]
     max_age: Option<Duration>,
     /// Restore each newest point into a scratch collection, and count it
     #[arg(long)]
@@ -63,6 +63,13 @@ pub struct RestoreArgs {
     /// Stop waiting after this long; 0 for never. Solr's work goes on
     #[arg(long, value_name = "DURATION", default_value = "6h", value_parser = duration)]
     timeout: Duration,
+}
+
+/// Nobody means seconds by a bare number here.
+fn age(typed: &str) -> Result<Duration, String> {
+    typed
+        .parse::<u64>()
+        .map_or_else(|_| duration(typed), |number| Err(format!("add a unit, as in {number}h or {number}d")))
 }
 
 fn collection_name(typed: &str) -> Result<String, String> {

@@ -81,6 +81,9 @@ impl Session {
         if let Some(snapshot) = global.from.as_deref().map(files::snapshot).transpose()? {
             let (scope, context) = (scope(snapshot.namespace.clone()), snapshot.context.clone());
             snapshot.check_covers(&scope)?;
+            if let Some(asked) = global.context.as_ref().filter(|asked| **asked != context) {
+                console.say(Level::Warning, &format!("the snapshot is of context {context}, not {asked}"));
+            }
             let rules = Rules { confirm_after: snapshot.confirm_after, ..rules(cli, &context) };
             return Ok(Session { source: Source::File(snapshot), scope, context, rules, interrupt });
         }

@@ -82,6 +82,10 @@ pub fn notes(look: &Look, edit: &Edit, after: &Stored) -> Vec<String> {
         (Ok(None), Ok(Some(next))) => format!("{operator} will take the lock for {next}."),
         (Ok(None), Ok(None)) => format!("{operator} will leave the lock free: nothing is waiting."),
     }];
+    let is_moot = |it: &Operation| it.kind() == Kind::ScalingDown && look.cloud.replicas() == look.set.replicas();
+    if after.queued().unwrap_or_default().iter().any(is_moot) {
+        notes.push("A queued ScalingDown that the spec no longer asks for becomes a BalanceReplicas.".to_owned());
+    }
     if *edit == Edit::Nudge {
         notes.push("Pending work then proceeds, which can restart pods.".to_owned());
         let unwanted = look.held().filter(|held| !held.has_bad_metadata() && !look.spec_asks_for(held));
