@@ -70,7 +70,7 @@ async fn kubernetes(site: &Site) -> Result<()> {
     Ok(())
 }
 
-async fn solr(site: &Site) -> Result<()> {
+async fn solr(site: &Site, is_on_s3: bool) -> Result<()> {
     let own = format!("own_{}", site.backup);
     let id = site.id(&own);
     let backup = async |changed: &[(&str, &str)]| {
@@ -88,8 +88,8 @@ async fn solr(site: &Site) -> Result<()> {
     site.add_collection(&own, 7).await?;
     assert_eq!(site.count(&own).await?, Some(7));
     assert_eq!(backup(&[("repository", "nope")]).await?, "500 Could not find a backup repository with name nope");
-    let nowhere = backup(&[("location", "/nope")]).await?.replace("s3:///nope/", "file:///nope");
-    assert_eq!(nowhere, "500 specified location file:///nope does not exist.");
+    let nowhere = if is_on_s3 { "s3:///nope/" } else { "file:///nope" };
+    assert_eq!(backup(&[("location", "/nope")]).await?, format!("500 specified location {nowhere} does not exist."));
     assert_eq!((site.state(&own).await?, site.points(&own).await?.len()), ("notfound".into(), 0));
 
     site.start_held(&own).await?;
@@ -134,7 +134,7 @@ async fn solr(site: &Site) -> Result<()> {
 async fn the_model() -> Result<()> {
     let (_, site) = Model::furnished().await?;
     kubernetes(&site).await?;
-    solr(&site).await
+    solr(&site, false).await
 }
 
 #[tokio::test]
@@ -143,5 +143,5 @@ async fn the_real_servers() -> Result<()> {
     let (servers, name) = (Servers::from_env()?, format!("c{}", &certs::random_token()?[..8]));
     let rig = Rig::new(&servers, &servers.solr, Path::new(""), &name, &name).await?;
     kubernetes(&rig).await?;
-    solr(&rig).await
+    solr(&rig, servers.solr.bucket.is_some()).await
 }

@@ -67,9 +67,10 @@ pub struct RestoreArgs {
 
 /// Nobody means seconds by a bare number here.
 fn age(typed: &str) -> Result<Duration, String> {
-    typed
-        .parse::<u64>()
-        .map_or_else(|_| duration(typed), |number| Err(format!("add a unit, as in {number}h or {number}d")))
+    match typed.parse::<u64>() {
+        Ok(number) => Err(format!("add a unit, as in {number}h or {number}d")),
+        Err(_) => duration(typed),
+    }
 }
 
 fn collection_name(typed: &str) -> Result<String, String> {

@@ -82,8 +82,8 @@ pub fn notes(look: &Look, edit: &Edit, after: &Stored) -> Vec<String> {
         (Ok(None), Ok(Some(next))) => format!("{operator} will take the lock for {next}."),
         (Ok(None), Ok(None)) => format!("{operator} will leave the lock free: nothing is waiting."),
     }];
-    let is_moot = |it: &Operation| it.kind() == Kind::ScalingDown && look.cloud.replicas() == look.set.replicas();
-    if after.queued().unwrap_or_default().iter().any(is_moot) {
+    let has_its_size = look.cloud.replicas() == look.set.replicas();
+    if has_its_size && after.queued().unwrap_or_default().iter().any(|it| it.kind() == Kind::ScalingDown) {
         notes.push("A queued ScalingDown that the spec no longer asks for becomes a BalanceReplicas.".to_owned());
     }
     if *edit == Edit::Nudge {
@@ -98,7 +98,7 @@ pub fn notes(look: &Look, edit: &Edit, after: &Stored) -> Vec<String> {
     let loses_balance = |operation: &Operation| match operation.kind() {
         Kind::BalanceReplicas => true,
         Kind::ScalingUp => look.cloud.replicas() <= look.set.replicas(),
-        Kind::ScalingDown => look.cloud.replicas() == look.set.replicas(),
+        Kind::ScalingDown => has_its_size,
         Kind::RollingUpdate => operation.migrates_replicas() && !look.wants_rolling_update(),
         Kind::PvcExpansion | Kind::Unknown => false,
     };

@@ -55,14 +55,17 @@ impl Options {
         }
         let place = source.request(collection).map(|it| format!("{} at {}", it.name, it.location)).unwrap_or_default();
         let see_all = format!("see the points with {}", source.command(&self.rules, "verify", &[]));
-        let others = listing::collections(source).filter(|name| listing::newest(source, name).is_some());
-        let instead = words::did_you_mean(collection, others).unwrap_or(see_all.clone());
-        let unseen = || Failure::error(format!("{object}: no listing of {collection} was taken"), &instead);
+        let perhaps_mistyped = |message: String| {
+            let others = listing::collections(source).filter(|name| listing::newest(source, name).is_some());
+            Failure::error(message, words::did_you_mean(collection, others).unwrap_or_else(|| see_all.clone()))
+        };
+        let unseen = || perhaps_mistyped(format!("{object}: no listing of {collection} was taken"));
         let points = source.listing(collection).ok_or_else(unseen)?.points();
         let points = points.map_err(|why| Failure::error(format!("{object}: cannot list {place}: {why}"), &see_all))?;
         let Some(newest) = points.last() else {
-            let message = format!("{object} has no point of {collection}: nothing is listed as {place}");
-            return Err(Failure::error(message, instead));
+            return Err(perhaps_mistyped(format!(
+                "{object} has no point of {collection}: nothing is listed as {place}"
+            )));
         };
         let id = self.point.unwrap_or(newest.id);
         points.iter().find(|point| point.id == id).ok_or_else(|| {

@@ -226,9 +226,9 @@ impl Play<'_> {
     async fn last_run(&self, args: &[&str]) -> Result<Vec<(String, String)>> {
         let finished = self.solrctl("last run", args, Faults::None).await.expect("nothing kills it");
         let document = finished.json();
-        let may_be_blind = list(&document["errors"]).is_empty() && lost_its_point(&document);
+        let is_rightly_blind = finished.code == 1 && list(&document["errors"]).is_empty() && lost_its_point(&document);
         ensure!(
-            matches!(finished.code, 0 | 3) || may_be_blind,
+            matches!(finished.code, 0 | 3) || is_rightly_blind,
             "the last run ended with exit {}: {}",
             finished.code,
             finished.stdout
