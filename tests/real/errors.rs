@@ -74,7 +74,8 @@ async fn no_ready_pod() -> Test {
     rig.patch(&rig.pod_path(0, "/status"), json!({"status": {"phase": "Pending", "conditions": null}})).await?;
     fails_once(reconcile(&rig, &[]).await, "has no ready pod to reach Solr by: example-solrcloud-0 is Pending");
     rig.delete(&rig.pod_path(0, "")).await?;
-    fails_once(rig.solrctl(&["backup", "show", &rig.backup]).await, "it has no pods").says("books no entry ?");
+    fails_once(rig.solrctl(&["backup", "show", &rig.backup, CURRENT_OPERATOR]).await, "it has no pods")
+        .says("books no entry ?");
     assert_no_writes(&rig);
     Ok(())
 }

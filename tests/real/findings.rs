@@ -99,9 +99,9 @@ async fn a_missing_cloud_repository_or_directory_is_named_and_can_be_aborted() -
         let mut spec = spec;
         spec["collections"] = json!(["books"]);
         rig.add_backup(spec).await?;
-        reconcile(&rig, &[]).await.exits(3).says(code).says(advice);
+        reconcile(&rig, &[CURRENT_OPERATOR]).await.exits(3).says(code).says(advice);
         assert_no_writes(&rig);
-        abort(&rig, &[]).await.exits(0);
+        abort(&rig, &[CURRENT_OPERATOR]).await.exits(0);
         assert_eq!(ledger(&rig, &["books"]).await, ["failed notfound 0"]);
         assert_eq!(rig.status().await?["successful"], false);
     }

@@ -25,6 +25,9 @@ use serde_json::Value;
 
 type Test = anyhow::Result<()>;
 
+/// With no Solr pod to tell by, solrctl takes the CRDs' version, and `LAB_CRDS` may be old ones.
+const CURRENT_OPERATOR: &str = "--operator-version=0.9.1";
+
 async fn rig_on(solr: &SolrAddress) -> Rig {
     let unique = &certs::random_token().unwrap()[..8];
     let binary = Path::new(env!("CARGO_BIN_EXE_solrctl"));
