@@ -59,6 +59,10 @@ complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "backup" -d 'See, re
 complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "backups" -d 'See, repair, verify and restore SolrBackups'
 complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "lock" -d 'See and edit the cluster-operation lock and its retry queue'
 complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "locks" -d 'See and edit the cluster-operation lock and its retry queue'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "replica" -d 'See, replace and balance replicas'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "replicas" -d 'See, replace and balance replicas'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "pod" -d 'Ask about Solr\'s pods'
+complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "pods" -d 'Ask about Solr\'s pods'
 complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "snapshot" -d 'Save what solrctl sees, without secrets, for --from'
 complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "completions" -d 'Print a shell\'s completions'
 complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -100,13 +104,14 @@ operator-version\t'The operator\'s version is unknown, and one version would cra
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
 backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
-complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l only -d 'Repair only these findings' -r -f -a "duplicate-async-id\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l only -d 'Repair only these findings. replica-lost, which copies data, is repaired only if it is named here' -r -f -a "duplicate-async-id\t''
 request-lost\t''
 leftover-record\t''
 missing-finish-time\t''
 orphan-entry\t''
 pod-left-unready\t''
-stale-operation-record\t''"
+stale-operation-record\t''
+replica-lost\t''"
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l max-new-backups -d 'Start at most this many new backups in all. Each can evict an old restore point' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l driver -d 'Who submits, polls and records' -r -f -a "auto\t'The operator, if one is running and acts in time; else solrctl'
@@ -1444,6 +1449,418 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_s
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "wait" -d 'Wait until lock and retry queue are empty'
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -f -a "list" -d 'List the replicas that are not healthy, why, and what each one holds up'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -f -a "repair" -d 'Replace each lost replica from its shard\'s live leader'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -f -a "balance" -d 'Put a balance in the operator\'s retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l all -d 'List the healthy ones too'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l collection -d 'Only this collection\'s' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the replicas that are not healthy, why, and what each one holds up'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from help" -f -a "repair" -d 'Replace each lost replica from its shard\'s live leader'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from help" -f -a "balance" -d 'Put a balance in the operator\'s retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -f -a "list" -d 'List the replicas that are not healthy, why, and what each one holds up'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -f -a "repair" -d 'Replace each lost replica from its shard\'s live leader'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -f -a "balance" -d 'Put a balance in the operator\'s retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l all -d 'List the healthy ones too'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l collection -d 'Only this collection\'s' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
+solr-unreachable\t'Solr cannot be asked whether it is'
+solr-identity\t'The Solr at --solr-url does not look like this cloud'
+operator-version\t'The operator\'s version is unknown, and one version would crash'
+spec-mismatch\t'The operation would take the cloud away from its spec'
+unsound-state\t'An undo would bring back annotations that the operator cannot handle'
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l timeout -d 'Give up after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l dry-run -d 'Show the plan and change nothing'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from help" -f -a "list" -d 'List the replicas that are not healthy, why, and what each one holds up'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from help" -f -a "repair" -d 'Replace each lost replica from its shard\'s live leader'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from help" -f -a "balance" -d 'Put a balance in the operator\'s retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -f -a "check" -d 'Say whether these pods may go down together now'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l node -d 'All Solr pods on this Kubernetes node, in every namespace unless -n is given' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l timeout -d 'Give up waiting after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l wait -d 'Hold until the answer is yes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from help" -f -a "check" -d 'Say whether these pods may go down together now'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -f -a "check" -d 'Say whether these pods may go down together now'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l node -d 'All Solr pods on this Kubernetes node, in every namespace unless -n is given' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l timeout -d 'Give up waiting after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status only'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l wait -d 'Hold until the answer is yes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from help" -f -a "check" -d 'Say whether these pods may go down together now'
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l context -d 'The kubeconfig context' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
@@ -1500,13 +1917,15 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l solr-ins
 complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "status" -d 'Show all that is stuck or at risk, why, and the command that fixes it'
-complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "repair" -d 'Make every repair that needs no person\'s judgement, and list the rest'
-complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "backup" -d 'See, repair, verify and restore SolrBackups'
-complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "lock" -d 'See and edit the cluster-operation lock and its retry queue'
-complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "snapshot" -d 'Save what solrctl sees, without secrets, for --from'
-complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "completions" -d 'Print a shell\'s completions'
-complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock snapshot completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock replica pod snapshot completions help" -f -a "status" -d 'Show all that is stuck or at risk, why, and the command that fixes it'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock replica pod snapshot completions help" -f -a "repair" -d 'Make every repair that needs no person\'s judgement, and list the rest'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock replica pod snapshot completions help" -f -a "backup" -d 'See, repair, verify and restore SolrBackups'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock replica pod snapshot completions help" -f -a "lock" -d 'See and edit the cluster-operation lock and its retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock replica pod snapshot completions help" -f -a "replica" -d 'See, replace and balance replicas'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock replica pod snapshot completions help" -f -a "pod" -d 'Ask about Solr\'s pods'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock replica pod snapshot completions help" -f -a "snapshot" -d 'Save what solrctl sees, without secrets, for --from'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock replica pod snapshot completions help" -f -a "completions" -d 'Print a shell\'s completions'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and not __fish_seen_subcommand_from status repair backup lock replica pod snapshot completions help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
@@ -1522,3 +1941,7 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_su
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "queue" -d 'Start, remove or empty queued operations'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "undo" -d 'Put back what the last lock or queue edit replaced'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "wait" -d 'Wait until lock and retry queue are empty'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from replica" -f -a "list" -d 'List the replicas that are not healthy, why, and what each one holds up'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from replica" -f -a "repair" -d 'Replace each lost replica from its shard\'s live leader'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from replica" -f -a "balance" -d 'Put a balance in the operator\'s retry queue'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from pod" -f -a "check" -d 'Say whether these pods may go down together now'

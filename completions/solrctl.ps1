@@ -59,6 +59,10 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('backups', 'backups', [CompletionResultType]::ParameterValue, 'See, repair, verify and restore SolrBackups')
             [CompletionResult]::new('lock', 'lock', [CompletionResultType]::ParameterValue, 'See and edit the cluster-operation lock and its retry queue')
             [CompletionResult]::new('locks', 'locks', [CompletionResultType]::ParameterValue, 'See and edit the cluster-operation lock and its retry queue')
+            [CompletionResult]::new('replica', 'replica', [CompletionResultType]::ParameterValue, 'See, replace and balance replicas')
+            [CompletionResult]::new('replicas', 'replicas', [CompletionResultType]::ParameterValue, 'See, replace and balance replicas')
+            [CompletionResult]::new('pod', 'pod', [CompletionResultType]::ParameterValue, 'Ask about Solr''s pods')
+            [CompletionResult]::new('pods', 'pods', [CompletionResultType]::ParameterValue, 'Ask about Solr''s pods')
             [CompletionResult]::new('snapshot', 'snapshot', [CompletionResultType]::ParameterValue, 'Save what solrctl sees, without secrets, for --from')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completions')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -100,7 +104,7 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
         }
         'solrctl;repair' {
             [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
-            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Repair only these findings')
+            [CompletionResult]::new('--only', '--only', [CompletionResultType]::ParameterName, 'Repair only these findings. replica-lost, which copies data, is repaired only if it is named here')
             [CompletionResult]::new('--max-new-backups', '--max-new-backups', [CompletionResultType]::ParameterName, 'Start at most this many new backups in all. Each can evict an old restore point')
             [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop waiting after this long; 0 for never. Solr''s work goes on')
             [CompletionResult]::new('--driver', '--driver', [CompletionResultType]::ParameterName, 'Who submits, polls and records')
@@ -1937,6 +1941,506 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
         'solrctl;locks;help;help' {
             break
         }
+        'solrctl;replica' {
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the replicas that are not healthy, why, and what each one holds up')
+            [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Replace each lost replica from its shard''s live leader')
+            [CompletionResult]::new('balance', 'balance', [CompletionResultType]::ParameterValue, 'Put a balance in the operator''s retry queue')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'solrctl;replicas' {
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the replicas that are not healthy, why, and what each one holds up')
+            [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Replace each lost replica from its shard''s live leader')
+            [CompletionResult]::new('balance', 'balance', [CompletionResultType]::ParameterValue, 'Put a balance in the operator''s retry queue')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'solrctl;replica;list' {
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'List the healthy ones too')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;replicas;list' {
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'List the healthy ones too')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;replica;repair' {
+            [CompletionResult]::new('--collection', '--collection', [CompletionResultType]::ParameterName, 'Only this collection''s')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop waiting after this long; 0 for never. Solr''s work goes on')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;replicas;repair' {
+            [CompletionResult]::new('--collection', '--collection', [CompletionResultType]::ParameterName, 'Only this collection''s')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop waiting after this long; 0 for never. Solr''s work goes on')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;replica;balance' {
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
+            [CompletionResult]::new('--expect', '--expect', [CompletionResultType]::ParameterName, 'Only if lock and queue still have this fingerprint, which lock show prints')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Give up after this long; 0 for never')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;replicas;balance' {
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
+            [CompletionResult]::new('--expect', '--expect', [CompletionResultType]::ParameterName, 'Only if lock and queue still have this fingerprint, which lock show prints')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Give up after this long; 0 for never')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;replica;help' {
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the replicas that are not healthy, why, and what each one holds up')
+            [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Replace each lost replica from its shard''s live leader')
+            [CompletionResult]::new('balance', 'balance', [CompletionResultType]::ParameterValue, 'Put a balance in the operator''s retry queue')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'solrctl;replica;help;list' {
+            break
+        }
+        'solrctl;replica;help;repair' {
+            break
+        }
+        'solrctl;replica;help;balance' {
+            break
+        }
+        'solrctl;replica;help;help' {
+            break
+        }
+        'solrctl;replicas;help' {
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the replicas that are not healthy, why, and what each one holds up')
+            [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Replace each lost replica from its shard''s live leader')
+            [CompletionResult]::new('balance', 'balance', [CompletionResultType]::ParameterValue, 'Put a balance in the operator''s retry queue')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'solrctl;replicas;help;list' {
+            break
+        }
+        'solrctl;replicas;help;repair' {
+            break
+        }
+        'solrctl;replicas;help;balance' {
+            break
+        }
+        'solrctl;replicas;help;help' {
+            break
+        }
+        'solrctl;pod' {
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Say whether these pods may go down together now')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'solrctl;pods' {
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Say whether these pods may go down together now')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'solrctl;pod;check' {
+            [CompletionResult]::new('--node', '--node', [CompletionResultType]::ParameterName, 'All Solr pods on this Kubernetes node, in every namespace unless -n is given')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Give up waiting after this long; 0 for never')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--wait', '--wait', [CompletionResultType]::ParameterName, 'Hold until the answer is yes')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;pods;check' {
+            [CompletionResult]::new('--node', '--node', [CompletionResultType]::ParameterName, 'All Solr pods on this Kubernetes node, in every namespace unless -n is given')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Give up waiting after this long; 0 for never')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--wait', '--wait', [CompletionResultType]::ParameterName, 'Hold until the answer is yes')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;pod;help' {
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Say whether these pods may go down together now')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'solrctl;pod;help;check' {
+            break
+        }
+        'solrctl;pod;help;help' {
+            break
+        }
+        'solrctl;pods;help' {
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Say whether these pods may go down together now')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'solrctl;pods;help;check' {
+            break
+        }
+        'solrctl;pods;help;help' {
+            break
+        }
         'solrctl;snapshot' {
             [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
             [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
@@ -2008,6 +2512,8 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Make every repair that needs no person''s judgement, and list the rest')
             [CompletionResult]::new('backup', 'backup', [CompletionResultType]::ParameterValue, 'See, repair, verify and restore SolrBackups')
             [CompletionResult]::new('lock', 'lock', [CompletionResultType]::ParameterValue, 'See and edit the cluster-operation lock and its retry queue')
+            [CompletionResult]::new('replica', 'replica', [CompletionResultType]::ParameterValue, 'See, replace and balance replicas')
+            [CompletionResult]::new('pod', 'pod', [CompletionResultType]::ParameterValue, 'Ask about Solr''s pods')
             [CompletionResult]::new('snapshot', 'snapshot', [CompletionResultType]::ParameterValue, 'Save what solrctl sees, without secrets, for --from')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a shell''s completions')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -2095,6 +2601,28 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             break
         }
         'solrctl;help;lock;wait' {
+            break
+        }
+        'solrctl;help;replica' {
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the replicas that are not healthy, why, and what each one holds up')
+            [CompletionResult]::new('repair', 'repair', [CompletionResultType]::ParameterValue, 'Replace each lost replica from its shard''s live leader')
+            [CompletionResult]::new('balance', 'balance', [CompletionResultType]::ParameterValue, 'Put a balance in the operator''s retry queue')
+            break
+        }
+        'solrctl;help;replica;list' {
+            break
+        }
+        'solrctl;help;replica;repair' {
+            break
+        }
+        'solrctl;help;replica;balance' {
+            break
+        }
+        'solrctl;help;pod' {
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Say whether these pods may go down together now')
+            break
+        }
+        'solrctl;help;pod;check' {
             break
         }
         'solrctl;help;snapshot' {

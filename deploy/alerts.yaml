@@ -16,10 +16,22 @@ groups:
         annotations:
           summary: "SolrBackup {{ $labels.namespace }}/{{ $labels.name }} has not succeeded in two days"
       - alert: SolrLockHeldLong
-        expr: solrctl_lock_age_seconds > 4 * 3600
+        # Not the lock's own age, which the operator renews.
+        expr: solrctl_operation_wanted_seconds > 4 * 3600
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.operation }} has held the lock of {{ $labels.namespace }}/{{ $labels.cloud }} for hours"
+          summary: "{{ $labels.operation }} of {{ $labels.namespace }}/{{ $labels.cloud }} has been going on for hours"
+      - alert: SolrOperationStandsStill
+        expr: solrctl_operation_still_seconds > 1800
+        labels: {severity: warning}
+        annotations:
+          summary: "Nothing of {{ $labels.operation }} in {{ $labels.namespace }}/{{ $labels.cloud }} has moved for half an hour"
+      - alert: SolrReplicaLost
+        expr: solrctl_findings{code=~"replica-lost|replica-down"} > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.namespace }}/{{ $labels.cloud }} has a replica that does not come back"
+          description: "Run: solrctl replica list {{ $labels.cloud }} -n {{ $labels.namespace }}"
       - alert: SolrCloudNotChecked
         expr: solrctl_cloud_checked == 0
         for: 1h

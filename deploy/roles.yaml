@@ -16,6 +16,8 @@ rules:
   - {apiGroups: [""], resources: [secrets], verbs: [get]}
   - {apiGroups: [""], resources: [events], verbs: [list]}
   - {apiGroups: [batch], resources: [jobs], verbs: [get]}
+  - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list]}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -31,15 +33,19 @@ rules:
   - {apiGroups: [""], resources: [secrets], verbs: [get]}
   - {apiGroups: [""], resources: [events], verbs: [list, create]}
   - {apiGroups: [batch], resources: [jobs], verbs: [get]}
+  - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get]}
+  - {apiGroups: [policy], resources: [poddisruptionbudgets], verbs: [list]}
 ---
 # Optional, with a ClusterRoleBinding. It lets solrctl see whether an operator runs, and which version. Without it
-# solrctl assumes that one does, and so waits longer before it acts.
+# solrctl assumes that one does, and so waits longer before it acts. It also lets pod check --node tell a node with no
+# Solr pod from a misspelt one; without -n, that command needs solrctl-read in a ClusterRoleBinding too.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: solrctl-see-operator
 rules:
   - {apiGroups: [""], resources: [pods], verbs: [list]}
+  - {apiGroups: [""], resources: [nodes], verbs: [get]}
   - {apiGroups: [apps], resources: [deployments], verbs: [list]}
   - {apiGroups: [coordination.k8s.io], resources: [leases], resourceNames: [88488bdc.solr.apache.org], verbs: [list]}
   - apiGroups: [apiextensions.k8s.io]

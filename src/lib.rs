@@ -10,6 +10,7 @@ pub mod k8s;
 pub mod lock;
 pub mod observe;
 pub mod plan;
+pub mod replica;
 pub mod restore;
 pub mod seams;
 pub mod solr;

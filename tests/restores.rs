@@ -180,6 +180,8 @@ async fn waiting_ends_early_only_at_a_dead_end() {
     let (model, site) = Model::stuck(Scenario::LostWrite, one_off()).await.unwrap();
     run(&model, "backup wait nightly").await.exits(3).says("duplicate-async-id");
     Scenario::BlockedUpdate.set_up(&site, one_off()).await.unwrap();
+    run(&model, "lock wait example").await.exits(3).says("lock-pods-unready");
+    site.set_lock(site.operation("PVCExpansion", "1Gi", 0), Value::Null).await.unwrap();
     run(&model, "lock wait example").await.exits(5);
     site.set_lock("{".into(), Value::Null).await.unwrap();
     run(&model, "lock wait example").await.exits(3).says("lock-malformed");

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use lab::model::Model;
 use lab::operator::Operator;
-use lab::scenario::{Scenario, one_off, recurring};
+use lab::scenario::{Scenario, held_update, one_off, recurring};
 use serde_json::json;
 
 /// Words after ` < ` are the answers at its prompts.
@@ -100,6 +100,25 @@ async fn locks() {
     let first = screens(&model, &scale_down).await;
     let (model, _) = Model::stuck(Scenario::BlockedUpdate, one_off()).await.unwrap();
     insta::assert_snapshot!(first + &screens(&model, &["lock show", "lock requeue example -y"]).await);
+}
+
+#[tokio::test(start_paused = true)]
+async fn replicas_and_pods() {
+    let (model, site) = Model::furnished().await.unwrap();
+    held_update(&site, &*model).await.unwrap();
+    let commands = [
+        "lock show",
+        "replica list",
+        "replica list -o json",
+        "pod check example-solrcloud-1",
+        "pod check --node search",
+        "replica repair example --dry-run",
+        "replica repair example < y",
+        "replica repair example",
+        "replica list --all",
+        "replica balance example < y",
+    ];
+    insta::assert_snapshot!(screens(&model, &commands).await);
 }
 
 #[tokio::test(start_paused = true)]

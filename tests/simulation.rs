@@ -18,3 +18,10 @@ fn a_seed_replays_exactly() {
         assert_eq!(story.play(true).trace, trace);
     }
 }
+
+#[test]
+fn the_first_replica_repairs() {
+    for seed in 0..10 {
+        lab::sim::replicas::play(seed).unwrap();
+    }
+}

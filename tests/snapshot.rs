@@ -18,7 +18,7 @@ async fn from(file: &str, words: &str) -> Finished {
 /// Ages grow with each command on the cluster, and stand still in a file.
 fn without_ages(text: &str) -> String {
     let is_age = |word: &str| {
-        word.trim_matches(['(', ')']).strip_suffix(['s', 'm']).is_some_and(|number| number.parse::<u32>().is_ok())
+        word.trim_matches(['(', ')', ';']).strip_suffix(['s', 'm']).is_some_and(|number| number.parse::<u32>().is_ok())
     };
     text.split_whitespace().filter(|word| !is_age(word)).collect::<Vec<_>>().join(" ")
 }
@@ -41,6 +41,10 @@ async fn every_reading_command_and_dry_run_is_reproduced() {
         "lock clear example --dry-run",
         "lock requeue example --dry-run",
         "lock nudge example --dry-run",
+        "replica list --all",
+        "replica repair example --dry-run",
+        "replica balance example --dry-run",
+        "pod check example-solrcloud-0",
     ];
     for (scenario, has_operator) in
         Scenario::value_variants().iter().flat_map(|scenario| [(scenario, false), (scenario, true)])
@@ -79,6 +83,10 @@ async fn holds_nothing_that_could_be_a_secret() {
     {
         site.patch(&path, json!({"metadata": {"annotations": annotations}, "spec": spec})).await.unwrap();
     }
+    let state =
+        json!({"waiting": {"reason": "RunContainerError", "message": "hunter2"}, "terminated": {"message": "hunter2"}});
+    let statuses = json!([{"name": "solr", "state": state, "lastState": state}]);
+    site.patch(&site.pod_path(0, "/status"), json!({"status": {"containerStatuses": statuses}})).await.unwrap();
     let snapshot = model.solrctl(&["snapshot"]).await.exits(0).says("example-solrcloud-0");
     assert!(!snapshot.stdout.contains("hunter2"));
 }
@@ -131,6 +139,10 @@ async fn a_snapshot_from_before_restores_still_opens() {
     let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/snapshot-without-grounds.json");
     from(stored, "status").await.exits(3).says("duplicate-async-id").says("lock-stalled");
     from(stored, "backup reconcile --dry-run").await.exits(3).says("adopt Solr's request for books, films, maps");
+    from(stored, "status").await.says("replicas not examined").says("from a release that did not read replicas");
+    for command in ["replica list", "replica repair example --dry-run", "pod check example-solrcloud-0"] {
+        from(stored, command).await.exits(1).says("did not read replicas");
+    }
     from(stored, "backup verify").await.exits(0).says("listed, not proven");
     from(stored, "backup verify --restore --dry-run").await.exits(1).says("take a new one");
 }

@@ -1,19 +1,25 @@
-//! `cargo lab demo`: wedge a backup and a scale-down, repair both, and prove the backup by a trial restore.
+//! `cargo lab demo`: wedge a backup, a scale-down and an update, free them all, and prove the backup by a restore.
 
 use anyhow::{Result, ensure};
 
-use crate::scenario::{Scenario, one_off};
-use crate::site::{CLOUD, Site};
+use crate::scenario::{Disks, Scenario, held_update, one_off};
+use crate::site::{CLOUD, DOCUMENTS, Site};
 
-/// `solrctl` runs a command in the user's sight, and gives its exit code.
-pub async fn play(site: &Site, solrctl: impl AsyncFn(&[&str]) -> Result<i32>) -> Result<()> {
-    let step = async |args: &[&str], expected: i32| {
-        println!("\n$ solrctl {}", args.join(" "));
-        let code = solrctl(args).await?;
-        println!("(exit code {code})");
-        ensure!(code == expected, "the exit code should have been {expected}");
-        Ok(())
-    };
+/// Runs a command in the user's sight, and gives its exit code.
+pub trait InSight: AsyncFn(&[&str]) -> Result<i32> {}
+impl<T: AsyncFn(&[&str]) -> Result<i32>> InSight for T {}
+
+async fn run(solrctl: &impl InSight, args: &[&str], expected: i32) -> Result<()> {
+    println!("\n$ solrctl {}", args.join(" "));
+    let code = solrctl(args).await?;
+    println!("(exit code {code})");
+    ensure!(code == expected, "the exit code should have been {expected}");
+    Ok(())
+}
+
+/// On a cloud of three nodes.
+pub async fn play(site: &Site, disks: &dyn Disks, solrctl: impl InSight) -> Result<()> {
+    let step = async |args: &[&str], expected: i32| run(&solrctl, args, expected).await;
     let name = site.backup.as_str();
 
     narrate("Three backups are submitted to Solr as the operator does it, and its status write is lost.");
@@ -34,7 +40,16 @@ pub async fn play(site: &Site, solrctl: impl AsyncFn(&[&str]) -> Result<i32>) ->
     step(&["status"], 0).await?;
 
     narrate("Is it a real backup? Each point is restored into a scratch collection, counted, and deleted again.");
-    step(&["backup", "verify", name, "--restore", "--yes"], 0).await
+    step(&["backup", "verify", name, "--restore", "--yes"], 0).await?;
+
+    narrate("In a rolling update, the first pod comes back with an empty disk. The other two wait for it, for good.");
+    held_update(site, disks).await?;
+    step(&["lock", "show", CLOUD], 0).await?;
+    step(&["pod", "check", &Site::pod_name(0), &Site::pod_name(1)], 3).await?;
+    step(&["replica", "repair", CLOUD, "--yes"], 0).await?;
+    ensure!(site.count("orders").await? == Some(DOCUMENTS as u64), "documents are missing");
+    narrate("Every replica is active, so an operator would now go on to the next pod.");
+    step(&["replica", "list", CLOUD, "--all"], 0).await
 }
 
 fn narrate(text: &str) {

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use lab::model::Model;
-use lab::real::{Lab, Rig, SERVERS_VARIABLE};
+use lab::real::{Cloud, Lab, Rig, SERVERS_VARIABLE};
 use lab::scenario::{Scenario, one_off};
 use lab::sim::Story;
 use lab::site::{COLLECTIONS, DOCUMENTS};
@@ -149,9 +149,14 @@ fn sim(from: u64, count: u64, seconds: Option<u64>, seed: Option<u64>) -> Result
 }
 
 fn sim_suite() -> Result<()> {
+    const REPAIR_SEEDS: u64 = 400;
     let (started, stories) = (std::time::Instant::now(), Story::suite());
     let tally = lab::sim::play_all(|number| stories.get(number).cloned()).map_err(anyhow::Error::msg)?;
     ensure!(tally.runs > 10_000, "only {} runs", tally.runs);
+    let in_window = (0..REPAIR_SEEDS).map(lab::sim::replicas::play).sum::<Result<usize>>()?;
+    println!(
+        "{REPAIR_SEEDS} replica repairs passed. A leader died between the last read and ADDREPLICA {in_window} times."
+    );
     println!("{tally}That took {} s.", started.elapsed().as_secs());
     Ok(())
 }
@@ -165,20 +170,27 @@ async fn demo_on_model() -> Result<()> {
         print!("{}", finished.all());
         Ok(finished.code)
     };
-    lab::demo::play(&site, in_sight).await
+    site.scale(3, 3).await?;
+    lab::demo::play(&site, &*model, in_sight).await
 }
 
 async fn demo() -> Result<()> {
     if lab::real::find_client().is_none() {
         return demo_on_model().await;
     }
-    let (rig, _lab) = start(&build_solrctl("dev").await?).await?;
+    let (binary, lab) = (build_solrctl("dev").await?, Lab::start().await?);
+    eprintln!("lab: starting a cloud of three Solr nodes");
+    let cloud = Cloud::start(&lab.servers, &binary, "search").await?;
+    let rig = &cloud.rig;
+    for collection in COLLECTIONS {
+        rig.add_replicated(collection, &[(0, "NRT"), (1, "NRT")]).await?;
+    }
     let in_sight = async |args: &[&str]| {
         let mut command = rig.command(args);
         command.envs(["TERM", "NO_COLOR"].into_iter().filter_map(|name| Some((name, std::env::var_os(name)?))));
         command.stdout(Stdio::inherit()).stderr(Stdio::inherit()).status().await?.code().context("solrctl was killed")
     };
-    lab::demo::play(&rig, in_sight).await?;
+    lab::demo::play(rig, &cloud, in_sight).await?;
     eprintln!("\nlab: stopping the servers");
     Ok(())
 }

@@ -1,6 +1,7 @@
 //! Ways to be stuck, each written once for the tests, the demo, the simulation and `cargo lab up`.
 
 use anyhow::Result;
+use async_trait::async_trait;
 use clap::ValueEnum;
 use serde_json::{Value, json};
 
@@ -160,10 +161,24 @@ async fn stuck_scale_down(site: &Site) -> Result<()> {
 async fn blocked_update(site: &Site) -> Result<()> {
     site.scale(3, 3).await?;
     site.delete(&site.pod_path(2, "")).await?;
-    for ordinal in [0, 1] {
-        site.patch(&site.pod_path(ordinal, ""), json!({"metadata": {"labels": {"controller-revision-hash": "bad"}}}))
-            .await?;
-    }
+    site.outdate(&[0, 1]).await?;
     site.set_condition(1, "Ready", false, "ContainersNotReady").await?;
     site.set_lock(site.operation("ScalingUp", "3", 600), Value::Null).await
+}
+
+/// The data volumes of a cloud of three nodes.
+#[async_trait(?Send)]
+pub trait Disks {
+    /// Its Solr is up again afterwards, with no core.
+    async fn lose_disk(&self, ordinal: u32) -> Result<()>;
+}
+
+/// The last of three pods came back from its update with an empty disk, and the others wait for its replica of `orders`.
+pub async fn held_update(site: &Site, disks: &dyn Disks) -> Result<()> {
+    site.scale(3, 3).await?;
+    site.add_replicated("orders", &[(0, "NRT"), (1, "NRT"), (2, "NRT")]).await?;
+    disks.lose_disk(2).await?;
+    site.outdate(&[0, 1]).await?;
+    site.add_operator_pod("v0.9.1").await?;
+    site.set_lock(site.operation("RollingUpdate", "{}", 240), Value::Null).await
 }

@@ -106,7 +106,10 @@ impl<'a> Gate<'a> {
 }
 
 fn approvals<'p>(title: &'p str, plan: &'p Plan) -> impl Iterator<Item = Approval> + 'p {
-    let edits = plan.actions.iter().map(|action| (action.effect, ""));
+    let edits = plan.actions.iter().flat_map(|action| {
+        let subjects = action.subjects.iter().map(String::as_str).chain(action.subjects.is_empty().then_some(""));
+        subjects.map(|subject| (action.effect, subject))
+    });
     let edits = edits.filter(|(effect, _)| !matches!(effect, Effect::Wait | Effect::StartBackup));
     let backups = plan.new_backups.iter().flatten().map(|backup| (Effect::StartBackup, backup.collection.as_str()));
     edits.chain(backups).map(|(effect, detail)| (title.to_owned(), effect, detail.to_owned()))

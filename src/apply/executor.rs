@@ -81,6 +81,8 @@ impl<'a> Executor<'a> {
                     reach().await?.solr.delete_scratch(name, &Scratch::of(cloud()?), consent).await
                 }
                 Write::DeleteConfigset(name) => reach().await?.solr.delete_configset(name, consent).await,
+                Write::AddReplica(new) => reach().await?.solr.add_replica(new, consent).await,
+                Write::DeleteReplica(old) => reach().await?.solr.delete_replica(old, consent).await,
             })
         };
         answer.await.unwrap_or_else(Answer::Failed)

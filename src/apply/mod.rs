@@ -5,12 +5,14 @@ mod consent;
 mod either;
 mod executor;
 mod lock;
+mod replica;
 mod restore;
 
 pub use backup::BackupJob;
 pub use consent::Consent;
 pub use either::Either;
 pub use lock::LockJob;
+pub use replica::{PodCheckJob, ReplicaJob};
 pub use restore::{RestoreJob, TrialJob};
 
 use std::collections::BTreeMap;

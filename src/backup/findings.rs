@@ -318,11 +318,9 @@ fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
         return match (status.run.finished, look.backup.schedule()) {
             (false, _) if is_explained => None,
             (false, _) => Some(finish(finding("No operator is running, so nothing will finish this run."))),
-            (true, Some(_)) => Some(
-                finding("No operator is running, so no further run will start.")
-                    .severity(Severity::Info)
-                    .advise("Start the operator."),
-            ),
+            (true, Some(_)) => {
+                Some(finding("No operator is running, so no further run will start.").advise("Start the operator."))
+            }
             (true, None) => None,
         };
     }

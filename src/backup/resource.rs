@@ -171,6 +171,10 @@ impl SolrBackup {
             && self.status.next_scheduled_time.is_none_or(|next| next.duration_since(now) < margin)
     }
 
+    pub fn is_of(&self, cloud: &SolrCloud) -> bool {
+        self.metadata.namespace == cloud.metadata.namespace && self.spec.solr_cloud == cloud.metadata.name
+    }
+
     pub fn shares_cloud_with(&self, other: &SolrBackup) -> bool {
         self.metadata.namespace == other.metadata.namespace && self.spec.solr_cloud == other.spec.solr_cloud
     }

@@ -108,10 +108,8 @@ fn objection(run: &Assessment<'_>) -> Option<Failure> {
 }
 
 fn plan(run: &Assessment<'_>) -> Plan {
-    let actions = vec![
-        Action { effect: Effect::EditStatus, summary: SUMMARY.to_owned() },
-        Action { effect: Effect::Wait, summary: "let the operator take the backups".to_owned() },
-    ];
+    let actions =
+        vec![Action::new(Effect::EditStatus, SUMMARY), Action::new(Effect::Wait, "let the operator take the backups")];
     let new_backups = targets(run).iter().map(|collection| steps::new_backup(run, collection)).collect();
     Plan { actions, new_backups: Some(new_backups), ..Plan::default() }
 }

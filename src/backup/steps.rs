@@ -22,7 +22,7 @@ pub fn plan(run: &Assessment<'_>) -> Plan {
     let mut is_held = run.unheld().next().is_none();
     while let Some(stage) = paths.iter().filter_map(|(_, path)| path.first()).map(Move::stage).min() {
         if !is_held && matches!(stage, Stage::Purge | Stage::Submit) {
-            actions.push(Action { effect: Effect::EditStatus, summary: hold_summary(run) });
+            actions.push(Action::new(Effect::EditStatus, hold_summary(run)));
         }
         is_held |= !matches!(stage, Stage::Leftovers | Stage::Await);
         let mut round: Round = Vec::new();
@@ -32,12 +32,12 @@ pub fn plan(run: &Assessment<'_>) -> Plan {
                 *path = rest;
             }
         }
-        actions.extend(summaries(run, &round).into_iter().map(|summary| Action { effect: effect(stage), summary }));
+        actions.extend(summaries(run, &round).into_iter().map(|summary| Action::new(effect(stage), summary)));
     }
     let can_end = run.tracks.iter().all(|track| !track.path.is_empty() || !track.case.phase.is_open());
     let settles = run.tracks.iter().any(|track| track.path.last().is_some_and(|last| last.stage() == Stage::Settle));
     let closing = run_edit.or((run.hand == Hand::Solrctl && can_end && settles).then_some(RunNeed::Closing));
-    actions.extend(closing.map(|need| Action { effect: Effect::EditStatus, summary: run_summary(need).to_owned() }));
+    actions.extend(closing.map(|need| Action::new(Effect::EditStatus, run_summary(need))));
 
     let starts_backup =
         |track: &&Track| track.path.iter().any(|step| matches!(step, Move::Submit | Move::AwaitNewBackup));

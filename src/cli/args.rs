@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{ArgAction, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 use jiff::{Span, SpanRelativeTo};
 
-use super::{backup, lock, repair, snapshot, status};
+use super::{backup, lock, pod, repair, replica, snapshot, status};
 use crate::backup::Driver;
 use crate::facts::Version;
 use crate::plan::Check;
@@ -79,6 +79,12 @@ pub enum OnCluster {
     /// See and edit the cluster-operation lock and its retry queue
     #[command(subcommand, visible_alias = "locks")]
     Lock(lock::Command),
+    /// See, replace and balance replicas
+    #[command(subcommand, visible_alias = "replicas")]
+    Replica(replica::Command),
+    /// Ask about Solr's pods
+    #[command(subcommand, visible_alias = "pods")]
+    Pod(pod::Command),
     Snapshot(snapshot::Args),
 }
 
@@ -233,6 +239,10 @@ pub fn backup_name(typed: &str) -> Result<String, String> {
 
 pub fn cloud_name(typed: &str) -> Result<String, String> {
     object_name(typed, &["solrcloud", "solr", "statefulset", "sts"])
+}
+
+pub fn pod_name(typed: &str) -> Result<String, String> {
+    object_name(typed, &["pod", "po"])
 }
 
 /// Takes `name`, or `kind/name` as `kubectl get -o name` prints it.

@@ -205,7 +205,12 @@ async fn write(session: &Session, names: &[String], options: &Options, settings:
     let mut jobs: Vec<BackupJob> = survey.looks.into_iter().map(|look| BackupJob::new(look, options)).collect();
     let items = session.carry_out(&mut jobs, settings).await;
     // Abort was asked to close the run, whatever is wrong with it.
-    let counts = |_: &&Item<Report>| options.goal != Goal::Abort;
+    // Reconcile was asked to finish it, and cannot help that the operator is not there for the next.
+    let lacks_only_operator = |item: &Item<Report>| {
+        let mut problems = item.findings.iter().filter(|finding| finding.is_problem());
+        item.report.state == State::AtRisk && problems.all(|finding| finding.code == Code::OperatorInactive)
+    };
+    let counts = |item: &&Item<Report>| options.goal != Goal::Abort && !lacks_only_operator(item);
     let has_plan = super::has_plan(&items, settings.dry_run);
     let verdicts = items.iter().filter(counts).map(|item| super::remaining(item, settings));
     let verdict = Exit::worst(verdicts.chain(has_plan.then_some(Exit::ProblemRemains)));

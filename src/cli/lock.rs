@@ -51,7 +51,7 @@ pub enum Command {
     /// Wait until lock and retry queue are empty
     ///
     /// Use it in a pipeline, after a change of the SolrCloud. It only reads. The exit code is 0 once they are, 3 if the
-    /// operator cannot handle what they hold, and 5 if they are not empty at the timeout.
+    /// operator cannot get past what they hold or what holds them up, and 5 if they are not empty at the timeout.
     #[command(after_help = "Example:\n  solrctl lock wait example -n search --timeout 30m")]
     Wait {
         /// The SolrCloud, or its StatefulSet
@@ -133,7 +133,8 @@ pub async fn look(session: &Session, names: &[String]) -> Result<(Vec<Item<Repor
 
 async fn show(session: &Session, names: &[String]) -> Result<Output, Failure> {
     let (items, unreadable) = look(session, names).await?;
-    let page = if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::locks::show(&items) };
+    let page =
+        if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::locks::show(&items, session.now()) };
     Ok(Output::new(page, super::blindness(&items)).with_clouds(items).with_errors(unreadable))
 }
 
@@ -151,15 +152,15 @@ async fn wait(mut session: Session, cloud: &str, timeout: Duration) -> Result<Ou
     }
 
     // It was asked about lock and queue, and is judged by those. What else is wrong is shown.
-    let ([LockJob { look, .. }], mut page) = (&job, ui::locks::show(&items));
+    let ([LockJob { look, .. }], mut page) = (&job, ui::locks::show(&items, session.now()));
     if let Some(unbegun) = look.next_operation(&[]).filter(|_| look.is_idle()) {
         page.line(Tone::Warning, &format!("The spec asks for {unbegun}, which the operator has not begun."));
     }
-    let verdict = if look.is_idle() { Exit::Fine } else { Exit::ProblemRemains };
+    let verdict = if look.is_idle() && !look.set.metadata.uid.is_empty() { Exit::Fine } else { Exit::ProblemRemains };
     Ok(Output::new(page, verdict).with_clouds(items))
 }
 
-async fn change(mut session: Session, target: &Target, edit: Edit) -> Result<Output, Failure> {
+pub async fn change(mut session: Session, target: &Target, edit: Edit) -> Result<Output, Failure> {
     let (names, dry_run) = (std::slice::from_ref(&target.cloud), target.writing.dry_run);
     session.check_one_namespace(names)?;
     let settings = session.begin_writing(&target.writing, target.timeout, true)?;
@@ -184,7 +185,7 @@ async fn change(mut session: Session, target: &Target, edit: Edit) -> Result<Out
         (_, true) => super::blindness(&items),
         _ => Exit::Fine,
     };
-    let mut page = ui::locks::edited(&items, dry_run);
+    let mut page = ui::locks::edited(&items, dry_run, session.now());
     page.dry_run_footer(dry_run && items.iter().any(remains));
     Ok(Output::new(page, verdict).with_clouds(items).with_errors(unreadable))
 }

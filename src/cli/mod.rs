@@ -4,7 +4,9 @@ mod args;
 mod backup;
 mod files;
 mod lock;
+mod pod;
 mod repair;
+mod replica;
 mod restore;
 mod session;
 mod snapshot;
@@ -44,6 +46,8 @@ pub async fn run(
             OnCluster::Repair(args) => repair::run(args, session).await?,
             OnCluster::Backup(command) => backup::run(command, session).await?,
             OnCluster::Lock(command) => lock::run(command, session).await?,
+            OnCluster::Replica(command) => replica::run(command, session).await?,
+            OnCluster::Pod(command) => pod::run(command, session).await?,
             OnCluster::Snapshot(args) => snapshot::run(args, &session).await?,
         };
         output.document.iter_mut().for_each(|document| document.context = Some(context.clone()));

@@ -3,12 +3,14 @@
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use super::args::{Driving, Writing, cloud_name};
+use super::replica;
 use super::session::Session;
 use crate::apply::{BackupJob, Either, LockJob};
 use crate::backup::{self, Depth, Goal};
 use crate::lock::{self, Edit};
 use crate::observe::Pick;
 use crate::plan::{Code, Exit, Failure};
+use crate::replica::Condition;
 use crate::ui::status::Fleet;
 use crate::ui::{Item, Output};
 
@@ -25,7 +27,7 @@ pub struct Args {
     cloud: Option<String>,
     #[command(flatten)]
     writing: Writing,
-    /// Repair only these findings
+    /// Repair only these findings. replica-lost, which copies data, is repaired only if it is named here
     #[arg(long, value_name = "CODE", value_delimiter = ',', value_parser = safe_code())]
     only: Vec<Code>,
     /// Start at most this many new backups in all. Each can evict an old restore point
@@ -36,8 +38,14 @@ pub struct Args {
 }
 
 fn safe_code() -> impl TypedValueParser<Value = Code> {
-    PossibleValuesParser::new(Code::SAFE.map(Code::name))
-        .try_map(|name| Code::SAFE.into_iter().find(|code| code.name() == name).ok_or("unknown code"))
+    let codes = || Code::SAFE.into_iter().chain([Code::ReplicaLost]);
+    PossibleValuesParser::new(codes().map(Code::name))
+        .try_map(move |name| codes().find(|code| code.name() == name).ok_or("unknown code"))
+}
+
+fn has_lost_replica(look: &lock::Look) -> bool {
+    !look.cloud.metadata.opts_out_of_repair()
+        && look.health(&look.roster()).is_some_and(|it| it.count(Condition::Lost) > 0)
 }
 
 pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
@@ -46,6 +54,11 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     session.rules.only.extend(&args.only);
     let mut settings = session.begin_writing(&args.writing, timeout, !no_wait)?;
     settings.max_new_backups = args.max_new_backups;
+    // These come first, so that the look at the locks below shows what is left of them.
+    let mut of_replicas = match args.only.contains(&Code::ReplicaLost) {
+        true => replica::repair(&session, args.cloud.as_slice(), None, settings, has_lost_replica).await?,
+        false => Vec::new(),
+    };
     let (rules, deadline) = (session.rules.clone(), Some(settings.deadline));
     let for_locks = lock::Options { rules: rules.clone(), edit: Some(Edit::Tidy), ..lock::Options::default() };
     let for_backups = backup::Options { rules, goal: Goal::Repair, driver, retry_failed };
@@ -55,7 +68,18 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     )?;
     let lock_jobs = locks.looks.into_iter().map(|look| Either::First(LockJob::new(look, &for_locks)));
     let backup_jobs = backups.looks.into_iter().map(|look| Either::Second(BackupJob::new(look, &for_backups)));
-    let items = session.carry_out(&mut lock_jobs.chain(backup_jobs).collect::<Vec<_>>(), settings).await;
+    let mut items = session.carry_out(&mut lock_jobs.chain(backup_jobs).collect::<Vec<_>>(), settings).await;
+    for item in &mut items {
+        let Either::First(cloud) = &item.report else { continue };
+        for first in
+            of_replicas.extract_if(.., |it| it.report.namespace == cloud.namespace && it.report.name == cloud.name)
+        {
+            item.plan.actions.splice(..0, first.plan.actions);
+            item.plan.notes.extend(first.plan.notes);
+            item.applied.splice(..0, first.applied);
+            item.error = first.error.or(item.error.take());
+        }
+    }
 
     let has_plan = super::has_plan(&items, settings.dry_run);
     let verdict = Exit::worst(

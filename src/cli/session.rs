@@ -7,10 +7,11 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use tokio::time::Instant;
 
-use super::args::{Cli, Global, Writing};
+use super::args::{Cli, Command, Global, OnCluster, Writing};
 use super::files;
 use crate::apply::{self, Interrupt, Job, Settings};
 use crate::backup::{self, Depth};
+use crate::facts::Pod;
 use crate::k8s::{self, ClusterChoice, Kube};
 use crate::lock;
 use crate::observe::{Access, Cache, Observer, Pick, Scope, Snapshot, Survey};
@@ -93,7 +94,9 @@ impl Session {
         let World { kube, dialer, clock, context, default_namespace, in_cluster } = world.await?;
         let timeout = if global.request_timeout.is_zero() { NEVER } else { global.request_timeout };
         let limits = Limits { timeout, in_flight: global.solr_concurrency.into() };
-        let scope = scope(Some(default_namespace));
+        let spans_namespaces =
+            matches!(&cli.command, Command::OnCluster(OnCluster::Pod(pod)) if pod.spans_namespaces());
+        let scope = scope(Some(default_namespace).filter(|_| !spans_namespaces));
         let impersonated = global.impersonate.as_ref().map(|user| format!(", as {user}")).unwrap_or_default();
         console.say(Level::Detail, &format!("context {context}, {}{impersonated}", scope.place()));
         let observer = Observer {
@@ -159,6 +162,26 @@ impl Session {
         match &self.source {
             Source::Live(observer) => observer.survey_locks(names, options, deadline).await,
             Source::File(snapshot) => snapshot.survey_locks(&self.scope, names),
+        }
+    }
+
+    pub async fn survey_pods(
+        &self,
+        names: &[String],
+        is_chosen: &dyn Fn(&Pod) -> bool,
+    ) -> Result<Survey<lock::Look>, Failure> {
+        match &self.source {
+            Source::Live(observer) => observer.survey_pods(names, is_chosen).await,
+            Source::File(snapshot) => snapshot.survey_pods(&self.scope, names, is_chosen),
+        }
+    }
+
+    pub async fn check_node(&self, name: &str) -> Result<(), Failure> {
+        match &self.source {
+            Source::Live(observer) => observer.check_node(name).await,
+            Source::File(_) => {
+                Err(Failure::error(format!("the snapshot has no Solr pod on node {name}"), "ask the cluster"))
+            }
         }
     }
 

@@ -26,7 +26,8 @@ pub struct Args {
 
 pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
     let rules = session.rules.clone();
-    let for_locks = lock::Options { rules: rules.clone(), rehearses: true, ..lock::Options::default() };
+    let for_locks =
+        lock::Options { rules: rules.clone(), rehearses: true, reads_surroundings: true, ..lock::Options::default() };
     let for_backups = backup::Options { rules, ..backup::Options::default() };
     let (clouds, backups) = futures::try_join!(
         session.survey_locks(&[], &for_locks, None),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::nodes::{Addressability, NodeStatus};
 use super::{Meta, Present, or_default};
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -25,7 +26,7 @@ pub struct CloudSpec {
     pub scaling: Scaling,
     update_strategy: UpdateStrategy,
     data_storage: DataStorage,
-    solr_addressability: Addressability,
+    pub(super) solr_addressability: Addressability,
     solr_security: Option<Security>,
     #[serde(rename = "solrTLS")]
     pub tls: Option<TlsSpec>,
@@ -44,6 +45,35 @@ pub struct Scaling {
 #[serde(default)]
 struct UpdateStrategy {
     method: String,
+    managed: ManagedUpdate,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ManagedUpdate {
+    max_pods_unavailable: Option<Limit>,
+    max_shard_replicas_unavailable: Option<Limit>,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(untagged)]
+pub enum Limit {
+    Count(i64),
+    Percent(String),
+}
+
+impl Limit {
+    /// As the operator reads it: a share is rounded down but at least 1, and a count of 0 or less is no limit.
+    pub fn of(&self, total: usize) -> usize {
+        match self {
+            Limit::Count(count) => usize::try_from(*count).ok().filter(|count| *count > 0).unwrap_or(total),
+            Limit::Percent(text) => {
+                let percent: usize = text.strip_suffix('%').and_then(|number| number.parse().ok()).unwrap_or(0);
+                percent.saturating_mul(total) / 100
+            }
+        }
+        .max(1)
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -70,29 +100,7 @@ pub struct CloudStatus {
     pub version: String,
     pub backup_repositories_available: Option<BTreeMap<String, bool>>,
     #[serde(deserialize_with = "or_default")]
-    solr_nodes: Vec<NodeStatus>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-struct NodeStatus {
-    internal_address: String,
-    external_address: String,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Addressability {
-    pod_port: u16,
-    common_service_port: u16,
-    kube_domain: String,
-    external: Option<External>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-struct External {
-    domain_name: String,
+    pub(super) solr_nodes: Vec<NodeStatus>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -162,7 +170,7 @@ pub fn quantity(text: &str) -> Option<f64> {
     Some(number.parse::<f64>().ok()? * base.powi(power))
 }
 
-fn or<'a>(value: &'a str, default: &'a str) -> &'a str {
+pub(super) fn or<'a>(value: &'a str, default: &'a str) -> &'a str {
     if value.is_empty() { default } else { value }
 }
 
@@ -177,8 +185,23 @@ impl SolrCloud {
         self.spec.replicas.unwrap_or(3)
     }
 
+    /// Major and minor, if the image's tag tells.
+    pub fn solr_version(&self) -> Option<(u32, u32)> {
+        let mut numbers = self.status.version.split(['.', '-']).map(|part| part.parse::<u32>().ok());
+        Some((numbers.next()??, numbers.next().flatten().unwrap_or(u32::MAX)))
+            .filter(|(major, _)| (7..20).contains(major))
+    }
+
     pub fn has_managed_updates(&self) -> bool {
         or(&self.spec.update_strategy.method, "Managed") == "Managed"
+    }
+
+    pub fn max_pods_unavailable(&self) -> Limit {
+        self.spec.update_strategy.managed.max_pods_unavailable.clone().unwrap_or(Limit::Percent("25%".to_owned()))
+    }
+
+    pub fn max_shard_replicas_unavailable(&self) -> Limit {
+        self.spec.update_strategy.managed.max_shard_replicas_unavailable.clone().unwrap_or(Limit::Count(1))
     }
 
     /// The size of a data volume, in bytes.
@@ -208,22 +231,6 @@ impl SolrCloud {
         format!("solr-cloud={},technology=solr-cloud", self.metadata.name)
     }
 
-    pub fn pod_port(&self) -> u16 {
-        Some(self.spec.solr_addressability.pod_port).filter(|port| *port != 0).unwrap_or(8983)
-    }
-
-    pub fn service_host(&self) -> String {
-        format!("{}-common.{}", self.statefulset_name(), self.metadata.namespace)
-    }
-
-    pub fn service_port(&self) -> u16 {
-        match self.spec.solr_addressability.common_service_port {
-            0 if self.spec.tls.is_some() => 443,
-            0 => 80,
-            port => port,
-        }
-    }
-
     pub fn basic_auth_secret(&self) -> Option<String> {
         let named = &self.spec.solr_security.as_ref()?.basic_auth_secret;
         Some(or(named, &format!("{}-basic-auth", self.statefulset_name())).to_owned())
@@ -235,39 +242,6 @@ impl SolrCloud {
             [only] if name.is_empty() => Some(only),
             all => all.iter().find(|repository| repository.name == name),
         }
-    }
-
-    /// Every name that one of this cloud's certificates might carry for its common Service or for `pod`.
-    pub fn host_names(&self, pod: &str) -> Vec<String> {
-        let Meta { namespace, .. } = &self.metadata;
-        let set = self.statefulset_name();
-        let domain = or(&self.spec.solr_addressability.kube_domain, "cluster.local");
-        let internal = [self.service_host(), format!("{pod}.{set}-headless.{namespace}"), format!("{pod}.{namespace}")];
-        let mut names: Vec<String> = internal
-            .into_iter()
-            .flat_map(|host| [format!("{host}.svc.{domain}"), format!("{host}.svc"), host])
-            .collect();
-        if let Some(External { domain_name }) = &self.spec.solr_addressability.external {
-            let external = [
-                format!("{namespace}-{set}"),
-                format!("{namespace}-{pod}"),
-                self.service_host(),
-                format!("{pod}.{namespace}"),
-            ];
-            names.extend(external.map(|host| format!("{host}.{domain_name}")));
-        }
-        names
-    }
-
-    /// Whether a Solr node name, such as `host:8983_solr`, is one that this cloud's pods go by.
-    pub fn has_node(&self, node: &str) -> bool {
-        let address = node.strip_suffix("_solr").unwrap_or(node);
-        let host = address.rsplit_once(':').map_or(address, |(host, _)| host);
-        let ordinal = host.split('.').next().and_then(|label| label.rsplit('-').next()?.parse().ok());
-        let mut listed =
-            self.status.solr_nodes.iter().flat_map(|node| [&node.internal_address, &node.external_address]);
-        ordinal.is_some_and(|ordinal| self.host_names(&self.pod_name(ordinal)).iter().any(|name| name == host))
-            || listed.any(|url| url.split_once("://").is_some_and(|(_, listed)| listed == address))
     }
 }
 
@@ -296,31 +270,5 @@ mod tests {
             [1024.0, 1_610_612_736.0, 2e9, 1e3, 7.0].map(Some)
         );
         assert_eq!(["", "big", "1GB", "Gi"].map(quantity), [None; 4]);
-    }
-
-    #[test]
-    fn knows_its_own_nodes() {
-        let cloud: SolrCloud = from_value(json!({
-            "metadata": {"name": "main", "namespace": "prod"},
-            "spec": {"solrAddressability": {"external": {"domainName": "example.com"}}},
-        }))
-        .unwrap();
-        for own in [
-            "main-solrcloud-0.main-solrcloud-headless.prod:8983_solr",
-            "main-solrcloud-12.prod.svc.cluster.local:80_solr",
-            "prod-main-solrcloud-1.example.com:443_solr",
-            "main-solrcloud-1.prod.example.com:8983_solr",
-        ] {
-            assert!(cloud.has_node(own), "{own}");
-        }
-        for foreign in [
-            "main-solrcloud-0.main-solrcloud-headless.prod2:8983_solr",
-            "other-solrcloud-0.other-solrcloud-headless.prod:8983_solr",
-            "staging-main-solrcloud-1.example.com:443_solr",
-            "localhost:8983_solr",
-            "",
-        ] {
-            assert!(!cloud.has_node(foreign), "{foreign}");
-        }
     }
 }

@@ -34,12 +34,12 @@ impl Origin {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Contents {
     pub documents: u64,
-    pub shards: Vec<Shard>,
+    pub shards: Vec<ShardIndex>,
 }
 
 /// The index of a shard's leader, as COLSTATUS describes it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shard {
+pub struct ShardIndex {
     pub name: String,
     /// It still has the empty commit that a new core starts with.
     pub is_blank: bool,
@@ -55,7 +55,7 @@ impl Contents {
         self.documents < self.total(|shard| shard.documents)
     }
 
-    pub fn total(&self, part: fn(&Shard) -> u64) -> u64 {
+    pub fn total(&self, part: fn(&ShardIndex) -> u64) -> u64 {
         self.shards.iter().map(part).fold(0, u64::saturating_add)
     }
 }

@@ -2,21 +2,31 @@
 
 mod cloud;
 mod collection;
+mod container;
+mod nodes;
 mod operator;
 mod pod;
+mod roster;
 mod scratch;
 mod solr;
+mod startup;
 mod statefulset;
 mod steady;
+mod surroundings;
+mod topology;
 
-pub use cloud::{SolrCloud, TlsSpec, quantity};
-pub use collection::{Collection, Contents, Origin, Shard};
-pub use operator::{Behaviour, Lease, Operator, Presence, Version};
+pub use cloud::{Limit, SolrCloud, TlsSpec, quantity};
+pub use collection::{Collection, Contents, Origin, ShardIndex};
+pub use operator::{Behaviour, Crash, Lease, Operator, Presence, Version};
 pub use pod::{Condition, Pod};
+pub use roster::{Member, Roster};
 pub use scratch::Scratch;
 pub use solr::{Listing, Point, Record};
+pub use startup::{Cause, Delay, Startup};
 pub use statefulset::{Event, StatefulSet};
 pub use steady::Steady;
+pub use surroundings::{Budget, Surroundings};
+pub use topology::{CoreState, Counts, Replica, ReplicaState, ReplicaType, Shard, Topology};
 
 use std::collections::BTreeMap;
 
@@ -43,6 +53,8 @@ pub mod resources {
         resource(api_version, "SolrCloud", "solrclouds")
     }
 
+    pub const BUDGETS: Resource = resource("policy/v1", "PodDisruptionBudget", "poddisruptionbudgets");
+    pub const NODES: Resource = resource("v1", "Node", "nodes");
     pub const CRDS: Resource =
         resource("apiextensions.k8s.io/v1", "CustomResourceDefinition", "customresourcedefinitions");
     pub const DEPLOYMENTS: Resource = resource("apps/v1", "Deployment", "deployments");
@@ -51,6 +63,7 @@ pub mod resources {
     pub const LEASES: Resource = resource("coordination.k8s.io/v1", "Lease", "leases");
     pub const NAMESPACES: Resource = resource("v1", "Namespace", "namespaces");
     pub const PODS: Resource = resource("v1", "Pod", "pods");
+    pub const REVISIONS: Resource = resource("apps/v1", "ControllerRevision", "controllerrevisions");
     pub const SECRETS: Resource = resource("v1", "Secret", "secrets");
     pub const STATEFULSETS: Resource = resource("apps/v1", "StatefulSet", "statefulsets");
 
@@ -78,6 +91,28 @@ pub struct Meta {
     pub annotations: BTreeMap<String, String>,
     #[serde(deserialize_with = "or_default")]
     pub owner_references: Vec<Owner>,
+    #[serde(deserialize_with = "or_default", skip_serializing)]
+    pub managed_fields: Vec<FieldWrite>,
+}
+
+/// When one client last changed the fields that it owns.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct FieldWrite {
+    time: Option<Timestamp>,
+    fields_v1: OwnedFields,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+struct OwnedFields {
+    #[serde(default, rename = "f:spec")]
+    spec: OwnedSpec,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+struct OwnedSpec {
+    #[serde(rename = "f:replicas")]
+    replicas: Option<Present>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -98,6 +133,19 @@ impl Meta {
 
     pub fn opts_out_of_repair(&self) -> bool {
         self.annotations.get(Meta::REPAIR).is_some_and(|value| value != "true")
+    }
+
+    pub fn last_written(&self) -> Option<Timestamp> {
+        self.managed_fields.iter().map(|write| write.time).chain([self.creation_timestamp]).max()?
+    }
+
+    /// `spec.replicas` was set then or earlier. `kubectl scale` leaves no time.
+    pub fn replicas_set_by(&self) -> Option<Timestamp> {
+        self.managed_fields
+            .iter()
+            .filter(|write| write.fields_v1.spec.replicas.is_some())
+            .map(|write| write.time)
+            .min()?
     }
 
     pub fn to_ref(&self, resource: Resource) -> ObjectRef {

@@ -101,6 +101,36 @@ pub struct Operator {
     pub evidence: String,
     /// Nothing that would tell the version could be read, and it may be older than 0.7.0.
     pub version_is_hidden: bool,
+    /// Its pod is in a crash loop, and no other is healthy.
+    #[serde(default)]
+    pub crash: Option<Crash>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+pub struct Crash {
+    pub namespace: String,
+    pub pod: String,
+    pub container: String,
+    /// Its restarts and its last exit.
+    pub detail: String,
+}
+
+impl Crash {
+    /// With no readiness probe, a crashing pod is ready for the moments in which it runs.
+    fn of(pod: &Pod, now: Timestamp) -> Option<Crash> {
+        let is_recent = |time: Timestamp| now.duration_since(time) < SignedDuration::from_secs(30);
+        let container = pod.status.container_statuses.iter().find(|it| {
+            let has_just_exited = it.last_exit().and_then(|exit| exit.finished_at).is_some_and(is_recent);
+            it.is_backing_off()
+                || (it.restart_count >= 3 && (has_just_exited || it.running_since().is_some_and(is_recent)))
+        })?;
+        Some(Crash {
+            namespace: pod.metadata.namespace.clone(),
+            pod: pod.metadata.name.clone(),
+            container: container.name.clone(),
+            detail: container.describe_crashes(),
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -120,9 +150,8 @@ struct LeaseSpec {
 impl Lease {
     pub const NAME: &str = "88488bdc.solr.apache.org";
 
-    /// Twice its duration, as the holder's clock is not ours.
     fn is_fresh(&self, now: Timestamp) -> bool {
-        let lasts = SignedDuration::from_secs(2 * i64::from(self.spec.lease_duration_seconds.max(15)));
+        let lasts = SignedDuration::from_secs(self.spec.lease_duration_seconds.max(15).into());
         !self.spec.holder_identity.is_empty() && self.spec.renew_time.is_some_and(|at| now.duration_since(at) < lasts)
     }
 
@@ -140,19 +169,23 @@ impl Operator {
         let (ours, others): (Vec<&Pod>, Vec<&Pod>) = pods.iter().partition(|pod| watches(pod, namespace));
         let ready = ours.iter().find(|pod| pod.is_ready());
         let mut fresh = leases.iter().filter(|lease| lease.is_fresh(now));
+        let has_healthy_pod = ours.iter().any(|pod| pod.is_ready() && Crash::of(pod, now).is_none());
+        let crash = ours.iter().find_map(|pod| Crash::of(pod, now)).filter(|_| !has_healthy_pod);
         let (presence, evidence) = if let Some(pod) = ready {
             (Presence::Running, format!("pod {}/{} is ready", pod.metadata.namespace, pod.metadata.name))
         } else if fresh.any(|lease| !others.iter().any(|pod| lease.is_held_by(pod))) {
             (Presence::Running, "its Lease is fresh".to_owned())
         } else if let Some(why) = hidden {
             (Presence::Unknown, why.to_owned())
+        } else if let Some(crash) = &crash {
+            (Presence::Absent, format!("pod {}/{} is in a crash loop", crash.namespace, crash.pod))
         } else if others.iter().any(|pod| pod.is_ready()) {
             (Presence::Absent, format!("no ready operator pod has {namespace} in its --watch-namespaces"))
         } else {
             (Presence::Absent, "no ready operator pod and no fresh Lease in any namespace".to_owned())
         };
         let version = ready.into_iter().chain(&ours).find_map(|pod| Operator::version_of(pod, namespace));
-        Operator { presence, version, evidence, version_is_hidden: false }
+        Operator { presence, version, evidence, version_is_hidden: false, crash }
     }
 
     /// The version of an operator pod, or of a Deployment's template, if it watches this namespace.
@@ -217,8 +250,8 @@ mod tests {
     #[test]
     fn absent_needs_evidence_from_both_pods_and_leases() {
         assert_eq!(presence(&[], &[]), Absent);
-        assert_eq!(presence(&[pod("False", &[])], &[lease("op-1_x", 31)]), Absent);
-        assert_eq!(presence(&[pod("False", &[])], &[lease("op-1_x", 29)]), Running);
+        assert_eq!(presence(&[pod("False", &[])], &[lease("op-1_x", 16)]), Absent);
+        assert_eq!(presence(&[pod("False", &[])], &[lease("op-1_x", 14)]), Running);
         assert_eq!(presence(&[pod("True", &[])], &[]), Running);
         assert_eq!(Operator::judge("prod", &[], &[], Some("forbidden"), NOW).presence, Unknown);
     }

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Meta, or_default};
+use super::container::ContainerStatus;
+use super::{Meta, SolrCloud, or_default};
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default)]
@@ -20,6 +21,8 @@ pub struct PodSpec {
     pub containers: Vec<Container>,
     #[serde(deserialize_with = "or_default")]
     pub readiness_gates: Vec<ReadinessGate>,
+    /// The Kubernetes node.
+    pub node_name: String,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -28,6 +31,14 @@ pub struct Container {
     pub name: String,
     pub image: String,
     pub args: Vec<String>,
+    ports: Vec<Port>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Port {
+    name: String,
+    container_port: u16,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -43,25 +54,9 @@ pub struct PodStatus {
     #[serde(deserialize_with = "or_default")]
     pub conditions: Vec<Condition>,
     #[serde(deserialize_with = "or_default")]
-    container_statuses: Vec<ContainerStatus>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
-struct ContainerStatus {
-    state: ContainerState,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
-struct ContainerState {
-    waiting: Option<Waiting>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
-struct Waiting {
-    reason: String,
+    pub(super) init_container_statuses: Vec<ContainerStatus>,
+    #[serde(deserialize_with = "or_default")]
+    pub(super) container_statuses: Vec<ContainerStatus>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -71,6 +66,8 @@ pub struct Condition {
     pub kind: String,
     pub status: String,
     pub reason: String,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub message: String,
     pub last_transition_time: Option<jiff::Timestamp>,
 }
 
@@ -97,14 +94,44 @@ impl Pod {
         })
     }
 
-    /// Why it is not ready, in Kubernetes' own word.
-    pub fn trouble(&self) -> &str {
-        let waiting = self.status.container_statuses.iter().find_map(|container| container.state.waiting.as_ref());
-        let unscheduled = self.status.conditions.iter().find(|it| it.kind == "PodScheduled" && it.status == "False");
-        waiting
-            .map(|waiting| waiting.reason.as_str())
-            .or(unscheduled.map(|it| it.reason.as_str()))
-            .unwrap_or(self.phase())
+    /// The operator's readiness gates that it has not yet set either way.
+    pub fn unset_gates(&self) -> impl Iterator<Item = &str> {
+        let gates = self.spec.readiness_gates.iter().map(|gate| gate.condition_type.as_str());
+        gates.filter(|gate| gate.starts_with("solr.apache.org/") && self.condition(gate).is_none())
+    }
+
+    pub fn condition(&self, kind: &str) -> Option<&Condition> {
+        self.status.conditions.iter().find(|condition| condition.kind == kind)
+    }
+
+    /// The operator has chosen it for an update.
+    pub fn is_marked_for_update(&self) -> bool {
+        self.closed_gates().any(|gate| gate.kind == "solr.apache.org/isNotStopped" && gate.reason == "PodUpdate")
+    }
+
+    /// Its data goes with it.
+    pub fn is_ephemeral(&self) -> bool {
+        let is_eviction_gate = |gate: &ReadinessGate| gate.condition_type == "solr.apache.org/replicasNotEvicted";
+        self.spec.readiness_gates.iter().any(is_eviction_gate)
+    }
+
+    fn solr_container(&self) -> Option<&ContainerStatus> {
+        self.status.container_statuses.iter().find(|container| container.name == SolrCloud::CONTAINER)
+    }
+
+    pub fn solr_started(&self) -> Option<jiff::Timestamp> {
+        self.solr_container()?.running_since()
+    }
+
+    /// As the operator judges it.
+    pub fn has_solr_started(&self) -> bool {
+        self.is_ready() || self.solr_container().is_some_and(|container| container.started == Some(true))
+    }
+
+    /// An outdated pod may listen on another than the spec's.
+    pub fn solr_port(&self) -> Option<u16> {
+        let mut ports = self.spec.containers.iter().flat_map(|container| &container.ports);
+        Some(ports.find(|port| port.name == "solr-client")?.container_port)
     }
 
     pub fn is_ready(&self) -> bool {

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::operation::scales_both_ways;
+use super::operation::{ASKED_BY_SOLRCTL, Kind, scales_both_ways};
 use super::undo::{UNDO, Undo};
 use super::{Operation, Stored};
 use crate::facts::Meta;
@@ -18,6 +18,8 @@ pub enum Edit {
     ClearQueue,
     Undo,
     Nudge,
+    /// Queue a balance, unless one is held or queued.
+    Balance,
     /// Only restore pods and remove records that no operation needs.
     Tidy,
 }
@@ -32,6 +34,7 @@ impl Edit {
             Edit::ClearQueue => "queue clear",
             Edit::Undo => "undo",
             Edit::Nudge => "nudge",
+            Edit::Balance => "replica balance",
             Edit::Tidy => "repair",
         }
     }
@@ -84,6 +87,16 @@ impl Edit {
                 // A timeout would put it back beside the others.
                 one_way(queue.iter().chain([&chosen]), cloud)?;
                 Ok(Stored { lock: Some(chosen.text), queue: None }.with_queue(&queue))
+            }
+            Edit::Balance => {
+                let (held, mut queue) = (before.held().map_err(unparsed("lock", "clear"))?, queue()?);
+                if held.iter().chain(&queue).any(|operation| operation.kind() == Kind::BalanceReplicas) {
+                    return Ok(before);
+                }
+                // The metadata becomes the async id. An old record under it would be taken for the result.
+                let balance = Operation::new("BalanceReplicas", &format!("{ASKED_BY_SOLRCTL}{}", now.as_second()));
+                queue.push(balance.restarted(now).map_err(unparsed("retry queue", "queue clear"))?);
+                Ok(before.with_queue(&queue))
             }
             Edit::Undo => undone(set, cloud),
         }

@@ -1,68 +1,150 @@
 //! Names what is wrong with a cloud's lock, queue, pods and records, with the evidence and the smallest remedy.
 
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
 use jiff::Timestamp;
 
 use super::operation::{Kind, scales_both_ways};
-use super::{Look, Operation};
-use crate::facts::{Behaviour, Pod, Presence, Record};
+use super::{Look, Operation, Work};
+use crate::facts::{Behaviour, Pod, Presence, Record, Roster};
 use crate::plan::{Code, Finding, Rules, Severity, words};
+use crate::replica::{self, Health, Hold};
 
 /// A finding that one look suggests. It counts once a later look has the same key.
 struct Suspicion {
     key: String,
-    /// A working operator would make it go away.
-    may_pass: bool,
-    /// `None`: nothing is wrong yet, but a failure would show only for moments.
+    passes: Passes,
+    /// `None` for one about replicas: those are told together, once it is known which have lasted.
     finding: Option<Finding>,
 }
 
-/// A stalled lock is the same suspicion before a nudge and after it.
+/// Whether it can go away with no person's help, in which case it must last longer to count.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Passes {
+    Never,
+    ByOperator,
+    /// Through Solr's work or Kubernetes'.
+    ByItself,
+}
+
+/// One fault is the same suspicion before a nudge and after it, and whether or not a lock waits for it.
 fn key(code: Code, about: &str) -> String {
-    format!("{} {about}", if code == Code::ReconcileBlocked { Code::LockStalled } else { code }.name())
+    let code = match code {
+        Code::ReconcileBlocked | Code::WorkNotStarted => Code::LockStalled,
+        Code::LockPodsUnready => Code::PodNotStarting,
+        code => code,
+    };
+    format!("{} {about}", code.name())
+}
+
+fn is_about_pods(code: Code) -> bool {
+    matches!(code, Code::PodNotStarting | Code::LockPodsUnready)
 }
 
 pub fn keys(look: &Look) -> Vec<String> {
-    Diagnosis { look, rules: &Rules::default() }.suspicions().into_iter().map(|suspicion| suspicion.key).collect()
+    Diagnosis::of(look, &Rules::default()).suspicions().into_iter().map(|suspicion| suspicion.key).collect()
 }
 
-/// The confirmed findings, and when the rest of the first look's suspicions can be settled.
-pub fn all(look: &Look, rules: &Rules) -> (Vec<Finding>, Option<Timestamp>) {
-    let diagnosis = Diagnosis { look, rules };
-    let (mut findings, mut second_look) = (diagnosis.certain(), None);
-    let is_in_watch =
-        |since: Timestamp| since.duration_since(look.memory.first_ended) <= rules.pause(true).saturating_mul(2);
-    for Suspicion { key, may_pass, finding } in diagnosis.suspicions() {
-        let Some(steady) = look.memory.suspicions.get(&key) else { continue };
-        match steady.unconfirmed_until(look.began, rules.pause(may_pass && look.operator.may_act())) {
-            None => findings.extend(finding),
-            // What the watch for a passing failure turns up is worth one more short pause.
-            until if steady.arose_with(look.memory.first_ended) || (!may_pass && is_in_watch(steady.since)) => {
-                second_look = second_look.max(until)
-            }
-            Some(_) => {}
-        }
-    }
-    let closed = look.marked_pods().flat_map(Pod::closed_gates).filter_map(|gate| gate.last_transition_time).min();
-    for finding in &mut findings {
-        finding.since = match finding.code {
-            Code::PodLeftUnready => closed,
-            Code::SolrUnreachable | Code::WrongSolr | Code::OperatorInactive | Code::StaleOperationRecord => None,
-            Code::QueueConflictingScale | Code::QueueStaleOperation => {
-                look.queued().iter().filter_map(|it| it.started).max()
-            }
-            _ => look.held().into_iter().chain(look.queued()).next().and_then(|operation| operation.started),
-        };
-    }
-    findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
-    (findings, second_look)
-}
-
+/// A look, and all that follows from it.
 pub struct Diagnosis<'a> {
     pub look: &'a Look,
     pub rules: &'a Rules,
+    pub roster: Roster<'a>,
+    pub health: Option<Health<'a>>,
+    pub work: Option<Work>,
 }
 
-impl Diagnosis<'_> {
+impl<'a> Diagnosis<'a> {
+    pub fn of(look: &'a Look, rules: &'a Rules) -> Diagnosis<'a> {
+        let roster = look.roster();
+        let health = look.health(&roster);
+        Diagnosis { look, rules, work: Work::of(look, &roster, health.as_ref()), roster, health }
+    }
+
+    /// The confirmed findings, root causes first, and when the rest of the first look's suspicions can be settled.
+    pub fn findings(&self, is_for_replicas: bool) -> (Vec<Finding>, Option<Timestamp>) {
+        let (look, rules) = (self.look, self.rules);
+        let (mut findings, mut second_look, mut lasting) = (self.certain(), None, BTreeSet::new());
+        let is_in_watch =
+            |since: Timestamp| since.duration_since(look.memory.first_ended) <= rules.pause(true).saturating_mul(2);
+        for Suspicion { key, passes, finding } in self.suspicions() {
+            let is_wanted = !is_for_replicas || finding.as_ref().is_none_or(|it| is_about_pods(it.code));
+            let Some(steady) = look.memory.suspicions.get(&key).filter(|_| is_wanted) else { continue };
+            let may_pass = passes == Passes::ByItself || (passes == Passes::ByOperator && look.operator.may_act());
+            match steady.unconfirmed_until(look.began, rules.pause(may_pass)) {
+                None => {
+                    findings.extend(finding);
+                    lasting.insert(key);
+                }
+                // What the watch for a passing failure turns up is worth one more short pause.
+                until
+                    if steady.arose_with(look.memory.first_ended)
+                        || (passes == Passes::Never && is_in_watch(steady.since)) =>
+                {
+                    second_look = second_look.max(until)
+                }
+                Some(_) => {}
+            }
+        }
+        findings.extend(self.replicas().iter().flat_map(|it| it.findings(|key| lasting.contains(key))));
+        if findings.iter().any(|finding| finding.blocks || finding.code == Code::LockPodsUnready) {
+            use Code::{LockCycling, LockRequestFailed, LockStalled, ReconcileBlocked};
+            findings.retain(|it| !matches!(it.code, LockStalled | LockCycling | LockRequestFailed | ReconcileBlocked));
+        }
+        findings.iter_mut().for_each(|finding| finding.since = self.since(finding));
+        findings.sort_by_key(|finding| Reverse((finding.blocks, finding.severity)));
+        (findings, second_look)
+    }
+
+    fn since(&self, finding: &Finding) -> Option<Timestamp> {
+        use Code::*;
+        let (look, work) = (self.look, self.work.as_ref());
+        let stood_still = work.and_then(|work| work.still_since.or(work.wanted_since));
+        match finding.code {
+            _ if finding.blocks => stood_still,
+            PodLeftUnready => {
+                look.marked_pods().flat_map(Pod::closed_gates).filter_map(|it| it.last_transition_time).min()
+            }
+            QueueConflictingScale | QueueStaleOperation => look.queued().iter().filter_map(|it| it.started).max(),
+            LockStalled | LockRequestRunning | LockRequestFailed | LockCycling | LockSolrUnreachable
+            | LockBadMetadata | LockUnknownOperation | PvcExpansionStuck | ReconcileBlocked | WorkNotStarted => {
+                work?.wanted_since
+            }
+            _ => finding.since,
+        }
+    }
+
+    /// The replicas of all collections or of one, and the findings that explain them.
+    pub fn of_replicas(&self, collection: Option<&str>, lists_all: bool) -> (replica::Report, Vec<Finding>) {
+        let mut only = Diagnosis::of(self.look, self.rules);
+        if let Some((health, collection)) = only.health.as_mut().zip(collection) {
+            health.narrow_to(collection);
+        }
+        let (mut findings, _) = only.findings(true);
+        let is_elsewhere = |code: Code| {
+            matches!(
+                code,
+                Code::OperatorInactive | Code::OperatorCrashLoop | Code::LockRequestRunning | Code::NodeNameChanged
+            )
+        };
+        findings.retain(|finding| !is_elsewhere(finding.code));
+        (replica::Report::new(&self.look.cloud, only.replicas().as_ref(), lists_all), findings)
+    }
+
+    /// `None` if they were not examined.
+    pub fn replicas(&self) -> Option<replica::Diagnosis<'_>> {
+        static NONE: BTreeMap<usize, Hold> = BTreeMap::new();
+        Some(replica::Diagnosis {
+            health: self.health.as_ref()?,
+            roster: &self.roster,
+            rules: self.rules,
+            holds: self.work.as_ref().map_or(&NONE, |work| &work.holds),
+            restore_points: &self.look.restore_points,
+            is_at_rest: self.work.is_none(),
+        })
+    }
+
     pub fn command(&self, verb: &[&str], entry: Option<usize>) -> String {
         let (cloud, position) = (&self.look.cloud.metadata, entry.map(|place| (place + 1).to_string()));
         // A position means something only in the queue that was seen.
@@ -85,22 +167,10 @@ impl Diagnosis<'_> {
             Err(_) if look.set.replicas() == 0 && look.pods.is_empty() && stored.lock.is_none() => None,
             Err(failure) => Some(Finding::solr_unreachable(failure)),
         };
-        let has_work = stored.lock.is_some() || stored.queue.is_some() || look.next_operation(&[]).is_some();
-        let has_lock = Behaviour::of(look.operator.version).has_lock;
-        let inactive = (look.operator.presence == Presence::Absent || (!has_lock && stored != Default::default()))
-            .then(|| {
-                let summary = if has_lock {
-                    "No operator is running, so no operation starts or ends."
-                } else {
-                    "Before 0.8.0 the operator ignores both annotations."
-                };
-                Finding::new(Code::OperatorInactive, summary)
-                    .severity(if has_work && has_lock { Severity::Warning } else { Severity::Info })
-                    .evidence([format!("operator: {}", look.operator.describe())])
-                    .advise(if has_lock { "Start the operator." } else { "Nothing needs doing." })
-            });
-        let running =
-            look.held().filter(|held| self.is_overdue(held)).map(|held| (look.in_flight(&look.ids_of(&held)), held));
+        let running = look
+            .held()
+            .filter(|held| self.is_overdue(held) && self.is_moving())
+            .map(|held| (look.in_flight(&look.ids_of(&held)), held));
         let running = running.filter(|(ids, _)| !ids.is_empty()).map(|(ids, held)| {
             let summary = format!(
                 "{} is past its timeout, which does not apply while Solr works on {}.",
@@ -110,14 +180,68 @@ impl Diagnosis<'_> {
             Finding::new(Code::LockRequestRunning, summary)
                 .advise("Wait for Solr. Removing the lock would not stop it.")
         });
-        [solr, inactive, running].into_iter().flatten().collect()
+        [solr, self.operator_down(), self.unexamined(), self.node_names_changed(), self.pods_in_doubt(), running]
+            .into_iter()
+            .flatten()
+            .collect()
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.work.as_ref().is_some_and(|work| work.movement.is_some())
+    }
+
+    fn operator_down(&self) -> Option<Finding> {
+        let (look, operator) = (self.look, &self.look.operator);
+        if let Some(crash) = &operator.crash {
+            let logs = ["logs", &crash.pod, "-c", &crash.container, "--tail=50"];
+            return Some(
+                Finding::new(Code::OperatorCrashLoop, "The operator is in a crash loop, so nothing starts or ends.")
+                    .evidence([format!("pod {}/{} {}", crash.namespace, crash.pod, crash.detail)])
+                    .advise("Read why it exits.")
+                    .run(self.rules.kubectl(&crash.namespace, &logs)),
+            );
+        }
+        let (has_annotations, has_lock) =
+            (look.stored() != Default::default(), Behaviour::of(operator.version).has_lock);
+        let finding = if operator.presence == Presence::Absent {
+            let is_needed = (has_annotations && has_lock)
+                || look.next_operation(&[]).is_some()
+                || look.pods.iter().any(|pod| pod.unset_gates().next().is_some());
+            Finding::new(Code::OperatorInactive, "No operator is running, so no operation starts or ends.")
+                .severity(if is_needed { Severity::Warning } else { Severity::Info })
+                .advise("Start the operator.")
+        } else if has_annotations && !has_lock {
+            Finding::new(Code::OperatorInactive, "Before 0.8.0 the operator ignores both annotations.")
+                .severity(Severity::Info)
+                .advise("Nothing needs doing.")
+        } else {
+            return None;
+        };
+        Some(finding.evidence([format!("operator: {}", operator.describe())]))
+    }
+
+    /// A Solr that cannot be asked at all, or is another cloud's, has a finding of its own.
+    fn unexamined(&self) -> Option<Finding> {
+        let look = self.look;
+        look.solr.as_ref().ok().filter(|solr| solr.foreign.is_none())?;
+        Some(match (&self.health, &look.topology) {
+            (None, Some(Err(failure))) => Finding::replicas_unseen(failure),
+            (None, _) => Finding::replicas_unseen(&look.unexamined()).severity(Severity::Info),
+            (Some(health), _) if health.topology.misreported.is_empty() => return None,
+            (Some(health), _) => Finding::new(
+                Code::ReplicasNotExamined,
+                "Solr 8 misreports the replicas of a collection with perReplicaState.",
+            )
+            .evidence([format!("not examined: {}", words::list(&health.topology.misreported))])
+            .advise("Ask COLSTATUS about these."),
+        })
     }
 
     fn suspicions(&self) -> Vec<Suspicion> {
         let (look, stored) = (self.look, self.look.stored());
         let mut all: Vec<Suspicion> = Vec::new();
-        let mut suspect = |may_pass: bool, about: &str, finding: Option<Finding>| {
-            all.extend(finding.map(|it| Suspicion { key: key(it.code, about), may_pass, finding: Some(it) }));
+        let mut suspect = |passes: Passes, about: &str, finding: Option<Finding>| {
+            all.extend(finding.map(|it| Suspicion { key: key(it.code, about), passes, finding: Some(it) }));
         };
         let (lock, queue) = (stored.lock.as_deref().unwrap_or_default(), stored.queue.as_deref().unwrap_or_default());
         let missing = look.set.metadata.uid.is_empty().then(|| {
@@ -125,14 +249,14 @@ impl Diagnosis<'_> {
                 .possibly("a ConfigMap, an auth or TLS secret, or ZooKeeper's address is missing")
                 .advise("Look in the operator's log.")
         });
-        suspect(true, "", missing);
+        suspect(Passes::ByOperator, "", missing);
         suspect(
-            false,
+            Passes::Never,
             lock,
             stored.held().err().map(|why| self.malformed(Code::LockMalformed, "lock", why, &["clear"])),
         );
         suspect(
-            false,
+            Passes::Never,
             queue,
             stored
                 .queued()
@@ -140,11 +264,10 @@ impl Diagnosis<'_> {
                 .map(|why| self.malformed(Code::QueueMalformed, "retry queue", why, &["queue", "clear"])),
         );
         for finding in self.queue_faults() {
-            suspect(false, queue, Some(finding));
+            suspect(Passes::Never, queue, Some(finding));
         }
         let held = look.held();
         let trouble = held.as_ref().and_then(|held| self.trouble(held));
-        let is_untroubled = trouble.is_none();
         if let (Some(held), Some(finding)) = (&held, trouble) {
             // A stalled lock must keep its start time to be one. Other troubles outlast a restart.
             let about = if matches!(finding.code, Code::LockStalled | Code::ReconcileBlocked) {
@@ -154,11 +277,11 @@ impl Diagnosis<'_> {
             };
             let is_evidence =
                 matches!(finding.code, Code::LockBadMetadata | Code::LockRequestFailed | Code::LockCycling);
-            suspect(!is_evidence, &about, Some(finding));
+            suspect(if is_evidence { Passes::Never } else { Passes::ByOperator }, &about, Some(finding));
         }
         let is_waiting = stored.lock.is_none() && !look.queued().is_empty() && look.operator.may_act();
         suspect(
-            true,
+            Passes::ByOperator,
             queue,
             is_waiting
                 .then(|| self.stalled("The lock is free, but the operator does not start the queued work.", None)),
@@ -168,21 +291,24 @@ impl Diagnosis<'_> {
         let left: Vec<&Pod> =
             look.marked_pods().filter(|pod| !look.lock_needs(pod)).filter(|pod| !is_moving(pod)).collect();
         let names = words::list(left.iter().map(|pod| &pod.metadata.name));
-        suspect(true, &names, (!left.is_empty()).then(|| self.left_unready(&left, &names)));
+        suspect(Passes::ByOperator, &names, (!left.is_empty()).then(|| self.left_unready(&left, &names)));
         let queued_ids: Vec<String> = look.queued().iter().flat_map(|operation| look.ids_of(operation)).collect();
         let stale: Vec<String> = look.unowned_records().into_iter().filter(|id| !queued_ids.contains(id)).collect();
-        suspect(true, &stale.join(" "), (!stale.is_empty()).then(|| self.stale_records(&stale)));
+        suspect(Passes::ByOperator, &stale.join(" "), (!stale.is_empty()).then(|| self.stale_records(&stale)));
 
-        let should_be_in_solr =
-            held.is_some_and(|held| matches!(held.kind(), Kind::ScalingDown | Kind::BalanceReplicas));
-        if should_be_in_solr
-            && is_untroubled
-            && look.solr.is_ok()
-            && look.in_flight(&look.held_ids()).is_empty()
-            && look.operator.may_act()
-        {
-            all.push(Suspicion { key: "no request".to_owned(), may_pass: true, finding: None });
+        suspect(
+            if self.has_long_failing_pod() { Passes::Never } else { Passes::ByItself },
+            "",
+            self.pods_not_starting(),
+        );
+        // A snapshot from before these rules holds no second look at what they suspect.
+        if look.topology.is_some() {
+            suspect(Passes::ByOperator, "unbegun", self.work_not_started());
+            suspect(Passes::ByItself, "", self.pods_left_behind());
+            suspect(Passes::ByItself, "", self.move_impossible());
         }
+        let of_replicas = self.health.iter().flat_map(replica::suspicions);
+        all.extend(of_replicas.map(|key| Suspicion { key, passes: Passes::ByItself, finding: None }));
         all
     }
 

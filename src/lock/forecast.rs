@@ -54,6 +54,7 @@ pub fn summary(edit: &Edit, before: &Stored, after: &Stored) -> String {
         Edit::Drop(_) => {
             format!("remove {} from the queue", words::list(dropped(before, after).iter().map(Operation::describe)))
         }
+        Edit::Balance => "put BalanceReplicas at the end of the queue".to_owned(),
         Edit::ClearQueue => format!("remove the queue ({})", queue_words(before)),
         Edit::Undo => format!("put back the lock ({}) and the queue ({})", lock_words(after), queue_words(after)),
         Edit::Nudge | Edit::Tidy => {
@@ -95,6 +96,11 @@ pub fn notes(look: &Look, edit: &Edit, after: &Stored) -> Vec<String> {
             }),
         );
     }
+    if *edit == Edit::Balance {
+        notes.push(
+            "Solr then copies replicas to other pods, and deletes each original once its copy is active.".to_owned(),
+        );
+    }
     let loses_balance = |operation: &Operation| match operation.kind() {
         Kind::BalanceReplicas => true,
         Kind::ScalingUp => look.cloud.replicas() <= look.set.replicas(),
@@ -125,7 +131,14 @@ pub fn outcome(look: &Look, edit: &Edit, sent: &Sent) -> (String, bool) {
             true,
         );
     }
+    let is_balance = |operation: &Operation| operation.kind() == Kind::BalanceReplicas;
     match held {
+        _ if *edit == Edit::Balance && look.queued().iter().any(is_balance) => {
+            ("The balance is queued.".to_owned(), false)
+        }
+        None if *edit == Edit::Balance => {
+            ("The balance has left the queue, and the lock is free again.".to_owned(), false)
+        }
         _ if *edit == Edit::Nudge && now == sent.after && now != Stored::default() => {
             ("Lock and queue are as they were.".to_owned(), false)
         }

@@ -1,15 +1,18 @@
-//! One look at a cloud's StatefulSet, pods and Solr requests, and what the operator would make of them.
+//! One look at a cloud's StatefulSet, pods, replicas and Solr requests, and what the operator would make of them.
 
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use jiff::Timestamp;
 
 use super::operation::Kind;
 use super::{Operation, Stored};
-use crate::facts::{Event, Operator, Pod, Record, SolrCloud, StatefulSet, Steady, quantity, resources};
-use crate::plan::{Failure, ObjectRef};
+use crate::facts::{
+    Event, Operator, Pod, Record, Roster, SolrCloud, StatefulSet, Steady, Surroundings, Topology, quantity, resources,
+};
+use crate::plan::{Failure, ObjectRef, words};
+use crate::replica::{Health, RestorePoint};
 
 const BALANCE_REASONS: [&str; 3] = ["ScaleUp", "RollingUpdateComplete", "UndoFailedScaleDown"];
 
@@ -26,6 +29,23 @@ pub struct Look {
     pub solr: Result<SolrSide, Failure>,
     /// The operator's warnings about this cloud. Only its newest version writes any.
     pub events: Result<Vec<Event>, String>,
+    /// `None` only in a snapshot from a release that did not read it.
+    #[serde(default)]
+    pub topology: Option<Result<Rc<Topology>, Failure>>,
+    /// Why containers or pods are not created, by the name of the pod or the StatefulSet.
+    #[serde(default)]
+    pub pod_warnings: BTreeMap<String, Event>,
+    /// Of the collections that have a shard with no live copy.
+    #[serde(default)]
+    pub restore_points: BTreeMap<String, Option<RestorePoint>>,
+    /// When the pod template, and `spec.replicas`, were last changed at the latest.
+    #[serde(default)]
+    pub template_changed: Option<Timestamp>,
+    #[serde(default)]
+    pub replicas_changed: Option<Timestamp>,
+    /// `None` unless the command needs them.
+    #[serde(default)]
+    pub surroundings: Option<Result<Surroundings, Failure>>,
     #[serde(skip)]
     pub memory: Memory,
 }
@@ -53,6 +73,65 @@ pub struct Memory {
 }
 
 impl Look {
+    /// Of Kubernetes alone, so far.
+    pub fn new(began: Timestamp, cloud: Rc<SolrCloud>, set: StatefulSet, pods: Vec<Pod>, operator: Operator) -> Look {
+        Look {
+            began,
+            ended: began,
+            cloud,
+            set,
+            pods,
+            operator,
+            solr: Ok(SolrSide::default()),
+            events: Ok(Vec::new()),
+            topology: None,
+            pod_warnings: BTreeMap::new(),
+            restore_points: BTreeMap::new(),
+            template_changed: None,
+            replicas_changed: None,
+            surroundings: None,
+            memory: Memory::default(),
+        }
+    }
+
+    pub fn roster(&self) -> Roster<'_> {
+        Roster::new(&self.cloud, self.set.replicas(), &self.pods, &self.pod_warnings, self.began)
+    }
+
+    /// `None` if the cluster state was not read, or none of its live nodes can be told to be one of these pods.
+    pub fn health(&self, roster: &Roster<'_>) -> Option<Health<'_>> {
+        let topology = self.topology.as_ref()?.as_ref().ok()?;
+        let is_own = topology.live_nodes.iter().any(|node| self.cloud.ordinal_of(node).is_some());
+        is_own.then(|| Health::of(topology, roster, !self.in_flight(&self.all_ids()).is_empty()))
+    }
+
+    /// Why there is no [`Look::health`].
+    pub fn unexamined(&self) -> Failure {
+        match (&self.solr, &self.topology) {
+            (Err(failure), _) | (_, Some(Err(failure))) => failure.clone(),
+            (_, None) => Failure::error("this snapshot is from a release that did not read replicas", "take a new one"),
+            (_, Some(Ok(_))) => Failure::error(
+                format!("no live Solr node is named after a pod of {}", self.cloud.title()),
+                "leave SOLR_HOST to the operator, or look at the replicas in Solr's admin UI",
+            ),
+        }
+    }
+
+    pub fn surroundings(&self) -> Result<&Surroundings, Failure> {
+        self.solr.as_ref().map_err(Failure::clone)?;
+        self.surroundings.as_ref().ok_or_else(|| self.unexamined())?.as_ref().map_err(Failure::clone)
+    }
+
+    pub fn check_has_collection(&self, name: &str) -> Result<(), Failure> {
+        let Some(Ok(topology)) = &self.topology else { return Ok(()) };
+        let known: BTreeSet<&str> = topology.shards.iter().map(|shard| shard.collection.as_str()).collect();
+        if known.contains(name) {
+            return Ok(());
+        }
+        let hint = words::did_you_mean(name, known).unwrap_or("it has none at all".to_owned());
+        Err(Failure::error(format!("{} has no collection {name}", self.cloud.title()), hint))
+    }
+
     pub fn stored(&self) -> Stored {
         Stored::of(&self.set.metadata)
     }
@@ -116,7 +195,7 @@ impl Look {
     /// Solr's own list is closed to the operator's user, so these are all that can be derived.
     pub fn all_ids(&self) -> Vec<String> {
         let named = self.held().into_iter().chain(self.queued()).flat_map(|operation| self.ids_of(&operation));
-        let ids: std::collections::BTreeSet<String> = self.usual_ids().chain(named).collect();
+        let ids: BTreeSet<String> = self.usual_ids().chain(named).collect();
         ids.into_iter().collect()
     }
 
@@ -136,6 +215,19 @@ impl Look {
         self.cloud.has_managed_updates() && self.pods.iter().any(|pod| self.is_outdated(pod))
     }
 
+    pub fn has_rolling_update(&self) -> bool {
+        self.wants_rolling_update() || self.held().is_some_and(|held| held.kind() == Kind::RollingUpdate)
+    }
+
+    /// What the operator should start, if the lock is free.
+    pub fn unbegun(&self) -> Option<Operation> {
+        let (stored, queue) = (self.stored(), self.queued());
+        let name =
+            self.next_operation(&queue).filter(|_| stored.lock.is_none() && !self.set.metadata.uid.is_empty())?;
+        let target = if name == "ScalingDown" { self.set.replicas().saturating_sub(1) } else { self.cloud.replicas() };
+        Some(queue.into_iter().find(|it| it.name == name).unwrap_or_else(|| Operation::new(&name, &target.to_string())))
+    }
+
     /// Whether this operation would move the cloud towards its spec, and not away from it.
     pub fn spec_asks_for(&self, operation: &Operation) -> bool {
         let (wanted, set) = (self.cloud.replicas(), self.set.replicas());
@@ -151,7 +243,7 @@ impl Look {
         }
     }
 
-    fn wants_scale_down(&self) -> bool {
+    pub fn wants_scale_down(&self) -> bool {
         (1..self.set.replicas()).contains(&self.cloud.replicas())
             && self.cloud.spec.scaling.vacate_pods_on_scale_down != Some(false)
     }

@@ -7,18 +7,23 @@ mod forecast;
 mod guards;
 mod look;
 mod operation;
+mod pods;
 mod report;
+mod rollout;
 mod steps;
 mod trouble;
 mod undo;
 mod wait;
+mod work;
 
 pub use edit::Edit;
+pub use findings::Diagnosis;
 pub use look::{Look, Memory, SolrSide};
 pub use operation::{LOCK, Operation, QUEUE, Stored};
 pub use report::{EditReport, OperationReport, Report, State};
 pub use steps::{Attempts, Sent};
 pub use undo::{UNDO, Undo};
+pub use work::{PodProgress, Stage, Work};
 
 use crate::plan::{Decision, Next, Plan, Rules};
 
@@ -35,13 +40,17 @@ pub struct Options {
     pub rehearses: bool,
     /// With no edit: until lock and queue are empty.
     pub waits: bool,
+    /// Only what is suspected of replicas and pods needs a second look.
+    pub is_for_replicas: bool,
+    pub reads_surroundings: bool,
 }
 
 pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Option<Sent>>, Report) {
-    let (findings, second_look) = findings::all(look, &options.rules);
+    let diagnosis = Diagnosis::of(look, &options.rules);
+    let (findings, second_look) = diagnosis.findings(options.is_for_replicas);
     let (plan, next) = match &options.edit {
         Some(edit) => steps::decide(look, attempts, options, edit),
-        None if options.waits => (Plan::default(), wait::next(look, &findings, &options.rules)),
+        None if options.waits => (Plan::default(), wait::next(&diagnosis, &findings)),
         None => (Plan::default(), Next::Done),
     };
     let second_look = match &next {
@@ -55,6 +64,6 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
             *edit == Edit::Nudge && look.stored() == sent.after && findings.iter().any(|it| it.is_problem());
         EditReport { changes: sent.changes.clone(), outcome, problem_remains: is_undone || is_ignored }
     });
-    let report = Report::new(look, &findings, edit);
+    let report = Report::new(&diagnosis, &findings, edit);
     (Decision { findings, plan, next, second_look }, report)
 }

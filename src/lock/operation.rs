@@ -13,6 +13,8 @@ use crate::plan::words;
 
 pub const LOCK: &str = "solr.apache.org/clusterOpsLock";
 pub const QUEUE: &str = "solr.apache.org/clusterOpsRetryQueue";
+/// How the metadata of a balance from `replica balance` begins.
+pub const ASKED_BY_SOLRCTL: &str = "solrctl-";
 
 /// Both annotations as they are stored.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,6 +112,12 @@ impl Operation {
         })
     }
 
+    /// As the operator writes one, with no start yet.
+    pub fn new(name: &str, metadata: &str) -> Operation {
+        let text = serde_json::json!({"operation": name, "metadata": metadata}).to_string();
+        Operation { text, name: name.to_owned(), metadata: metadata.to_owned(), started: None }
+    }
+
     /// As the operator takes it from the queue: with a new start, so that it does not time out at once.
     pub fn restarted(&self, now: Timestamp) -> Result<Operation, String> {
         let time = serde_json::value::to_raw_value(&words::time(now)).map_err(|error| error.to_string())?;
@@ -156,6 +164,11 @@ impl Operation {
         metadata.get("requiresReplicaMigration") == Some(&true.into())
     }
 
+    /// It is the balance that the operator starts as soon as the last new pod is there.
+    pub fn follows_new_pods(&self) -> bool {
+        self.kind() == Kind::BalanceReplicas && matches!(self.metadata.as_str(), "ScaleUp" | "RollingUpdateComplete")
+    }
+
     /// After this, the operator queues it at its next pass unless a request is in flight.
     pub fn timeout(&self) -> SignedDuration {
         SignedDuration::from_mins(if matches!(self.kind(), Kind::RollingUpdate | Kind::PvcExpansion) { 10 } else { 1 })
@@ -177,6 +190,9 @@ impl Operation {
             (Kind::BalanceReplicas, "RollingUpdateComplete") => "spreading replicas after a rolling update".to_owned(),
             (Kind::BalanceReplicas, "UndoFailedScaleDown") => {
                 "spreading replicas after an abandoned scale-down".to_owned()
+            }
+            (Kind::BalanceReplicas, reason) if reason.starts_with(ASKED_BY_SOLRCTL) => {
+                "spreading replicas, as asked with solrctl".to_owned()
             }
             (Kind::BalanceReplicas, reason) => format!("spreading replicas, for \"{reason}\""),
         }

@@ -4,9 +4,10 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Look, Operation};
+use super::{Diagnosis, Operation, Work};
 use crate::facts::{Operator, Record};
-use crate::plan::{Change, Code, Finding};
+use crate::plan::{Change, Code, Finding, Severity};
+use crate::replica::Tally;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -26,6 +27,10 @@ pub struct Report {
     /// Those of the lock and the queue, and any other that Solr holds.
     pub requests: Vec<RequestReport>,
     pub pods: PodsReport,
+    /// How far the operation has got that is held, queued or wanted.
+    pub work: Option<Work>,
+    /// `None`: they were not examined.
+    pub replicas: Option<Tally>,
     pub operator: Operator,
     /// What this command changed.
     pub edit: Option<EditReport>,
@@ -89,7 +94,8 @@ pub struct EditReport {
 }
 
 impl Report {
-    pub fn new(look: &Look, findings: &[Finding], edit: Option<EditReport>) -> Report {
+    pub fn new(diagnosis: &Diagnosis<'_>, findings: &[Finding], edit: Option<EditReport>) -> Report {
+        let look = diagnosis.look;
         let (stored, held, queued) = (look.stored(), look.held(), look.queued());
         let operation = |operation: &Operation| OperationReport {
             operation: operation.name.clone(),
@@ -112,7 +118,7 @@ impl Report {
             name: pod.metadata.name.clone(),
             conditions: pod.closed_gates().map(|gate| gate.describe()).collect(),
         });
-        let (state, verdict) = overall(look, findings);
+        let (state, verdict) = overall(diagnosis, findings);
         Report {
             namespace: look.cloud.metadata.namespace.clone(),
             name: look.cloud.metadata.name.clone(),
@@ -131,29 +137,37 @@ impl Report {
                 outdated: look.pods.iter().filter(|pod| look.is_outdated(pod)).count(),
                 out_of_service: closed.filter(|pod| !pod.conditions.is_empty()).collect(),
             },
+            work: diagnosis.work.clone(),
+            replicas: diagnosis.health.as_ref().map(Tally::of),
             operator: look.operator.clone(),
             edit,
         }
     }
 }
 
-fn overall(look: &Look, findings: &[Finding]) -> (State, String) {
+fn overall(Diagnosis { look, work, .. }: &Diagnosis<'_>, findings: &[Finding]) -> (State, String) {
+    use Code::*;
     let problems: Vec<&Finding> = findings.iter().filter(|finding| finding.is_problem()).collect();
     let is_blind = |finding: &&Finding| finding.is_blind();
-    let is_mild = |finding: &&Finding| {
-        is_blind(finding) || matches!(finding.code, Code::StaleOperationRecord | Code::QueueStaleOperation)
+    let stops_nothing = |finding: &&Finding| match finding.code {
+        _ if finding.blocks => false,
+        StaleOperationRecord | QueueStaleOperation | ReplicaLost | ReplicaDown | ShardNoLeader | ShardNoLiveCopy
+        | PodNotStarting | PodLeftBehind | NodeNameChanged => true,
+        _ => is_blind(finding),
     };
-    let stored = look.stored();
-    let (state, word) = if !problems.iter().all(is_mild) {
-        (State::Stuck, "stuck")
+    let movement = work.as_ref().and_then(|work| work.movement.clone());
+    let (state, word, detail) = if !problems.iter().all(stops_nothing) {
+        (State::Stuck, "stuck", None)
     } else if problems.iter().any(is_blind) {
-        (State::Unknown, "unknown")
-    } else if !problems.is_empty() {
-        (State::AtRisk, "at risk")
-    } else if stored.lock.is_some() || !look.queued().is_empty() {
-        (State::Working, "working")
+        (State::Unknown, "unknown", None)
+    } else if let Some(worst) = problems.iter().map(|finding| finding.severity).max() {
+        (State::AtRisk, if worst == Severity::Critical { "degraded" } else { "at risk" }, None)
+    } else if look.stored().lock.is_none() && look.queued().is_empty() {
+        (State::Free, "free", None)
+    } else if movement.is_some() {
+        (State::Working, "working", movement)
     } else {
-        (State::Free, "free")
+        (State::Working, "waiting", Some("nothing is seen to move yet".to_owned()))
     };
-    (state, crate::plan::verdict(word, None, findings))
+    (state, crate::plan::verdict(word, detail, findings))
 }

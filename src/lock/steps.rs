@@ -71,6 +71,9 @@ fn before_edit(look: &Look, options: &Options, edit: &Edit) -> Result<Decided, F
         return Ok((Plan::left_alone(format!("it has the annotation {}", Meta::REPAIR)), Next::Done));
     }
     guards::unchanged(look, options, edit)?;
+    if *edit == Edit::Balance {
+        guards::can_balance(look)?;
+    }
     let (before, after) = (look.stored(), edit.apply(&look.set.metadata, &look.cloud.title(), look.ended)?);
     if before == after && *edit != Edit::Nudge {
         return tidy_only(look, options, edit);
@@ -82,7 +85,9 @@ fn before_edit(look: &Look, options: &Options, edit: &Edit) -> Result<Decided, F
         // A live operator is briefly between removing one request's record and sending the next.
         let operator_may_send =
             look.operator.may_act() && before.lock.is_some() && !ids.is_empty() && look.in_flight(&ids).is_empty();
-        if let Some(until) = unsteady_until(look, options.rules.pause(operator_may_send)) {
+        // A balance takes nothing away, so it needs no second look.
+        let until = unsteady_until(look, options.rules.pause(operator_may_send)).filter(|_| *edit != Edit::Balance);
+        if let Some(until) = until {
             return Ok((Plan::default(), Next::Confirm(until)));
         }
     }
@@ -112,13 +117,10 @@ fn before_edit(look: &Look, options: &Options, edit: &Edit) -> Result<Decided, F
         _ = value.clone().map_or(stored.remove(key), |value| stored.insert(key.to_owned(), value));
     }
     let effect = if *edit == Edit::Nudge { Effect::Nudge } else { Effect::EditLock };
-    let mut actions = vec![Action { effect, summary: summary.clone() }];
+    let mut actions = vec![Action::new(effect, &summary)];
     let tidying = Tidying::of(&edited, options, edit, before.lock != after.lock).actions();
     if !tidying.is_empty() {
-        actions.push(Action {
-            effect: Effect::Wait,
-            summary: "see that the operator does not take the lock again for the same work".to_owned(),
-        });
+        actions.push(Action::new(Effect::Wait, "see that the operator does not take the lock again for the same work"));
     }
     actions.extend(tidying);
     let write = Write::Patch {
@@ -236,7 +238,7 @@ impl<'a> Tidying<'a> {
             (Effect::RemoveRecord, Tidying::PURGE, words::list(&self.records)),
         ];
         let needed = both.into_iter().filter(|(_, _, subjects)| !subjects.is_empty());
-        needed.map(|(effect, summary, subjects)| Action { effect, summary: format!("{summary} {subjects}") }).collect()
+        needed.map(|(effect, summary, subjects)| Action::new(effect, format!("{summary} {subjects}"))).collect()
     }
 
     fn next(&self, look: &Look) -> Next<Option<Sent>> {

@@ -4,8 +4,8 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::findings::Diagnosis;
 use super::operation::Kind;
-use super::{NUDGED, Operation};
-use crate::facts::{Event, Pod};
+use super::{NUDGED, Operation, PodProgress, Stage};
+use crate::facts::{Behaviour, Event};
 use crate::plan::{Code, Finding, words};
 
 impl Diagnosis<'_> {
@@ -64,25 +64,27 @@ impl Diagnosis<'_> {
             );
             return Some(self.advise_on_failure(finding.evidence(failures), held));
         }
-        if !look.in_flight(&look.ids_of(held)).is_empty() {
+        if self.is_moving() || !look.in_flight(&look.ids_of(held)).is_empty() {
             return None;
         }
         let paused = self
             .recent_event("ClusterOperationRetry", held)
             .filter(|event| event.message.contains(name) && held.kind() != Kind::RollingUpdate);
         let is_cycling = look.memory.restarted || paused.is_some();
-        let is_late = self.is_overdue(held) || is_cycling;
-        if let Some(finding) = self.pods_unready(held, is_late) {
-            return Some(finding);
-        }
-        if !is_late {
+        // With nothing to wait for, the operator takes its next step within seconds.
+        let should_move = match held.kind() {
+            Kind::RollingUpdate => self.health.is_some(),
+            Kind::PvcExpansion => false,
+            _ => look.solr.is_ok(),
+        };
+        let is_overdue = self.is_overdue(held);
+        if !(is_overdue || is_cycling || (should_move && look.operator.may_act())) {
             return None;
         }
+        let stands = if is_overdue { "is past its timeout" } else { "does not move" };
         Some(if !look.spec_asks_for(held) {
-            let finding = Finding::new(
-                Code::LockStalled,
-                format!("{name} is past its timeout, and the spec no longer asks for it."),
-            );
+            let finding =
+                Finding::new(Code::LockStalled, format!("{name} {stands}, and the spec no longer asks for it."));
             clear(finding, "Remove the lock. A nudge would let the operation go on.")
         } else if held.kind() == Kind::PvcExpansion {
             Finding::new(Code::PvcExpansionStuck, format!("The volumes have not grown to {}.", held.metadata))
@@ -103,9 +105,15 @@ impl Diagnosis<'_> {
         } else if is_cycling {
             let finding = Finding::new(Code::LockCycling, format!("{name} times out, is queued, and is taken again."));
             let finding = self.hidden_causes(finding.evidence(paused.map(Event::quote)), Some(held));
-            finding.advise("Find the cause in the operator's log, or take the request out of the spec. Removing the lock achieves nothing.")
+            match held.kind() {
+                Kind::BalanceReplicas => clear(finding, "No spec asks for a balance, so it can be given up."),
+                _ => finding.advise(
+                    "Find the cause in the operator's log, or take the request out of the spec. Removing the lock \
+                     achieves nothing.",
+                ),
+            }
         } else if look.operator.may_act() {
-            self.stalled(&format!("{name} is past its timeout, and Solr has no request running for it."), Some(held))
+            self.stalled(&format!("{name} {stands}, and Solr has no request running for it."), Some(held))
         } else {
             return None;
         })
@@ -129,36 +137,24 @@ impl Diagnosis<'_> {
         }
     }
 
-    fn pods_unready(&self, held: &Operation, is_late: bool) -> Option<Finding> {
-        let look = self.look;
-        let unready: Vec<&Pod> =
-            look.pods.iter().filter(|pod| !pod.is_ready() && pod.closed_gates().next().is_none()).collect();
-        let missing = (look.set.replicas() as usize).saturating_sub(look.pods.len());
-        let blocks_update = held.kind() != Kind::RollingUpdate && look.wants_rolling_update();
-        let needs_pods = matches!(held.kind(), Kind::RollingUpdate | Kind::ScalingUp | Kind::BalanceReplicas);
-        let is_hopeless = blocks_update && unready.iter().any(|pod| look.is_outdated(pod));
-        if !needs_pods || (unready.is_empty() && missing == 0) || !(is_late || is_hopeless) {
-            return None;
+    /// The spec asks for work, and there is neither a lock nor a queue.
+    pub fn work_not_started(&self) -> Option<Finding> {
+        let (look, size, wanted) = (self.look, self.roster.size, self.look.cloud.replicas());
+        let is_its_turn = look.is_idle() && look.operator.may_act() && Behaviour::of(look.operator.version).has_lock;
+        // No scaling starts until the StatefulSet has the pods that it is to have now.
+        let has_its_pods = self.roster.missing().next().is_none() && self.roster.members.len() == size as usize;
+        let work = match look.unbegun() {
+            _ if !is_its_turn || !has_its_pods || look.set.metadata.uid.is_empty() => return None,
+            Some(update) if update.kind() == Kind::RollingUpdate => "a rolling update".to_owned(),
+            Some(growth) if growth.kind() == Kind::PvcExpansion => "larger volumes".to_owned(),
+            _ if wanted != size => format!("{} in place of {size}", words::count(wanted as usize, "pod")),
+            _ => return None,
+        };
+        let mut finding = self.stalled(&format!("The spec asks for {work}, and the operator has not begun."), None);
+        if finding.code == Code::LockStalled {
+            finding.code = Code::WorkNotStarted;
         }
-        let evidence = unready.iter().map(|pod| format!("{} is not ready: {}", pod.metadata.name, pod.trouble()));
-        let evidence =
-            evidence.chain((missing > 0).then(|| format!("{missing} of {} pods do not exist", look.set.replicas())));
-        let waits = format!("{} waits for pods that do not come up", held.label());
-        Some(if blocks_update {
-            Finding::new(
-                Code::LockPodsUnready,
-                format!("{waits}, and its lock blocks the rolling update that would give them the new template."),
-            )
-            .evidence(evidence)
-            .advise("Put it in the queue, so that the rolling update goes first.")
-            .run(self.command(&["requeue"], None))
-        } else {
-            Finding::new(Code::LockPodsUnready, format!("{waits}."))
-                .evidence(evidence)
-                .possibly("a bad pod template, no room in the cluster, or replicas that do not recover")
-                .advise("Mend the pods or the SolrCloud's spec, then make the operator look again.")
-                .run(self.command(&["nudge"], None))
-        })
+        Some(finding.evidence(look.events.iter().flatten().max_by_key(|event| event.last_timestamp).map(Event::quote)))
     }
 
     pub fn stalled(&self, summary: &str, held: Option<&Operation>) -> Finding {
@@ -180,7 +176,8 @@ impl Diagnosis<'_> {
                 .possibly("the operator hangs on a call to Solr (operator-inactive)")
                 .advise("Look in the operator's log. Editing the lock does not help."),
             None => {
-                let finding = Finding::new(Code::LockStalled, summary);
+                let held_pods = self.work.iter().flat_map(|work| &work.pods).filter(|pod| pod.stage == Stage::Held);
+                let finding = Finding::new(Code::LockStalled, summary).evidence(held_pods.map(PodProgress::describe));
                 self.hidden_causes(finding.possibly("the operator has set no timer, and waits for an event"), held)
                     .advise("Make the operator look again.")
                     .run(self.command(&["nudge"], None))

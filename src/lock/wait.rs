@@ -1,10 +1,12 @@
 //! `lock wait`: until lock and queue are empty, or never will be.
 
-use super::{Look, Sent};
-use crate::plan::{Finding, Next, Progress, Rules};
+use jiff::Timestamp;
 
-pub fn next(look: &Look, findings: &[Finding], rules: &Rules) -> Next<Option<Sent>> {
-    if findings.iter().any(|finding| finding.code.is_dead_end()) {
+use super::{Diagnosis, Sent};
+use crate::plan::{Finding, Next, Progress, words};
+
+pub fn next(Diagnosis { look, rules, work, .. }: &Diagnosis<'_>, findings: &[Finding]) -> Next<Option<Sent>> {
+    if findings.iter().any(|finding| finding.blocks || finding.code.is_dead_end()) {
         return Next::Done;
     }
     if look.is_idle() {
@@ -13,7 +15,11 @@ pub fn next(look: &Look, findings: &[Finding], rules: &Rules) -> Next<Option<Sen
         let until = look.memory.state.as_ref().and_then(|state| state.unconfirmed_until(look.began, pause));
         return until.map_or(Next::Done, Next::Confirm);
     }
-    let waiting_for = look.held().map_or("the retry queue".to_owned(), |held| held.describe());
+    // Times, not ages: a log gets a line whenever this text changes.
+    let since = |what: &str, time: Option<Timestamp>| time.map(|time| format!(", {what} since {}", words::time(time)));
+    let clock = work.iter().flat_map(|work| [since("wanted", work.wanted_since), since("still", work.still_since)]);
+    let work = look.held().map_or("the retry queue".to_owned(), |held| held.describe());
+    let waiting_for = [work].into_iter().chain(clock.flatten()).collect();
     let done = look.pods.iter().filter(|pod| pod.is_ready() && !look.is_outdated(pod)).count();
     Next::Wait(Progress { done, total: look.set.replicas() as usize, unit: " pods", waiting_for })
 }

@@ -11,9 +11,9 @@ use tokio::time::Instant;
 use super::choose::cloud_named;
 use super::operator::Sightings;
 use super::{Observer, RECENT, Survey};
-use crate::facts::{Pod, SolrCloud, StatefulSet, resources};
+use crate::facts::{Object, Pod, SolrCloud, StatefulSet, resources};
 use crate::k8s::Query;
-use crate::lock::{self, Attempts, Look, Memory, Options, SolrSide, Stored};
+use crate::lock::{self, Attempts, Look, Options, SolrSide, Stored};
 use crate::plan::{Exit, Failure};
 
 struct Fleet {
@@ -25,7 +25,45 @@ struct Fleet {
     unreadable: Vec<Failure>,
 }
 
+/// A later look reads what the first one did.
+#[derive(Clone, Copy)]
+enum Prior<'a> {
+    None { reads_surroundings: bool },
+    Look(&'a Look),
+}
+
 impl Observer {
+    /// One look at each cloud that has a pod which `is_chosen` picks. Each of `names` must be a Solr pod.
+    pub async fn survey_pods(
+        &self,
+        names: &[String],
+        is_chosen: &dyn Fn(&Pod) -> bool,
+    ) -> Result<Survey<Look>, Failure> {
+        let fleet = self.fleet().await?;
+        let known: Vec<&str> = fleet.pods.iter().map(|pod| pod.metadata.name.as_str()).collect();
+        self.scope.check_names("Solr pod", &known, names, &format!("context {}", self.kube.context))?;
+        let pods = || fleet.pods.iter().filter(|pod| is_chosen(pod));
+        let chosen: Vec<&Rc<SolrCloud>> = fleet.clouds.iter().filter(|it| pods().any(|pod| it.has_pod(pod))).collect();
+        self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.metadata.name.as_str())))?;
+        let prior = Prior::None { reads_surroundings: true };
+        let looks = try_join_all(chosen.into_iter().map(|cloud| self.look_in(&fleet, cloud, prior))).await?;
+        let is_seen =
+            |pod: &&Pod| looks.iter().flat_map(|look| &look.pods).any(|it| it.metadata.uid == pod.metadata.uid);
+        let unreadable = pods().filter(|pod| !is_seen(pod)).map(|Pod { metadata, .. }| {
+            let message =
+                format!("pod {}/{} belongs to no SolrCloud that could be read", metadata.namespace, metadata.name);
+            Failure::error(message, "see its cloud with status")
+        });
+        Ok(Survey { unreadable: unreadable.collect(), looks, earlier: Vec::new() })
+    }
+
+    /// A misspelt node has no Solr pods either.
+    pub async fn check_node(&self, name: &str) -> Result<(), Failure> {
+        let missing =
+            || Failure::error(format!("context {} has no node {name}", self.kube.context), "see kubectl get nodes");
+        self.kube.get::<Object>(resources::NODES, None, name).await?.map(drop).ok_or_else(missing)
+    }
+
     /// The named clouds, or all in scope, each looked at as often as it takes to be sure.
     pub async fn survey_locks(
         &self,
@@ -38,7 +76,11 @@ impl Observer {
         let chosen =
             self.choose(resources::clouds, &fleet.clouds, |cloud| &cloud.metadata, &names, &fleet.unreadable).await?;
         self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.metadata.name.as_str())))?;
-        let looks = try_join_all(chosen.into_iter().map(|cloud| self.look_in(&fleet, cloud, None))).await?;
+        let looks =
+            try_join_all(chosen.into_iter().map(|cloud| {
+                self.look_in(&fleet, cloud, Prior::None { reads_surroundings: options.reads_surroundings })
+            }))
+            .await?;
         let unreadable = if names.is_empty() { fleet.unreadable.clone() } else { Vec::new() };
         drop(fleet);
 
@@ -52,7 +94,7 @@ impl Observer {
                 .iter()
                 .find(|it| it.metadata.uid == earlier.cloud.metadata.uid)
             {
-                Some(cloud) => self.look_in(&fleet, cloud, Some(earlier)).await.map(Some),
+                Some(cloud) => self.look_in(&fleet, cloud, Prior::Look(earlier)).await.map(Some),
                 None => Ok(None),
             };
             try_join_all(suspects.iter().map(one)).await
@@ -71,7 +113,7 @@ impl Observer {
         );
         let gone = || Failure::deleted_meanwhile(&old.title());
         let (cloud, set) = (Rc::new(cloud?.ok_or_else(gone)?), set?.unwrap_or_default());
-        self.look_at_lock(began, cloud, set, &pods?.whole()?, &sightings, Some(earlier)).await
+        self.look_at_lock(began, cloud, set, &pods?.whole()?, &sightings, Prior::Look(earlier)).await
     }
 
     async fn fleet(&self) -> Result<Fleet, Failure> {
@@ -95,10 +137,10 @@ impl Observer {
         })
     }
 
-    async fn look_in(&self, fleet: &Fleet, cloud: &Rc<SolrCloud>, earlier: Option<&Look>) -> Result<Look, Failure> {
+    async fn look_in(&self, fleet: &Fleet, cloud: &Rc<SolrCloud>, prior: Prior<'_>) -> Result<Look, Failure> {
         let set =
             fleet.sets.get(&(cloud.metadata.namespace.clone(), cloud.statefulset_name())).cloned().unwrap_or_default();
-        self.look_at_lock(fleet.began, cloud.clone(), set, &fleet.pods, &fleet.sightings, earlier).await
+        self.look_at_lock(fleet.began, cloud.clone(), set, &fleet.pods, &fleet.sightings, prior).await
     }
 
     async fn look_at_lock(
@@ -108,16 +150,20 @@ impl Observer {
         set: StatefulSet,
         pods: &[Pod],
         sightings: &Sightings,
-        earlier: Option<&Look>,
+        prior: Prior<'_>,
     ) -> Result<Look, Failure> {
         let _turn = self.cache.turns.0.acquire().await;
+        let (earlier, reads_surroundings) = match prior {
+            Prior::None { reads_surroundings } => (None, reads_surroundings),
+            Prior::Look(earlier) => (Some(earlier), earlier.surroundings.is_some()),
+        };
         let is_own = |pod: &&Pod| {
             cloud.has_pod(pod) && pod.metadata.owner_references.iter().all(|owner| owner.uid == set.metadata.uid)
         };
         let pods: Vec<Pod> = pods.iter().filter(is_own).cloned().collect();
         let operator = self.operator(sightings, &cloud.metadata.namespace, Some(&cloud)).await;
-        let (solr, events, memory) = (Ok(SolrSide::default()), Ok(Vec::new()), Memory::default());
-        let mut look = Look { began, ended: began, cloud, set, pods, operator, solr, events, memory };
+        let replicas_changed = cloud.metadata.replicas_set_by();
+        let mut look = Look { replicas_changed, ..Look::new(began, cloud, set, pods, operator) };
 
         let solr = async {
             let reached = self.solr(&look.cloud).await?;
@@ -126,14 +172,26 @@ impl Observer {
             Ok(SolrSide { records, foreign: reached.foreign.clone() })
         };
         let events = async {
-            match look.stored() == Stored::default() {
+            match look.stored() == Stored::default() && look.unbegun().is_none() {
                 true => Ok(Vec::new()),
                 false => self.warnings(&look.cloud.metadata).await,
             }
         };
-        (look.solr, look.events) = futures::join!(solr, events);
+        let topology;
+        (look.solr, look.events, topology, look.template_changed, look.pod_warnings) = futures::join!(
+            solr,
+            events,
+            self.topology(&look, reads_surroundings || look.wants_rolling_update()),
+            self.template_changed(&look),
+            self.pod_warnings(&look)
+        );
+        look.topology = Some(topology);
         if let Err(refusal @ Failure { exit: Exit::Refused, .. }) = look.solr {
             return Err(refusal);
+        }
+        look.restore_points = self.restore_points(&look).await;
+        if reads_surroundings {
+            look.surroundings = Some(self.surroundings_of(&look, earlier).await);
         }
         look.ended = self.clock.now();
         Ok(look.following(earlier))

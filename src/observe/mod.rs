@@ -8,6 +8,8 @@ mod operator;
 mod reach;
 mod restores;
 mod snapshot;
+mod surroundings;
+mod topology;
 
 pub use choose::Pick;
 pub use reach::{Access, Reached};

@@ -106,7 +106,10 @@ impl Observer {
         let route = |way: Way, names: Vec<String>| Route { way, tls: tls.clone(), names };
         let tunnel = |pod: &Pod| {
             let (namespace, name) = (cloud.metadata.namespace.clone(), &pod.metadata.name);
-            route(Way::Tunnel { namespace, pod: name.clone(), port: cloud.pod_port() }, cloud.host_names(name))
+            route(
+                Way::Tunnel { namespace, pod: name.clone(), port: pod.solr_port().unwrap_or(cloud.pod_port()) },
+                cloud.host_names(name),
+            )
         };
         let mut routes: Vec<Route> = pods.iter().map(tunnel).collect();
         if self.access.in_cluster {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::choose::cloud_named;
 use super::{Pick, Scope, Survey};
 use crate::backup::{self, Depth};
-use crate::facts::{Collection, Meta, Record, Scratch};
+use crate::facts::{Collection, Meta, Pod, Record, Scratch};
 use crate::lock;
 use crate::plan::Failure;
 use crate::restore::{self, Aim, Ground};
@@ -82,7 +82,7 @@ impl Snapshot {
     /// Whether any part of the cluster could not be seen.
     pub fn is_partial(&self) -> bool {
         !self.errors.is_empty()
-            || self.clouds.iter().any(|look| look.solr.is_err())
+            || self.clouds.iter().any(|look| look.solr.is_err() || matches!(look.topology, Some(Err(_))))
             || self.backups.iter().any(|look| look.solr.is_err())
     }
 
@@ -117,6 +117,20 @@ impl Snapshot {
         let clouds: Vec<_> = looks.iter().map(|look| look.cloud.clone()).collect();
         let names: Vec<String> = names.iter().map(|name| cloud_named(name, &clouds)).collect();
         self.named(looks, scope, "SolrCloud", &names, |look| &look.cloud.metadata)
+    }
+
+    pub fn survey_pods(
+        &self,
+        scope: &Scope,
+        names: &[String],
+        is_chosen: &dyn Fn(&Pod) -> bool,
+    ) -> Result<Survey<lock::Look>, Failure> {
+        let mut survey = self.survey_locks(scope, &[])?;
+        let known: Vec<&str> =
+            survey.looks.iter().flat_map(|look| &look.pods).map(|it| it.metadata.name.as_str()).collect();
+        scope.check_names("Solr pod", &known, names, SOURCE)?;
+        survey.looks.retain(|look| look.pods.iter().any(is_chosen));
+        Ok(survey)
     }
 
     /// Nobody knew then which restore would be asked for, so no request of one is held.

@@ -47,6 +47,7 @@ codes! {
     SolrUnreachable "solr-unreachable" Critical,
     WrongSolr "wrong-solr" Critical,
     OperatorInactive "operator-inactive" Warning,
+    OperatorCrashLoop "operator-crash-loop" Critical,
     DuplicateAsyncId "duplicate-async-id" Critical,
     RequestLost "request-lost" Critical,
     LeftoverRecord "leftover-record" Warning,
@@ -91,6 +92,22 @@ codes! {
     PodLeftUnready "pod-left-unready" Critical,
     StaleOperationRecord "stale-operation-record" Warning,
     ReconcileBlocked "reconcile-blocked" Critical,
+    WorkNotStarted "work-not-started" Critical,
+    MoveImpossible "move-impossible" Critical,
+    NodeNameChanged "node-name-changed" Critical,
+    PodNotStarting "pod-not-starting" Critical,
+    PodLeftBehind "pod-left-behind" Warning,
+    ShardNoLiveCopy "shard-no-live-copy" Critical,
+    ShardNoLeader "shard-no-leader" Critical,
+    ReplicaLost "replica-lost" Warning,
+    ReplicaDown "replica-down" Warning,
+    ReplicaRecovering "replica-recovering" Info,
+    ShardOnOnePod "shard-on-one-pod" Info,
+    PodWithoutReplicas "pod-without-replicas" Info,
+    ReplicasNotExamined "replicas-not-examined" Info,
+    ShardWouldBeDown "shard-would-be-down" Critical,
+    DataWouldBeLost "data-would-be-lost" Critical,
+    WorkWouldBreak "work-would-break" Warning,
 }
 
 impl Code {
@@ -137,6 +154,10 @@ pub struct Finding {
     /// Causes that reading alone cannot tell apart.
     pub possible_causes: Vec<String>,
     pub remedy: Remedy,
+    /// It is why the cloud's operation stands still, and waiting will not help.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schemars(default)]
+    pub blocks: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize, JsonSchema)]
@@ -157,6 +178,7 @@ impl Finding {
             evidence: Vec::new(),
             possible_causes: Vec::new(),
             remedy: Remedy::default(),
+            blocks: false,
         }
     }
 
@@ -174,6 +196,12 @@ impl Finding {
         finding.evidence([failure.message.clone()]).advise(words::sentence(&failure.hint))
     }
 
+    pub fn replicas_unseen(failure: &Failure) -> Finding {
+        let finding =
+            Finding::new(Code::ReplicasNotExamined, "Replicas were not examined.").severity(Severity::Critical);
+        finding.evidence([failure.message.clone()]).advise(words::sentence(&failure.hint))
+    }
+
     pub fn wrong_solr(evidence: &str, rules: &Rules) -> Finding {
         Finding::new(
             Code::WrongSolr,
@@ -186,6 +214,15 @@ impl Finding {
 
     pub fn severity(self, severity: Severity) -> Finding {
         Finding { severity, ..self }
+    }
+
+    /// A fault that stops an operation is critical, whatever it would be by itself.
+    pub fn blocking(self, blocks: bool) -> Finding {
+        Finding { blocks, severity: if blocks { Severity::Critical } else { self.severity }, ..self }
+    }
+
+    pub fn since(self, since: Option<jiff::Timestamp>) -> Finding {
+        Finding { since, ..self }
     }
 
     pub fn evidence(mut self, evidence: impl IntoIterator<Item = String>) -> Finding {
@@ -221,7 +258,10 @@ impl Finding {
     pub fn exit(&self) -> Exit {
         match (self.code, self.severity) {
             (_, Severity::Info) => Exit::Fine,
-            (Code::SolrUnreachable | Code::RepositoryUnreadable | Code::RestoreUnchecked, _) => Exit::Error,
+            (
+                Code::SolrUnreachable | Code::RepositoryUnreadable | Code::RestoreUnchecked | Code::ReplicasNotExamined,
+                _,
+            ) => Exit::Error,
             _ => Exit::ProblemRemains,
         }
     }

@@ -9,7 +9,9 @@ pub mod words;
 pub use exit::{Exit, Failure};
 pub use finding::{Code, Finding, Severity};
 pub use rules::{Check, Rules};
-pub use step::{Answer, BackupRequest, Batch, ObjectRef, Part, Resource, RestoreRequest, Step, Write};
+pub use step::{
+    Answer, BackupRequest, Batch, NewReplica, ObjectRef, OldReplica, Part, Resource, RestoreRequest, Step, Write,
+};
 
 use jiff::Timestamp;
 use schemars::JsonSchema;
@@ -68,6 +70,18 @@ pub struct Plan {
 pub struct Action {
     pub effect: Effect,
     pub summary: String,
+    /// All that it may touch, however many the summary names. Empty if that is only the plan's own object.
+    pub subjects: Vec<String>,
+}
+
+impl Action {
+    pub fn new(effect: Effect, summary: impl Into<String>) -> Action {
+        Action { effect, summary: summary.into(), subjects: Vec::new() }
+    }
+
+    pub fn on<T: AsRef<str>>(self, subjects: impl IntoIterator<Item = T>) -> Action {
+        Action { subjects: subjects.into_iter().map(|subject| subject.as_ref().to_owned()).collect(), ..self }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -90,6 +104,8 @@ pub enum Effect {
     Nudge,
     Restore,
     DeleteScratch,
+    AddReplica,
+    DeleteReplica,
 }
 
 /// A backup that the plan starts, or makes the operator start.

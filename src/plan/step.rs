@@ -65,6 +65,34 @@ pub struct RestoreRequest {
     pub is_trial: bool,
 }
 
+/// The parameters of Solr's ADDREPLICA.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NewReplica {
+    pub collection: String,
+    pub shard: String,
+    /// The replica that it replaces.
+    pub lost: String,
+    pub core: String,
+    pub kind: &'static str,
+    pub node: String,
+    pub async_id: String,
+}
+
+/// The parameters of Solr's DELETEREPLICA.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct OldReplica {
+    pub collection: String,
+    pub shard: String,
+    pub name: String,
+    /// The same, or the one that it failed to replace.
+    pub lost: String,
+    pub async_id: String,
+    /// How many of the shard's replicas were active when this was decided.
+    pub active: usize,
+    /// Solr tests the stored state, which for a dead node's replica can still be `active`.
+    pub only_if_down: bool,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Write {
     /// The client adds the object's resourceVersion, so no patch can be unconditional.
@@ -84,6 +112,9 @@ pub enum Write {
     /// A collection, if it is still provably a trial's.
     DeleteScratch(String),
     DeleteConfigset(String),
+    /// These two only if the shard still has a live leader, and the lost replica is still down.
+    AddReplica(NewReplica),
+    DeleteReplica(OldReplica),
 }
 
 #[derive(Clone, Debug)]

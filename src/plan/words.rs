@@ -34,6 +34,11 @@ pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// The form of a verb that agrees with this many subjects.
+pub fn agree(number: usize, one: &'static str, several: &'static str) -> &'static str {
+    if number == 1 { one } else { several }
+}
+
 /// One unit, rounded down, as kubectl shows an age.
 pub fn span(duration: SignedDuration) -> String {
     match duration.as_secs().max(0) {

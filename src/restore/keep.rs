@@ -186,7 +186,7 @@ fn name_is_taken(look: &Look, ground: &Ground, into: &str) -> Option<Failure> {
 fn plan(look: &Look, ground: &Ground, point: Option<&Point>, attempts: &Attempts, options: &Options) -> Plan {
     let Options { collection, into, .. } = options;
     let mut plan = Plan::default();
-    let mut add = |effect: Effect, summary: String| plan.actions.push(Action { effect, summary });
+    let mut add = |effect: Effect, summary: String| plan.actions.push(Action::new(effect, summary));
     let is_begun = attempts.is_begun();
     if attempts.result.is_none() {
         if !is_begun && ground.record.is_finished() {
@@ -209,7 +209,7 @@ fn plan(look: &Look, ground: &Ground, point: Option<&Point>, attempts: &Attempts
         }));
     }
     if attempts.result.is_none() || ground.record.is_finished() {
-        plan.actions.push(Action { effect: Effect::RemoveRecord, summary: "remove Solr's record of it".to_owned() });
+        plan.actions.push(Action::new(Effect::RemoveRecord, "remove Solr's record of it"));
     }
     plan
 }

@@ -139,14 +139,14 @@ mod tests {
     use serde_json::{from_value, json};
 
     use super::{Ending::*, *};
-    use crate::facts::Shard;
+    use crate::facts::ShardIndex;
 
     fn ending(files: u64, size: Option<u64>, restored_bytes: &[u64]) -> Ending {
         let point =
             json!({"id": 0, "startTime": "2026-01-01T00:00:00Z", "indexFiles": files, "sizeBytes": size, "shards": 2});
         let shard = |bytes: &u64| {
             let segments = u64::from(*bytes > 0);
-            Shard { name: "s".into(), is_blank: *bytes == 0, documents: segments, segments, bytes: *bytes }
+            ShardIndex { name: "s".into(), is_blank: *bytes == 0, documents: segments, segments, bytes: *bytes }
         };
         let contents = Contents { documents: 1, shards: restored_bytes.iter().map(shard).collect() };
         flaw(&contents, Some(&from_value(point).unwrap())).map_or(Restored, |(ending, _)| ending)

@@ -228,7 +228,7 @@ impl Trial<'_> {
     fn plan(&self) -> Plan {
         let Trial { attempts, remains, untried, .. } = self;
         let mut plan = Plan::default();
-        let mut add = |effect: Effect, summary: String| plan.actions.push(Action { effect, summary });
+        let mut add = |effect: Effect, summary: String| plan.actions.push(Action::new(effect, summary));
         if !remains.is_empty() && attempts.current.is_none() {
             let record = remains.has_record.then_some("Solr's record");
             let configsets = remains.configsets.iter().map(String::as_str).filter(|_| remains.collections.is_empty());

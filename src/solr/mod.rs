@@ -2,20 +2,24 @@
 
 mod credentials;
 mod http;
+mod replicas;
 pub mod reply;
 mod restore;
 mod route;
 mod tls;
+mod topology;
 
 pub use credentials::Credentials;
 pub use http::{HttpDialer, MAX_CONNECTIONS};
 pub use route::{Dialer, Route, SolrUrl, Way};
 pub use tls::{Tls, TlsMaterial};
+pub use topology::parse_topology;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 use serde_json::Value;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout};
@@ -176,13 +180,23 @@ impl Solr {
     }
 
     async fn ask_at<T>(&self, path: &str, action: &str, parse: impl Fn(&Value) -> Option<T>) -> Result<T, Failure> {
+        self.ask_for(path, action, |reply| reply::body(reply).map(|json| parse(&json))).await
+    }
+
+    /// `parse` gives `None` for a success that lacks what was asked for.
+    async fn ask_for<T>(
+        &self,
+        path: &str,
+        action: &str,
+        parse: impl Fn(&Reply) -> Result<Option<T>, Refusal>,
+    ) -> Result<T, Failure> {
         let mut untried = self.routes.len();
-        let (reply, json) = loop {
+        let (reply, parsed) = loop {
             let taken = self.current.get();
             let reply = self.read(path).await?;
             untried = untried.saturating_sub(1);
-            match reply::body(&reply).map_err(|refusal| self.explain(action, refusal)) {
-                Ok(json) => break (reply, json),
+            match parse(&reply).map_err(|refusal| self.explain(action, refusal)) {
+                Ok(parsed) => break (reply, parsed),
                 // A pod that is starting, stopping or cut off from ZooKeeper answers, but another may serve.
                 Err(failure)
                     if failure.passing
@@ -195,7 +209,7 @@ impl Solr {
                 Err(failure) => return Err(failure),
             }
         };
-        parse(&json).ok_or_else(|| {
+        parsed.ok_or_else(|| {
             let gist = "JSON without the expected fields".to_owned();
             self.explain(action, Refusal::Foreign { status: reply.status, gist })
         })
@@ -302,6 +316,12 @@ fn place(backup: &BackupRequest) -> Vec<(&str, &str)> {
     let mut params = vec![("name", backup.name.as_str()), ("location", &backup.location)];
     params.extend(backup.repository.as_deref().map(|repository| ("repository", repository)));
     params
+}
+
+/// The name of a collection or a core, as one segment of a path.
+fn in_path(name: &str) -> PercentEncode<'_> {
+    const NOT_IN_A_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
+    utf8_percent_encode(name, NOT_IN_A_NAME)
 }
 
 fn collections_api(action: &str, params: &[(&str, &str)]) -> String {

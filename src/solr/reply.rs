@@ -1,9 +1,11 @@
 //! Reads Solr's replies. Types change between versions and keys repeat, so only the needed fields are looked at.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde_json::Value;
 
-use crate::facts::{Collection, Listing, Origin, Point, Record, Shard};
+use crate::facts::{Collection, CoreState, Listing, Origin, Point, Record, ShardIndex};
 use crate::seams::Reply;
 
 const MAX_MESSAGE_CHARS: usize = 600;
@@ -146,14 +148,14 @@ pub fn collection(json: &Value, name: &str) -> Option<Collection> {
 }
 
 /// From COLSTATUS. The inner `None`: a shard is not active, or has no leader that describes its index.
-pub fn shards(json: &Value, name: &str) -> Option<Option<Vec<Shard>>> {
+pub fn shards(json: &Value, name: &str) -> Option<Option<Vec<ShardIndex>>> {
     let shard = |(name, shard): (&String, &Value)| {
         let index =
             shard.pointer("/leader/segInfos").filter(|_| shard.get("state").is_some_and(|it| it == "active"))?;
         let sum = |field: &str| {
             members(index, "segments").try_fold(0_u64, |sum, segment| sum.checked_add(segment.get(field)?.as_u64()?))
         };
-        Some(Shard {
+        Some(ShardIndex {
             name: name.clone(),
             is_blank: index.pointer("/info/segmentsFileName")? == "segments_1" && sum("size")? == 0,
             documents: sum("size")?.saturating_sub(sum("delCount")?),
@@ -161,14 +163,33 @@ pub fn shards(json: &Value, name: &str) -> Option<Option<Vec<Shard>>> {
             bytes: sum("sizeInBytes")?,
         })
     };
-    let shards: Option<Vec<Shard>> = json.get(name)?.get("shards")?.as_object()?.iter().map(shard).collect();
+    let shards: Option<Vec<ShardIndex>> = json.get(name)?.get("shards")?.as_object()?.iter().map(shard).collect();
     Some(shards.filter(|shards| !shards.is_empty()))
+}
+
+/// From COLSTATUS, for each shard that has a leader.
+pub fn index_sizes(json: &Value, name: &str) -> Option<BTreeMap<String, u64>> {
+    let size = |(name, shard): (&String, &Value)| {
+        let sizes =
+            members(shard.pointer("/leader/segInfos")?, "segments").filter_map(|it| it.get("sizeInBytes")?.as_u64());
+        Some((name.clone(), sizes.fold(0, u64::saturating_add)))
+    };
+    Some(json.get(name)?.get("shards")?.as_object()?.iter().filter_map(size).collect())
 }
 
 /// As CLUSTERSTATUS and DELETE say it.
 pub fn is_no_such_collection(message: &str) -> bool {
     (message.contains("Collection: ") && message.ends_with(" not found"))
         || message.contains("Could not find collection")
+}
+
+/// From the error that a request to a core got.
+pub fn core_state(message: &str) -> Option<CoreState> {
+    if message.contains("is not available due to init failure") {
+        Some(CoreState::Failed)
+    } else {
+        message.contains("SolrCore is loading").then_some(CoreState::Loading)
+    }
 }
 
 pub fn is_duplicate(message: &str) -> bool {

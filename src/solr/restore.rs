@@ -1,14 +1,10 @@
 //! The calls that a restore needs: the reads around it, RESTORE itself, and the removal of a trial's scratch.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-
 use super::reply::{self, Refusal};
-use super::{Solr, collections_api, place, query};
+use super::{Solr, collections_api, in_path, place, query};
 use crate::apply::Consent;
 use crate::facts::{Collection, Contents, Origin, Scratch};
 use crate::plan::{Answer, Failure, RestoreRequest};
-
-const NOT_IN_A_NAME: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_').remove(b'.');
 
 impl Solr {
     pub async fn aliases(&self) -> Result<Vec<String>, Failure> {
@@ -32,7 +28,7 @@ impl Solr {
     }
 
     pub async fn documents(&self, collection: &str) -> Result<u64, Failure> {
-        let select = format!("/{}/select", utf8_percent_encode(collection, NOT_IN_A_NAME));
+        let select = format!("/{}/select", in_path(collection));
         let path = query(&select, &[("q", "*:*"), ("defType", "lucene"), ("rows", "0")]);
         self.ask_at(&path, &format!("a query of {collection}"), reply::documents).await
     }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Page;
 use crate::plan::{Exit, Failure, Finding, Plan, SCHEMA_VERSION, words};
 use crate::restore::{Restoration, Verification};
-use crate::{backup, lock};
+use crate::{backup, lock, replica};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -61,6 +61,10 @@ pub struct Document {
     verifications: Option<Vec<Item<Verification>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     restores: Option<Vec<Item<Restoration>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replicas: Option<Vec<Item<replica::Report>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pod_checks: Option<Vec<Item<replica::PodCheck>>>,
     /// The command's own, and each object's once.
     errors: Vec<Failure>,
 }
@@ -115,6 +119,14 @@ impl Output {
 
     pub fn with_restores(self, items: Vec<Item<Restoration>>) -> Output {
         self.with_items(items, |document| &mut document.restores)
+    }
+
+    pub fn with_replicas(self, items: Vec<Item<replica::Report>>) -> Output {
+        self.with_items(items, |document| &mut document.replicas)
+    }
+
+    pub fn with_pod_checks(self, items: Vec<Item<replica::PodCheck>>) -> Output {
+        self.with_items(items, |document| &mut document.pod_checks)
     }
 
     fn with_items<R>(self, items: Vec<Item<R>>, field: fn(&mut Document) -> &mut Option<Vec<Item<R>>>) -> Output {

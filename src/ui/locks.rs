@@ -1,10 +1,11 @@
 //! The pages of the `lock` commands.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{Item, Page, Tone};
-use crate::lock::{OperationReport, Report, State};
-use crate::plan::words;
+use crate::lock::{OperationReport, PodProgress, Report, State};
+use crate::plan::{Finding, words};
+use crate::replica::Tally;
 
 pub fn headline(page: &mut Page, report: &Report) {
     let tone = match report.state {
@@ -21,7 +22,7 @@ fn operation(operation: &OperationReport, since: &str) -> String {
     format!("{}{}: {}", operation.operation, age.unwrap_or_default(), operation.meaning)
 }
 
-fn fields(page: &mut Page, report: &Report) {
+fn fields(page: &mut Page, report: &Report, now: Timestamp) {
     let raw = |text: &Option<String>, none: &str| {
         text.as_ref().map_or(none.to_owned(), |text| format!("as stored: '{text}'"))
     };
@@ -29,6 +30,9 @@ fn fields(page: &mut Page, report: &Report) {
         "Lock",
         &report.lock.as_ref().map_or_else(|| raw(&report.raw_lock, "free"), |held| operation(held, "taken")),
     );
+    let clock =
+        report.work.as_ref().and_then(|work| Some(format!("{}, {}", work.operation, work.describe_clock(now)?)));
+    page.fields("Work", clock);
     let queue = report
         .queue
         .iter()
@@ -43,19 +47,26 @@ fn fields(page: &mut Page, report: &Report) {
         format!("{} of {} ready, {} outdated; the spec asks for {}", pods.ready, pods.set, pods.outdated, pods.wanted);
     let closed =
         pods.out_of_service.iter().map(|pod| format!("{} is out of service: {}", pod.name, pod.conditions.join(", ")));
-    page.fields("Pods", [counts].into_iter().chain(closed));
+    let progress = report.work.iter().flat_map(|work| &work.pods).map(PodProgress::describe);
+    page.fields("Pods", [counts].into_iter().chain(progress).chain(closed));
+    page.field("Replicas", &report.replicas.as_ref().map_or("not examined".to_owned(), Tally::describe));
     page.field("Operator", &report.operator.describe());
     page.field("Fingerprint", &report.fingerprint);
 }
 
-pub fn show(items: &[Item<Report>]) -> Page {
+pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
     let mut page = Page::default();
     let (calm, busy): (Vec<&Item<Report>>, Vec<_>) =
         items.iter().partition(|item| items.len() > 1 && item.report.state == State::Free);
     for Item { report, findings, .. } in busy {
         headline(&mut page, report);
-        fields(&mut page, report);
-        findings.iter().for_each(|finding| page.finding_with_remedy(finding));
+        let (causes, others): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(|finding| finding.blocks);
+        for cause in causes {
+            page.finding_with_remedy(cause);
+            page.gap();
+        }
+        fields(&mut page, report, now);
+        others.into_iter().for_each(|finding| page.finding_with_remedy(finding));
     }
     page.gap();
     for Item { report, .. } in calm {
@@ -64,7 +75,7 @@ pub fn show(items: &[Item<Report>]) -> Page {
     page
 }
 
-pub fn edited(items: &[Item<Report>], dry_run: bool) -> Page {
+pub fn edited(items: &[Item<Report>], dry_run: bool, now: Timestamp) -> Page {
     let mut page = Page::default();
     for Item { report, findings, plan, applied, error } in items {
         if let Some(edit) = &report.edit {
@@ -77,7 +88,7 @@ pub fn edited(items: &[Item<Report>], dry_run: bool) -> Page {
             continue;
         }
         headline(&mut page, report);
-        fields(&mut page, report);
+        fields(&mut page, report, now);
         if dry_run && !plan.is_empty() {
             findings.iter().for_each(|finding| page.finding(finding, true));
             page.plan(plan);

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
+
 use super::Page;
 use super::status::Fleet;
-use crate::plan::{Code, words};
+use crate::lock::Work;
+use crate::plan::{Code, Finding, words};
 
 type Labels<'a> = Vec<(&'static str, &'a str)>;
 
@@ -13,7 +16,10 @@ pub fn page(fleet: &Fleet<'_>) -> Page {
     let mut checked: BTreeMap<Labels, i64> = BTreeMap::new();
     for object in fleet.objects() {
         let cloud = vec![("namespace", object.namespace), ("cloud", object.cloud)];
-        let is_blind = object.findings.iter().any(|it| matches!(it.code, Code::SolrUnreachable | Code::WrongSolr));
+        let is_blind = object.findings.iter().any(|it: &Finding| match it.code {
+            Code::SolrUnreachable | Code::WrongSolr | Code::CloudMissing => true,
+            code => code == Code::ReplicasNotExamined && it.is_problem(),
+        });
         *checked.entry(cloud.clone()).or_insert(1) &= i64::from(!is_blind);
         for finding in object.findings {
             let own = [
@@ -41,6 +47,17 @@ pub fn page(fleet: &Fleet<'_>) -> Page {
         Some(([cloud, vec![("operation", &held.operation)]].concat(), held.age_seconds?))
     });
     let queues = clouds().map(|(cloud, report)| (cloud, report.queue.len() as i64));
+    let clock = |since: fn(&Work) -> Option<Timestamp>| {
+        clouds().filter_map(move |(cloud, report)| {
+            let work = report.work.as_ref()?;
+            let seconds = since(work).map_or(0, |since| fleet.now.duration_since(since).as_secs().max(0));
+            Some(([cloud, vec![("operation", &work.operation)]].concat(), seconds))
+        })
+    };
+    let replicas = clouds().flat_map(|(cloud, report)| {
+        let counts = report.replicas.iter().flat_map(|tally| &tally.0);
+        counts.map(move |(condition, count)| ([&cloud[..], &[("condition", condition.name())]].concat(), *count as i64))
+    });
     Page::verbatim(
         [
             gauge("findings", "Findings by object and code.", findings),
@@ -51,6 +68,17 @@ pub fn page(fleet: &Fleet<'_>) -> Page {
                 backups,
             ),
             gauge("lock_age_seconds", "Time since the held lock was last taken.", locks),
+            gauge(
+                "operation_wanted_seconds",
+                "Time since the current operation was asked for.",
+                clock(|it| it.wanted_since),
+            ),
+            gauge(
+                "operation_still_seconds",
+                "Time since anything of it moved; 0 while it moves.",
+                clock(|it| it.still_since),
+            ),
+            gauge("replicas", "Replicas by condition.", replicas),
             gauge("queued_operations", "Operations in the retry queue.", queues),
             gauge("check_timestamp_seconds", "When this check ended.", [(Vec::new(), fleet.now.as_second())]),
         ]

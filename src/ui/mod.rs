@@ -5,6 +5,7 @@ mod document;
 pub mod locks;
 pub mod metrics;
 mod page;
+pub mod replicas;
 pub mod restores;
 pub mod status;
 mod terminal;

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 
 use super::{Item, Page, Tone};
 use crate::plan::{Code, Finding, Plan, Severity, words};
+use crate::replica::Tally;
 use crate::{backup, lock};
 
 pub struct Fleet<'a> {
@@ -32,6 +33,11 @@ impl Object<'_> {
         format!("{} {}/{}", self.kind, self.namespace, self.name)
     }
 
+    /// Whatever became of the operator meanwhile.
+    fn is_mended(&self) -> bool {
+        self.findings.iter().all(|it| !it.is_problem() || it.code == Code::OperatorInactive)
+    }
+
     fn has_problem(&self) -> bool {
         self.findings.iter().any(Finding::is_problem)
     }
@@ -50,7 +56,19 @@ impl<'a> Fleet<'a> {
     }
 
     fn checked(&self) -> String {
-        format!("{} and {}", words::count(self.clouds.len(), "cloud"), words::count(self.backups.len(), "backup"))
+        let tallies: Vec<&Tally> = self.clouds.iter().filter_map(|item| item.report.replicas.as_ref()).collect();
+        let examined = words::count(tallies.iter().map(|tally| tally.total()).sum(), "replica");
+        let replicas = match (tallies.len(), self.clouds.len() - tallies.len()) {
+            (0, 0) => String::new(),
+            (0, _) => " (replicas not examined)".to_owned(),
+            (_, 0) => format!(" ({examined})"),
+            (_, unseen) => format!(" ({examined}; those of {unseen} not examined)"),
+        };
+        format!(
+            "{}{replicas} and {}",
+            words::count(self.clouds.len(), "cloud"),
+            words::count(self.backups.len(), "backup")
+        )
     }
 
     pub fn status(&self) -> Page {
@@ -66,12 +84,12 @@ impl<'a> Fleet<'a> {
 
     /// One unreachable Solr or absent operator is told once, not for each object that it affects.
     fn findings(&self, page: &mut Page, objects: impl Iterator<Item = Object<'a>>) {
-        type Sameness<'a> = (Reverse<Severity>, Timestamp, Code, &'a str, &'a [String], Option<&'a str>);
+        type Sameness<'a> = (Reverse<(Severity, bool)>, Timestamp, Code, &'a str, &'a [String], Option<&'a str>);
         let mut groups: BTreeMap<Sameness, (&Finding, Vec<String>)> = BTreeMap::new();
         for object in objects {
             for it in object.findings {
                 let key = (
-                    Reverse(it.severity),
+                    Reverse((it.severity, it.blocks)),
                     it.since.unwrap_or(Timestamp::MIN),
                     it.code,
                     &*it.summary,
@@ -107,10 +125,9 @@ impl<'a> Fleet<'a> {
         }
         let (mended, verb) = match dry_run {
             true => (self.objects().filter(is_planned).count(), "to repair"),
-            false => (
-                self.objects().filter(|object| !object.applied.is_empty() && !object.has_problem()).count(),
-                "repaired",
-            ),
+            false => {
+                (self.objects().filter(|object| !object.applied.is_empty() && object.is_mended()).count(), "repaired")
+            }
         };
         match (mended, remaining().count()) {
             (0, 0) => page.line(Tone::Good, &format!("Nothing to repair in {}.", self.checked())),

@@ -9,6 +9,7 @@ mod fleet;
 mod lock_edits;
 mod lock_findings;
 mod reconcile;
+mod replicas;
 mod restore;
 mod s3;
 mod security;

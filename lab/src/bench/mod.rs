@@ -14,7 +14,7 @@ use futures::{FutureExt, StreamExt, TryStreamExt, stream};
 use serde_json::{Value, json};
 
 use crate::real::proxy::{Fault, Proxy};
-use crate::real::{Lab, Rig, Running};
+use crate::real::{Lab, Rig};
 use crate::site::{COLLECTIONS, Site, list};
 use floor::Floor;
 
@@ -73,8 +73,47 @@ pub async fn run(lab: &Lab, binary: &Path) -> Result<()> {
     let rig = Rig::new(servers, &servers.solr, binary, "bench", "nightly").await?;
     rig.use_kubeconfig(&servers.kubeconfig(&servers.api_url(), "bench", &servers.token))?;
     rig.node.listen(&Site::pod_name(0), 8983, servers.solr.port);
+    many_replicas(&rig).await?;
     one_backup(&rig).await?;
     fleet(&rig).await
+}
+
+/// Two cores cannot run 4,000 Solr cores, so the proxy gives this cluster state. One lost replica makes it look often.
+async fn many_replicas(rig: &Rig) -> Result<()> {
+    let node = |ordinal: usize| format!("{}:8983_solr", Site::host(&rig.namespace, ordinal as u32));
+    let collection = |number: usize| {
+        let replica = |ordinal: usize| {
+            let replica = json!({
+                "core": format!("c{number}_shard1_replica_n{ordinal}"), "type": "NRT", "force_set_state": "false",
+                "node_name": node(if number + ordinal == 0 { 9 } else { 0 }), "base_url": format!("http://{}", node(0)),
+                "state": "active", "leader": (ordinal == 1).to_string(),
+            });
+            (format!("core_node{ordinal}"), replica)
+        };
+        let shard = json!({"range": "80000000-7fffffff", "state": "active", "replicas": (0..4).map(replica).collect::<Value>()});
+        (
+            format!("c{number}"),
+            json!({"nrtReplicas": 4, "router": {"name": "compositeId"}, "shards": {"shard1": shard}}),
+        )
+    };
+    let cluster = json!({"collections": (0..1000).map(collection).collect::<Value>(), "live_nodes": [node(0)]});
+    let state = format!("{:#}", json!({"responseHeader": {"status": 0}, "cluster": cluster}));
+    rig.solr_proxy.inject(Proxy::ALWAYS, |seen| seen.is("CLUSTERSTATUS"), Fault::Answer(200, Vec::new(), state));
+    rig.node.listen(&Site::pod_name(0), 8983, rig.solr_proxy.port);
+    ensure!(solrctl(rig, &["status"], 3).await?.contains("(4000 replicas)"), "the replicas were not examined");
+    rig.requests();
+    let peak = peak_megabytes(rig, &["status"]).await?;
+    let seen = rig.requests();
+    let count = |part: &str| seen.iter().filter(|it| it.path.contains(part)).count();
+    println!("\nstatus: 1,000 collections of 4 replicas, one of them lost");
+    println!(
+        "  {} CLUSTERSTATUS in {} looks; peak memory {peak} MB",
+        count("CLUSTERSTATUS"),
+        count("balance-replicas-ScaleUp")
+    );
+    rig.solr_proxy.heal();
+    rig.node.listen(&Site::pod_name(0), 8983, rig.solr.port);
+    Ok(())
 }
 
 async fn one_backup(rig: &Rig) -> Result<()> {
@@ -196,7 +235,7 @@ async fn fleet(rig: &Rig) -> Result<()> {
         variant("parallel curl, direct", || shell::scan(rig, port, "in_parallel", "--all-namespaces", 0)),
     ];
     let small = row("status -A: 50 clouds, 1,000 backups of 5 collections", 3, nothing, &variants).await?;
-    println!("  peak memory {} MB", peak_megabytes(rig).await?);
+    println!("  peak memory {} MB", peak_megabytes(rig, &["status", "-A"]).await?);
     let traced = rig.solrctl(&["status", "-A", "-vv"]).await.stderr;
     println!(
         "  {} Kubernetes requests, besides the tunnels",
@@ -208,7 +247,11 @@ async fn fleet(rig: &Rig) -> Result<()> {
     let large =
         row("status -A: ten times the size", 1, nothing, &[variant("solrctl, by port-forward", || status(500))])
             .await?;
-    println!("  {:.1}x the time; peak memory {} MB", large.div_duration_f64(small), peak_megabytes(rig).await?);
+    println!(
+        "  {:.1}x the time; peak memory {} MB",
+        large.div_duration_f64(small),
+        peak_megabytes(rig, &["status", "-A"]).await?
+    );
     Ok(())
 }
 
@@ -235,9 +278,9 @@ async fn hanging(rig: &Rig) -> Result<()> {
     use_port(8983).await
 }
 
-/// Of one `status -A`, as Linux accounts it.
-async fn peak_megabytes(rig: &Rig) -> Result<u64> {
-    let running = Running::start(rig.command(&["status", "-A"]));
+/// Of one run, as Linux accounts it.
+async fn peak_megabytes(rig: &Rig, args: &[&str]) -> Result<u64> {
+    let running = rig.spawn(args);
     let path = format!("/proc/{}/status", running.0.id().context("it has ended")?);
     let mut peak = 0;
     let watch = async {

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
+use super::replicas::{Replica, node_name};
 use super::solr::{Params, Point, Solr, error, success};
 
 pub const BYTES_PER_DOCUMENT: usize = 4096;
@@ -16,11 +17,18 @@ pub struct Collection {
     /// A restore made it, with these properties for its replica.
     pub restored_with: Option<Params>,
     pub is_under_construction: bool,
+    pub replicas: Vec<Replica>,
+    /// Deleted ones too.
+    pub replicas_ever: usize,
+    /// What it was created with, such as `nrtReplicas`.
+    pub declared: Params,
 }
 
 impl Collection {
-    pub fn new(documents: usize) -> Collection {
-        Collection { documents, configset: "_default".to_owned(), ..Collection::default() }
+    /// With one replica, on the first pod.
+    pub fn new(name: &str, documents: usize) -> Collection {
+        let replicas = vec![Replica { leader: true, ..Replica::new(name, 2, 0, "NRT") }];
+        Collection { documents, configset: "_default".to_owned(), replicas, replicas_ever: 2, ..Collection::default() }
     }
 }
 
@@ -40,7 +48,13 @@ impl Solr {
             properties.retain(|name, _| name.starts_with("property."));
             self.configsets.insert(configset.clone());
             let (restored_with, is_under_construction) = (Some(properties), true);
-            let collection = Collection { documents: 0, configset, created: now, restored_with, is_under_construction };
+            let collection = Collection {
+                configset,
+                created: now,
+                restored_with,
+                is_under_construction,
+                ..Collection::new(&restore.into, 0)
+            };
             self.collections.insert(restore.into.clone(), collection);
         }
     }
@@ -62,21 +76,34 @@ impl Solr {
         }
     }
 
+    /// With no name, all of them.
     pub(super) fn describe(&self, action: &str, name: &str) -> (u16, Value) {
-        let Some(Collection { documents, configset, restored_with, is_under_construction, .. }) =
-            self.collections.get(name)
-        else {
+        if !name.is_empty() && !self.collections.contains_key(name) {
             return error(400, format!("Collection: {name} not found"));
+        }
+        let describe = |(name, it): (&String, &Collection)| {
+            let segment =
+                json!({"size": it.documents, "delCount": 0, "sizeInBytes": it.documents * BYTES_PER_DOCUMENT});
+            let index = match it.documents {
+                0 => json!({"info": {"segmentsFileName": "segments_1"}, "segments": {}}),
+                _ => json!({"info": {"segmentsFileName": "segments_2"}, "segments": {"_0": segment}}),
+            };
+            let state = if it.is_under_construction { "construction" } else { "active" };
+            let replicas = self.describe_replicas(name, it.restored_with.as_ref());
+            let mut collection = json!(it.declared);
+            collection["configName"] = json!(it.configset);
+            collection["shards"] =
+                json!({"shard1": {"state": state, "leader": {"segInfos": index}, "replicas": replicas}});
+            (name.clone(), collection)
         };
-        let segment = json!({"size": documents, "delCount": 0, "sizeInBytes": documents * BYTES_PER_DOCUMENT});
-        let index = match documents {
-            0 => json!({"info": {"segmentsFileName": "segments_1"}, "segments": {}}),
-            _ => json!({"info": {"segmentsFileName": "segments_2"}, "segments": {"_0": segment}}),
-        };
-        let state = if *is_under_construction { "construction" } else { "active" };
-        let shard = json!({"state": state, "leader": {"segInfos": index}, "replicas": {"core_node2": restored_with}});
-        let collections = json!({name: {"configName": configset, "shards": {"shard1": shard}}});
-        success(if action == "COLSTATUS" { collections } else { json!({"cluster": {"collections": collections}}) })
+        let collections: Value =
+            self.collections.iter().filter(|(it, _)| name.is_empty() || *it == name).map(describe).collect();
+        let live: Vec<String> = self.pods.iter().copied().filter(|it| self.is_live(*it)).map(node_name).collect();
+        success(if action == "COLSTATUS" {
+            collections
+        } else {
+            json!({"cluster": {"collections": collections, "live_nodes": live}})
+        })
     }
 
     pub(super) fn delete(&mut self, name: &str) -> (u16, Value) {

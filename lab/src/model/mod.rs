@@ -3,6 +3,7 @@
 
 pub mod collections;
 pub mod kube;
+pub mod replicas;
 pub mod solr;
 
 use std::cell::{Cell, RefCell};
@@ -23,7 +24,7 @@ use tokio::sync::Notify;
 use tokio::time::Instant;
 
 use crate::real::Finished;
-use crate::scenario::Scenario;
+use crate::scenario::{Disks, Scenario};
 use crate::site::{Backstage, COLLECTIONS, DOCUMENTS, Site};
 
 /// Not on a whole second, as a real run never is.
@@ -54,7 +55,9 @@ pub fn split_query(path: &str) -> (&str, solr::Params) {
 impl Model {
     pub fn new() -> Rc<Model> {
         let solr = solr::Solr {
-            collections: COLLECTIONS.map(|name| (name.to_owned(), collections::Collection::new(DOCUMENTS))).into(),
+            collections: COLLECTIONS
+                .map(|name| (name.to_owned(), collections::Collection::new(name, DOCUMENTS)))
+                .into(),
             backup_takes: SignedDuration::from_millis(1100),
             move_takes: SignedDuration::from_secs(20),
             ..solr::Solr::default()
@@ -98,6 +101,8 @@ impl Model {
     pub fn kube_call(&self, request: &KubeRequest) -> (u16, Value) {
         let answer = self.kube.borrow_mut().handle(request, &kube::Target::of(&request.path), self.now());
         if request.method != http::Method::GET {
+            let ordinal = |pod: &Value| pod["metadata"]["name"].as_str()?.rsplit('-').next()?.parse().ok();
+            self.solr.borrow_mut().pods = self.kube.borrow().all("pods").filter_map(ordinal).collect();
             self.changed.notify_waiters();
         }
         answer
@@ -222,6 +227,16 @@ impl Backstage for Model {
 
     async fn claim(&self, async_id: &str) -> Result<()> {
         self.solr.borrow_mut().claims.insert(async_id.to_owned());
+        Ok(())
+    }
+}
+
+#[async_trait(?Send)]
+impl Disks for Model {
+    async fn lose_disk(&self, ordinal: u32) -> Result<()> {
+        let mut solr = self.solr.borrow_mut();
+        solr.on_node(ordinal).for_each(|replica| replica.has_core = false);
+        solr.revive(ordinal, self.now());
         Ok(())
     }
 }

@@ -6,6 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
 
 use super::collections::{BYTES_PER_DOCUMENT, Collection, Restore};
+use super::replicas::node_name;
 use crate::site::REPOSITORY;
 
 pub type Params = BTreeMap<String, String>;
@@ -27,6 +28,8 @@ pub enum Work {
     Backup { collection: String, place: String, max_points: Option<usize> },
     Restore(Restore),
     Move,
+    AddReplica(Params),
+    DeleteReplica(Params),
 }
 
 #[derive(Clone, Debug)]
@@ -60,6 +63,10 @@ pub struct Solr {
     pub move_takes: SignedDuration,
     pub moves_fail: bool,
     pub down_until: Timestamp,
+    /// The ordinals of the pods that exist, and of those whose Solr has died.
+    pub pods: BTreeSet<u32>,
+    pub dead: BTreeSet<u32>,
+    pub copies_fail: bool,
 }
 
 pub fn place(location: &str, name: &str) -> String {
@@ -109,9 +116,12 @@ impl Solr {
                 Work::Restore(restore) => Some(self.end_restore(restore)),
                 Work::Move if self.moves_fail => Some(Err("No eligible nodes to place the replicas on".to_owned())),
                 Work::Move => Some(Ok(())),
+                Work::AddReplica(params) => Some(self.add_replica(params, request.end)),
+                Work::DeleteReplica(params) => Some(self.delete_replica(params)),
             };
         }
         self.requests = requests;
+        self.settle(now);
     }
 
     /// Whatever was in flight is failed when Solr is back, or run again from the start.
@@ -130,7 +140,17 @@ impl Solr {
         if let Some(collection) = path.strip_suffix("/select") {
             return self.select(collection.trim_start_matches('/'));
         }
+        if let Some(core) = path.strip_suffix("/admin/ping") {
+            return self.ping(core.trim_start_matches('/'));
+        }
         match param("action").as_str() {
+            "" if path == "/admin/metrics" => self.metrics(),
+            "OVERSEERSTATUS" => success(json!({"leader": node_name(0)})),
+            "ADDREPLICA" if !params.contains_key("async") => self
+                .add_replica(params, Timestamp::UNIX_EPOCH)
+                .map_or_else(|why| error(400, why), |()| success(json!({}))),
+            "ADDREPLICA" => self.submit(&param("async"), Work::AddReplica(params.clone()), now),
+            "DELETEREPLICA" => self.submit(&param("async"), Work::DeleteReplica(params.clone()), now),
             "LIST" if path == "/admin/configs" => success(json!({"configSets": self.configsets})),
             "DELETE" if path == "/admin/configs" => self.delete_configset(&param("name")),
             "LIST" => success(json!({"collections": self.collections.keys().collect::<Vec<_>>()})),
@@ -139,7 +159,11 @@ impl Solr {
                 error(400, "collection already exists".to_owned())
             }
             "CREATE" => {
-                self.collections.insert(param("name"), Collection { created: now, ..Collection::new(0) });
+                let mut collection = Collection { created: now, ..Collection::new(&param("name"), 0) };
+                collection.declared =
+                    params.clone().into_iter().filter(|(name, _)| name.ends_with("Replicas")).collect();
+                collection.replicas.retain(|_| param("createNodeSet") != "EMPTY");
+                self.collections.insert(param("name"), collection);
                 success(json!({}))
             }
             "CREATEALIAS" => {

@@ -1,6 +1,7 @@
 //! The real servers on loopback, and what stands between them and solrctl.
 
 pub mod certs;
+mod cloud;
 mod conda;
 mod crds;
 mod http;
@@ -13,6 +14,7 @@ pub mod s3;
 pub mod solr;
 mod store;
 
+pub use cloud::Cloud;
 pub use conda::find_client;
 pub use process::Scratch;
 pub use rig::{Finished, Rig, Running};

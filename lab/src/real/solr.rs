@@ -45,6 +45,17 @@ pub struct SolrAddress {
     pub security: Security,
     /// With this, its repository is there and not a directory.
     pub bucket: Option<s3::Bucket>,
+    member: Option<Member>,
+}
+
+/// How a node of a cloud of several is known to the others.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Member {
+    pub host: String,
+    pub port: u16,
+    pub hosts_file: PathBuf,
+    /// The port of another node's. `None` for the node that runs it.
+    pub zookeeper: Option<u16>,
 }
 
 pub struct SolrServer {
@@ -64,26 +75,40 @@ impl SolrAddress {
         })
     }
 
+    pub fn zookeeper_port(&self) -> u16 {
+        self.member.as_ref().and_then(|member| member.zookeeper).unwrap_or(self.port + ZOOKEEPER_OFFSET)
+    }
+
     /// `solr zk ...` against its ZooKeeper.
     pub async fn zk(&self, args: &[&str]) -> Result<()> {
         let prefix = conda::solr(&version())?;
         let mut zk = Command::new(prefix.join("libexec/apache-solr/bin/solr"));
-        zk.arg("zk").args(args).args(["-z", &format!("127.0.0.1:{}", self.port + ZOOKEEPER_OFFSET)]);
+        zk.arg("zk").args(args).args(["-z", &format!("127.0.0.1:{}", self.zookeeper_port())]);
         run(zk.env("SOLR_JAVA_HOME", prefix.join("lib/jvm"))).await
     }
 }
 
 impl SolrServer {
     pub async fn start(home: PathBuf, security: Security, bucket: Option<s3::Bucket>) -> Result<SolrServer> {
+        SolrServer::start_as(home, security, bucket, None).await
+    }
+
+    pub async fn start_as(
+        home: PathBuf,
+        security: Security,
+        bucket: Option<s3::Bucket>,
+        member: Option<Member>,
+    ) -> Result<SolrServer> {
+        let joins = member.as_ref().is_some_and(|member| member.zookeeper.is_some());
         let mut port = free_port()?;
         while !is_free(port + ZOOKEEPER_OFFSET) {
             port = free_port()?;
         }
-        let address = SolrAddress { port, home, security, bucket };
+        let address = SolrAddress { port, home, security, bucket, member };
         write_config(&address).await?;
         let mut server = SolrServer { address, daemon: None };
         server.boot().await?;
-        if let Some(password) = &server.address.security.password {
+        if let Some(password) = server.address.security.password.as_ref().filter(|_| !joins) {
             let file = server.address.home.join("uploaded-security.json");
             fs::write(&file, security_json(password))?;
             server.address.zk(&["cp", &format!("file:{}", file.display()), "zk:/security.json"]).await?;
@@ -99,7 +124,8 @@ impl SolrServer {
     }
 
     pub async fn boot(&mut self) -> Result<()> {
-        let SolrAddress { port, home, security, bucket } = &self.address;
+        let SolrAddress { port, home, security, bucket, member } = &self.address;
+        let hosts = member.as_ref().map(|member| format!(" -Djdk.net.hosts.file={}", member.hosts_file.display()));
         let (prefix, path) = (conda::solr(&version())?, |name: &str| home.join(name).display().to_string());
         let mut env = vec![
             ("SOLR_JAVA_HOME", prefix.join("lib/jvm").display().to_string()),
@@ -110,7 +136,7 @@ impl SolrServer {
             ("SOLR_ULIMIT_CHECKS", "false".to_owned()),
             ("SOLR_SECURITY_MANAGER_ENABLED", "false".to_owned()),
             // The first compiler alone starts much sooner on a small machine.
-            ("SOLR_OPTS", "-XX:TieredStopAtLevel=1".to_owned()),
+            ("SOLR_OPTS", format!("-XX:TieredStopAtLevel=1{}", hosts.unwrap_or_default())),
         ];
         if bucket.is_some() {
             // With credentials given, the AWS client asks no metadata service for any.
@@ -132,6 +158,9 @@ impl SolrServer {
         }
         let mut args = ["start", "-f", "--force", "-p", &port.to_string(), "-m", "768m"].map(str::to_owned).to_vec();
         args.extend(version().starts_with("9.").then(|| "-c".to_owned()));
+        args.extend(
+            member.iter().filter_map(|it| it.zookeeper).flat_map(|it| ["-z".to_owned(), format!("127.0.0.1:{it}")]),
+        );
         self.daemon =
             Some(Daemon::start(&prefix.join("libexec/apache-solr/bin/solr"), &args, &env, home.join("console.log"))?);
         self.wait_for(&self.address.upstream()?, 200).await
@@ -161,15 +190,15 @@ async fn write_config(address: &SolrAddress) -> Result<()> {
             s3::BUCKET
         ),
     };
+    let (host, port) = address.member.as_ref().map_or(("localhost", address.port), |it| (&it.host, it.port));
     let solr_xml = format!(
         r#"<solr>
   <solrcloud>
-    <str name="host">localhost</str><int name="hostPort">{}</int>{context}
+    <str name="host">{host}</str><int name="hostPort">{port}</int>{context}
     <int name="zkClientTimeout">15000</int>
   </solrcloud>
   <backup>{repository}</backup>
-</solr>"#,
-        address.port
+</solr>"#
     );
     fs::write(home.join("solr.xml"), solr_xml)?;
     match &address.security.tls {
@@ -211,8 +240,9 @@ fn security_json(password: &str) -> String {
         ["/admin/collections", "/admin/metrics", "/admin/zookeeper/status", "/____v2/cluster/replicas/balance"];
     let named = [("collection-admin-edit", "k8s"), ("read", "k8s"), ("all", "admin")]
         .map(|(name, role)| json!({"name": name, "role": role}));
+    let ping = json!({"role": "k8s", "collection": "*", "path": "/admin/ping"});
     let permissions: Vec<_> =
-        probes.into_iter().chain(operators.map(|path| on_path(Some("k8s"), path))).chain(named).collect();
+        probes.into_iter().chain(operators.map(|path| on_path(Some("k8s"), path))).chain([ping]).chain(named).collect();
     json!({
         "authentication": {
             "class": "solr.BasicAuthPlugin", "blockUnknown": false, "forwardCredentials": false,

@@ -5,6 +5,7 @@
 mod cloud_controller;
 mod play;
 mod referee;
+pub mod replicas;
 mod restores;
 mod story;
 mod wire;

@@ -266,7 +266,7 @@ impl Play<'_> {
         let left = made.chain(&solr.configsets).chain(solr.requests.keys()).find(|it| it.starts_with(Scratch::PREFIX));
         ensure!(left.is_none(), "the last trial left {left:?}");
         let changed =
-            COLLECTIONS.into_iter().find(|name| solr.collections.get(*name) != Some(&Collection::new(DOCUMENTS)));
+            COLLECTIONS.into_iter().find(|name| solr.collections.get(*name) != Some(&Collection::new(name, DOCUMENTS)));
         ensure!(changed.is_none(), "{changed:?} was changed");
         Ok(())
     }

@@ -1,6 +1,8 @@
 //! One namespace with one SolrCloud, and what a scenario or a test does there. It knows only the two wires, so it
 //! works alike on the real servers and on the model.
 
+mod solr;
+
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
@@ -24,7 +26,8 @@ pub const LOCATION: &str = "/var/solr/data/backup-restore/local/backups";
 pub const COLLECTIONS: [&str; 3] = ["books", "films", "maps"];
 pub const DOCUMENTS: usize = 100;
 /// The actions of Solr's that change nothing.
-pub const READS: [&str; 6] = ["LIST", "LISTALIASES", "LISTBACKUP", "REQUESTSTATUS", "CLUSTERSTATUS", "COLSTATUS"];
+pub const READS: [&str; 7] =
+    ["OVERSEERSTATUS", "LIST", "LISTALIASES", "LISTBACKUP", "REQUESTSTATUS", "CLUSTERSTATUS", "COLSTATUS"];
 const PATIENCE: Duration = Duration::from_secs(180);
 
 /// What cannot be done through the two wires.
@@ -82,6 +85,10 @@ pub async fn until<T>(what: &str, probe: impl AsyncFn() -> Result<Option<T>>) ->
 impl Site {
     pub fn pod_name(ordinal: u32) -> String {
         format!("{STATEFULSET}-{ordinal}")
+    }
+
+    pub fn host(namespace: &str, ordinal: u32) -> String {
+        format!("{}.{STATEFULSET}-headless.{namespace}", Site::pod_name(ordinal))
     }
 
     /// Such as `path("pods", "/x/status")`.
@@ -184,7 +191,7 @@ impl Site {
             "labels": {"solr-cloud": CLOUD, "technology": "solr-cloud", "controller-revision-hash": "new"},
             "ownerReferences": [{"apiVersion": "apps/v1", "kind": "StatefulSet", "name": STATEFULSET, "uid": uid}],
         });
-        let gates = GATES.map(|gate| json!({"conditionType": gate}));
+        let gates = [json!({"conditionType": GATES[0]})];
         let spec = json!({"nodeName": self.namespace, "readinessGates": gates, "containers": [{"name": "solrcloud-node", "image": "solr"}]});
         self.post(&self.path("pods", ""), json!({"metadata": metadata, "spec": spec})).await?;
         let conditions =
@@ -195,6 +202,14 @@ impl Site {
         )
         .await
         .map(drop)
+    }
+
+    pub async fn outdate(&self, ordinals: &[u32]) -> Result<()> {
+        for ordinal in ordinals {
+            let labels = json!({"controller-revision-hash": "old"});
+            self.patch(&self.pod_path(*ordinal, ""), json!({"metadata": {"labels": labels}})).await?;
+        }
+        Ok(())
     }
 
     pub async fn set_condition(&self, ordinal: u32, kind: &str, status: bool, reason: &str) -> Result<()> {
@@ -298,130 +313,5 @@ impl Site {
         while clock.now().as_second() == second {
             sleep(Duration::from_millis(50)).await;
         }
-    }
-}
-
-/// Solr.
-impl Site {
-    pub fn id(&self, collection: &str) -> String {
-        format!("{}-{collection}", self.backup)
-    }
-
-    pub async fn solr_get(&self, path: &str, params: &[(&str, &str)]) -> Result<(u16, Value)> {
-        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(params).finish();
-        let reply = self
-            .solr
-            .get(&format!("{path}?{query}"), None)
-            .await
-            .map_err(|silence| anyhow!("Solr: {}", silence.cause))?;
-        Ok((reply.status, serde_json::from_slice(&reply.body).unwrap_or_default()))
-    }
-
-    pub async fn try_action(&self, action: &str, params: &[(&str, &str)]) -> Result<(u16, Value)> {
-        self.solr_get("/admin/collections", &[&[("action", action)], params].concat()).await
-    }
-
-    pub async fn action(&self, action: &str, params: &[(&str, &str)]) -> Result<Value> {
-        let (status, json) = self.try_action(action, params).await?;
-        ensure!(status == 200, "{action}: HTTP {status}: {}", json["error"]["msg"]);
-        Ok(json)
-    }
-
-    pub async fn add_collection(&self, name: &str, documents: usize) -> Result<()> {
-        self.action("CREATE", &[("name", name), ("numShards", "1"), ("collection.configName", "_default")]).await?;
-        self.backstage.add_documents(name, documents).await
-    }
-
-    pub async fn collections(&self) -> Result<Vec<String>> {
-        Ok(serde_json::from_value(self.action("LIST", &[]).await?["collections"].take())?)
-    }
-
-    pub async fn count(&self, collection: &str) -> Result<Option<u64>> {
-        Ok(self.solr_get(&format!("/{collection}/select"), &[("q", "*:*"), ("rows", "0")]).await?.1["response"]["numFound"].as_u64())
-    }
-
-    /// As the operator submits it, and no more.
-    pub async fn submit(&self, collection: &str) -> Result<()> {
-        let id = self.id(collection);
-        let params = [
-            ("collection", collection),
-            ("name", &id),
-            ("async", &id),
-            ("location", LOCATION),
-            ("repository", REPOSITORY),
-        ];
-        self.action("BACKUP", &params).await.map(drop)
-    }
-
-    pub async fn state_of(&self, async_id: &str) -> Result<String> {
-        // Solr fails this for as long as another test's CREATE is in its queue.
-        let ask = async || {
-            Ok(self.try_action("REQUESTSTATUS", &[("requestid", async_id)]).await?.1["status"]["state"].take())
-        };
-        until("a request's state", async || ask().await.map(|state: Value| state.as_str().map(str::to_owned))).await
-    }
-
-    pub async fn state(&self, collection: &str) -> Result<String> {
-        self.state_of(&self.id(collection)).await
-    }
-
-    pub async fn await_state(&self, collection: &str, state: &str) -> Result<()> {
-        until(&format!("{collection} to be {state}"), async || {
-            Ok((self.state(collection).await? == state).then_some(()))
-        })
-        .await
-    }
-
-    /// Submits them all, and waits until each has completed.
-    pub async fn back_up(&self, collections: &[&str]) -> Result<()> {
-        for collection in collections {
-            self.submit(collection).await?;
-        }
-        for collection in collections {
-            self.await_state(collection, "completed").await?;
-        }
-        Ok(())
-    }
-
-    /// Leaves a `failed` record. Later backups fail too, unless [`Site::mend`] is called.
-    pub async fn fail_backup(&self, collection: &str) -> Result<()> {
-        self.backstage.set_failing(LOCATION, &self.id(collection), collection, true).await?;
-        self.submit(collection).await?;
-        self.await_state(collection, "failed").await
-    }
-
-    pub async fn mend(&self, collection: &str) -> Result<()> {
-        self.backstage.set_failing(LOCATION, &self.id(collection), collection, false).await
-    }
-
-    /// Leaves it `running`, which also holds up every other backup of that collection.
-    pub async fn start_held(&self, collection: &str) -> Result<()> {
-        self.backstage.hold(LOCATION, &self.id(collection), collection).await?;
-        self.submit(collection).await?;
-        self.await_state(collection, "running").await
-    }
-
-    pub async fn release(&self, collection: &str) -> Result<()> {
-        self.backstage.release(LOCATION, &self.id(collection), collection).await
-    }
-
-    pub async fn damage(&self, collection: &str) -> Result<()> {
-        self.backstage.delete_index_files(LOCATION, &self.id(collection), collection).await
-    }
-
-    pub async fn purge(&self, collection: &str) -> Result<()> {
-        self.action("DELETESTATUS", &[("requestid", &self.id(collection))]).await.map(drop)
-    }
-
-    pub async fn points_at(&self, location: &str, collection: &str) -> Result<Vec<Value>> {
-        let params = [("name", &*self.id(collection)), ("location", location), ("repository", REPOSITORY)];
-        let (status, reply) = self.try_action("LISTBACKUP", &params).await?;
-        let is_unused = reply["error"]["msg"].as_str().is_some_and(|message| message.ends_with("Number found: 0"));
-        ensure!(status == 200 || is_unused, "LISTBACKUP: {}", reply["error"]["msg"]);
-        Ok(list(&reply["backups"]).to_vec())
-    }
-
-    pub async fn points(&self, collection: &str) -> Result<Vec<Value>> {
-        self.points_at(LOCATION, collection).await
     }
 }

@@ -1,0 +1,98 @@
+//! A cloud of three real Solr nodes, named as the operator names its pods' nodes.
+//!
+//! The pods of a cloud all have one port. So each node's name resolves to a loopback address of its own, from where
+//! that port is relayed to the node's real one.
+
+use std::cell::RefCell;
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use async_trait::async_trait;
+use serde_json::json;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::task::JoinSet;
+
+use super::process::free_port;
+use super::solr::{Member, Security, SolrServer, USER};
+use super::{Rig, Servers, certs};
+use crate::scenario::Disks;
+use crate::site::{Site, list, until};
+
+pub struct Cloud {
+    pub rig: Rig,
+    /// The first has the ZooKeeper, and must stay up.
+    nodes: Vec<RefCell<Option<SolrServer>>>,
+    _relays: JoinSet<()>,
+}
+
+impl Cloud {
+    /// With basic auth, and the operator's user for solrctl.
+    pub async fn start(servers: &Servers, binary: &Path, namespace: &str) -> Result<Cloud> {
+        let (dir, port, password) = (servers.dir.join(certs::random_token()?), free_port()?, certs::random_token()?);
+        let address = |ordinal: u32| format!("127.0.0.{}", ordinal + 2);
+        let own_name = fs::read_to_string("/proc/sys/kernel/hostname")?;
+        let hosts = (0..3).map(|ordinal| format!("{} {}\n", address(ordinal), Site::host(namespace, ordinal)));
+        fs::create_dir_all(&dir)?;
+        fs::write(dir.join("hosts"), format!("{}127.0.0.1 localhost {own_name}", hosts.collect::<String>()))?;
+
+        let security = Security { password: Some(password.clone()), ..Security::default() };
+        let start = async |ordinal: u32, zookeeper: Option<u16>| {
+            let member =
+                Member { host: Site::host(namespace, ordinal), port, hosts_file: dir.join("hosts"), zookeeper };
+            SolrServer::start_as(dir.join(ordinal.to_string()), security.clone(), None, Some(member)).await
+        };
+        let first = start(0, None).await?;
+        let zookeeper = Some(first.address.zookeeper_port());
+        let (second, third) = tokio::try_join!(start(1, zookeeper), start(2, zookeeper))?;
+        let nodes = [first, second, third];
+
+        let (rig, mut relays) =
+            (Rig::new(servers, &nodes[0].address, binary, namespace, "nightly").await?, JoinSet::new());
+        for (ordinal, node) in (0..).zip(&nodes) {
+            relays.spawn(relay(TcpListener::bind((address(ordinal), port)).await?, node.address.port));
+            rig.node.listen(
+                &Site::pod_name(ordinal),
+                port,
+                if ordinal == 0 { rig.solr_port() } else { node.address.port },
+            );
+        }
+        let secret = json!({"metadata": {"name": "auth"}, "stringData": {"username": USER, "password": password}});
+        rig.post(&rig.path("secrets", ""), secret).await?;
+        let security = json!({"authenticationType": "Basic", "basicAuthSecret": "auth"});
+        rig.edit_cloud(json!({"solrAddressability": {"podPort": port}, "solrSecurity": security})).await?;
+        rig.scale(3, 3).await?;
+        Ok(Cloud { rig, nodes: nodes.into_iter().map(|node| RefCell::new(Some(node))).collect(), _relays: relays })
+    }
+}
+
+async fn relay(listener: TcpListener, port: u16) {
+    while let Ok((mut client, _)) = listener.accept().await {
+        tokio::spawn(async move {
+            let mut node = TcpStream::connect(("127.0.0.1", port)).await?;
+            client.set_nodelay(true).and(node.set_nodelay(true))?;
+            tokio::io::copy_bidirectional(&mut client, &mut node).await
+        });
+    }
+}
+
+#[async_trait(?Send)]
+impl Disks for Cloud {
+    async fn lose_disk(&self, ordinal: u32) -> Result<()> {
+        let slot = &self.nodes[ordinal as usize];
+        let (mut node, name) = (slot.take().expect("one loss at a time"), self.rig.node_name(ordinal).await?);
+        node.kill();
+        for entry in fs::read_dir(&node.address.home)?.flatten().filter(|it| it.path().join("core.properties").exists())
+        {
+            fs::remove_dir_all(entry.path())?;
+        }
+        let is_gone = async || {
+            let status = self.rig.action("CLUSTERSTATUS", &[]).await?;
+            Ok((!list(&status["cluster"]["live_nodes"]).contains(&json!(name))).then_some(()))
+        };
+        until("ZooKeeper to miss the node", is_gone).await?;
+        node.boot().await?;
+        slot.replace(Some(node));
+        Ok(())
+    }
+}

@@ -1,0 +1,140 @@
+//! A cloud's replicas in the loop: their repair, and the wait until some of its pods may go down.
+
+use std::collections::BTreeSet;
+
+use super::Job;
+use crate::facts::{Pod, SolrCloud};
+use crate::lock::{Diagnosis, Look, Stage};
+use crate::observe::Observer;
+use crate::plan::{Answer, Decision, Failure, Finding, Next, Plan, Progress, Rules, words};
+use crate::replica::repair::{self, Attempts, Purpose, Situation};
+use crate::replica::{Disruption, PodCheck, Report};
+
+pub struct ReplicaJob<'a> {
+    look: Look,
+    attempts: Attempts,
+    rules: &'a Rules,
+    collection: Option<&'a str>,
+}
+
+pub struct PodCheckJob<'a> {
+    pub look: Look,
+    /// By ordinal: a pod that is made again is still the one that was asked about.
+    going: BTreeSet<u32>,
+    waits: bool,
+    rules: &'a Rules,
+}
+
+/// On a failure that may pass, the loop tries again; a decider would only give up.
+async fn look_again(observer: &Observer, earlier: &Look) -> Result<Look, Failure> {
+    let look = observer.follow_lock(earlier).await?;
+    look.surroundings()?;
+    Ok(look)
+}
+
+impl<'a> ReplicaJob<'a> {
+    pub fn new(look: Look, rules: &'a Rules, collection: Option<&'a str>) -> ReplicaJob<'a> {
+        ReplicaJob { look, attempts: Attempts::default(), rules, collection }
+    }
+
+    fn repair(&self, cloud: &Diagnosis<'_>) -> Result<(Plan, Next<Purpose>), Failure> {
+        let (look, surroundings) = (&self.look, self.look.surroundings()?);
+        let foreign = look.solr.as_ref().ok().and_then(|solr| solr.foreign.as_deref());
+        self.rules.wrong_solr(&look.set_ref(), foreign).map_or(Ok(()), Err)?;
+        let diagnosis = cloud.replicas().ok_or_else(|| look.unexamined())?;
+        let is_leaving = |pod: &&Pod| {
+            let mut progress = cloud.work.iter().flat_map(|work| &work.pods);
+            progress.any(|it| it.name == pod.metadata.name && matches!(it.stage, Stage::Next | Stage::BeingEmptied))
+        };
+        let situation = Situation {
+            diagnosis: &diagnosis,
+            surroundings,
+            basis: look.set_ref(),
+            suspicions: &look.memory.suspicions,
+            moves: look.in_flight(&look.all_ids()),
+            leaving: look.pods.iter().filter(is_leaving).filter_map(Pod::ordinal).collect(),
+            outdated: look.pods.iter().filter(|pod| look.is_outdated(pod)).filter_map(Pod::ordinal).collect(),
+            collection: self.collection,
+        };
+        Ok(repair::decide(&situation, &self.attempts))
+    }
+}
+
+impl Job for ReplicaJob<'_> {
+    type Why = Purpose;
+    type Report = Report;
+
+    fn title(&self) -> String {
+        self.look.cloud.title()
+    }
+
+    fn cloud(&self) -> Option<&SolrCloud> {
+        Some(&self.look.cloud)
+    }
+
+    fn judge(&self) -> (Decision<Purpose>, Report) {
+        let cloud = Diagnosis::of(&self.look, self.rules);
+        let (plan, next) = self.repair(&cloud).unwrap_or_else(|failure| (Plan::default(), Next::Stop(failure)));
+        let (report, findings) = cloud.of_replicas(self.collection, false);
+        let second_look = if let Next::Confirm(due) = next { Some(due) } else { None };
+        (Decision { findings, plan, next, second_look }, report)
+    }
+
+    fn learn(&mut self, why: &Purpose, answer: &Answer) {
+        self.attempts.learn(why, answer);
+    }
+
+    async fn look(&mut self, observer: &Observer) -> Result<(), Failure> {
+        self.look = look_again(observer, &self.look).await?;
+        self.attempts.see(self.look.surroundings()?);
+        Ok(())
+    }
+}
+
+impl<'a> PodCheckJob<'a> {
+    pub fn new(look: Look, goes: impl Fn(&Pod) -> bool, waits: bool, rules: &'a Rules) -> PodCheckJob<'a> {
+        let going = look.pods.iter().filter(|pod| goes(pod)).filter_map(Pod::ordinal).collect();
+        PodCheckJob { look, going, waits, rules }
+    }
+}
+
+impl Job for PodCheckJob<'_> {
+    type Why = ();
+    type Report = PodCheck;
+
+    fn title(&self) -> String {
+        self.look.cloud.title()
+    }
+
+    fn cloud(&self) -> Option<&SolrCloud> {
+        Some(&self.look.cloud)
+    }
+
+    fn judge(&self) -> (Decision<()>, PodCheck) {
+        let (look, going) = (&self.look, &self.going);
+        let Diagnosis { roster, health, .. } = &Diagnosis::of(look, self.rules);
+        let seen = look.surroundings().and_then(|it| Ok((it, health.as_ref().ok_or_else(|| look.unexamined())?)));
+        let findings = match &seen {
+            Ok((surroundings, health)) => {
+                Disruption { health, roster, surroundings, moves: look.in_flight(&look.all_ids()), going }.findings()
+            }
+            Err(failure) => vec![Finding::replicas_unseen(failure)],
+        };
+        let report = PodCheck::new(roster, going, seen.as_ref().ok().map(|(it, _)| &it.budgets), &findings);
+        let next = match report.may_go_down || !self.waits || seen.is_err_and(|failure| !failure.passing) {
+            true => Next::Done,
+            false => {
+                let waiting_for = format!("the end of {}", words::list(findings.iter().map(|it| it.code.name())));
+                Next::Wait(Progress { done: 0, total: going.len(), unit: " pods", waiting_for })
+            }
+        };
+        (Decision { findings, plan: Plan::default(), next, second_look: None }, report)
+    }
+
+    fn learn(&mut self, (): &(), _: &Answer) {}
+
+    async fn look(&mut self, observer: &Observer) -> Result<(), Failure> {
+        self.look = look_again(observer, &self.look).await?;
+        Ok(())
+    }
+}

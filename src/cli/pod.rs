@@ -1,0 +1,63 @@
+//! `solrctl pod ...`
+
+use std::time::Duration;
+
+use clap::Subcommand;
+
+use super::args::{duration, pod_name};
+use super::session::Session;
+use crate::apply::PodCheckJob;
+use crate::facts::Pod;
+use crate::observe::Survey;
+use crate::plan::{Exit, Failure, Finding};
+use crate::ui::{self, Output};
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Say whether these pods may go down together now
+    ///
+    /// Use it before a drain or a restart. It only reads. The exit code is 0 for yes, and 3 if a shard would have no
+    /// active copy, ephemeral data would be lost, or a backup, restore or move would be broken.
+    #[command(after_help = "Examples:\n  solrctl pod check example-solrcloud-0 -n search\n  \
+        solrctl pod check --node worker-3 --wait")]
+    Check {
+        #[arg(value_name = "POD", value_parser = pod_name, required_unless_present = "node", conflicts_with = "selector")]
+        pods: Vec<String>,
+        /// All Solr pods on this Kubernetes node, in every namespace unless -n is given
+        #[arg(long, value_name = "NODE", conflicts_with_all = ["pods", "selector"])]
+        node: Option<String>,
+        /// Hold until the answer is yes
+        #[arg(long)]
+        wait: bool,
+        /// Give up waiting after this long; 0 for never
+        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
+        timeout: Duration,
+    },
+}
+
+impl Command {
+    /// A node is no namespace's, and a yes for one namespace would be a false one.
+    pub fn spans_namespaces(&self) -> bool {
+        matches!(self, Command::Check { node: Some(_), .. })
+    }
+}
+
+pub async fn run(
+    Command::Check { pods, node, wait, timeout }: &Command,
+    mut session: Session,
+) -> Result<Output, Failure> {
+    session.check_one_namespace(pods)?;
+    let settings = session.begin_waiting(*timeout);
+    let goes = |pod: &Pod| node.as_ref().map_or(pods.contains(&pod.metadata.name), |node| *node == pod.spec.node_name);
+    let Survey { looks, unreadable, .. } = session.survey_pods(pods, &goes).await?;
+    if let (Some(node), true) = (node, looks.is_empty() && unreadable.is_empty()) {
+        session.check_node(node).await?;
+        return Ok(Output::new(session.nothing_found(&format!("Solr pods on node {node}")), Exit::Fine)
+            .with_pod_checks(Vec::new()));
+    }
+    let mut jobs: Vec<PodCheckJob> =
+        looks.into_iter().map(|look| PodCheckJob::new(look, goes, *wait, &session.rules)).collect();
+    let items = session.carry_out(&mut jobs, settings).await;
+    let verdict = Exit::worst(items.iter().flat_map(|item| &item.findings).map(Finding::exit));
+    Ok(Output::new(ui::replicas::pod_checks(&items), verdict).with_pod_checks(items).with_errors(unreadable))
+}

@@ -1,0 +1,111 @@
+//! `solrctl replica ...`
+
+use std::time::Duration;
+
+use clap::Subcommand;
+
+use super::args::{Writing, cloud_name, duration};
+use super::lock::Target;
+use super::session::Session;
+use crate::apply::{ReplicaJob, Settings};
+use crate::lock::{Diagnosis, Edit, Look, Options};
+use crate::observe::Survey;
+use crate::plan::{Exit, Failure, Plan, Rules};
+use crate::replica::{Report, repair};
+use crate::ui::{self, Item, Output};
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// List the replicas that are not healthy, why, and what each one holds up
+    ///
+    /// Use it when a pod has lost its disk, or a rolling update stands still.
+    #[command(after_help = "Examples:\n  solrctl replica list example -n search\n  solrctl replica list -A --all")]
+    List {
+        /// [default: all in the namespace]
+        #[arg(value_parser = cloud_name)]
+        cloud: Option<String>,
+        /// List the healthy ones too
+        #[arg(long)]
+        all: bool,
+    },
+    /// Replace each lost replica from its shard's live leader
+    ///
+    /// Use it to free an update that a lost replica holds. It adds a replica, waits until that is active, and only
+    /// then deletes the lost one. It never touches a shard that has no live copy.
+    #[command(after_help = "Example:\n  solrctl replica repair example -n search --dry-run")]
+    Repair {
+        /// The SolrCloud, or its StatefulSet
+        #[arg(value_parser = cloud_name)]
+        cloud: String,
+        /// Only this collection's
+        #[arg(long, value_name = "NAME")]
+        collection: Option<String>,
+        #[command(flatten)]
+        writing: Writing,
+        /// Stop waiting after this long; 0 for never. Solr's work goes on
+        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
+        timeout: Duration,
+    },
+    /// Put a balance in the operator's retry queue
+    ///
+    /// Use it when a pod was left empty, or a shard's replicas are all on one pod. lock undo takes it back until the
+    /// operator has begun, and lock wait waits for its end.
+    #[command(after_help = "Example:\n  solrctl replica balance example -n search --dry-run")]
+    Balance(Target),
+}
+
+pub async fn run(command: &Command, mut session: Session) -> Result<Output, Failure> {
+    match command {
+        Command::List { cloud, all } => list(&session, cloud.as_slice(), *all).await,
+        Command::Balance(target) => super::lock::change(session, target, Edit::Balance).await,
+        Command::Repair { cloud, collection, writing, timeout } => {
+            let names = std::slice::from_ref(cloud);
+            session.check_one_namespace(names)?;
+            let settings = session.begin_writing(writing, *timeout, true)?;
+            let items = repair(&session, names, collection.as_deref(), settings, |_| true).await?;
+            if items.is_empty() {
+                return Err(Failure::not_selected("SolrCloud", cloud));
+            }
+            let has_plan = super::has_plan(&items, settings.dry_run);
+            let verdicts = items.iter().map(|item| super::remaining(item, settings));
+            let verdict = Exit::worst(verdicts.chain(has_plan.then_some(Exit::ProblemRemains)));
+            let mut page = ui::replicas::repaired(&items, settings.dry_run);
+            page.dry_run_footer(has_plan);
+            Ok(Output::new(page, verdict).with_replicas(items))
+        }
+    }
+}
+
+async fn list(session: &Session, names: &[String], lists_all: bool) -> Result<Output, Failure> {
+    let options = Options { rules: session.rules.clone(), is_for_replicas: true, ..Options::default() };
+    let Survey { looks, unreadable, .. } = session.survey_locks(names, &options, None).await?;
+    let item = |look: &Look| {
+        let (report, findings) = Diagnosis::of(look, &options.rules).of_replicas(None, lists_all);
+        Item { report, findings, plan: Plan::default(), applied: Vec::new(), error: None }
+    };
+    let items: Vec<Item<Report>> = looks.iter().map(item).collect();
+    let page = if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::replicas::list(&items) };
+    let verdict =
+        if items.iter().all(|item| item.report.counts.is_some()) { super::blindness(&items) } else { Exit::Error };
+    Ok(Output::new(page, verdict).with_replicas(items).with_errors(unreadable))
+}
+
+/// Repairs those of the named clouds, or of all, that `is_chosen` picks.
+pub async fn repair(
+    session: &Session,
+    names: &[String],
+    collection: Option<&str>,
+    settings: Settings,
+    is_chosen: impl Fn(&Look) -> bool,
+) -> Result<Vec<Item<Report>>, Failure> {
+    let confirm_after = session.rules.confirm_after.map(|pause| pause.max(repair::LEAST_PAUSE));
+    let rules = Rules { confirm_after, ..session.rules.clone() };
+    let options = Options { rules, is_for_replicas: true, reads_surroundings: true, ..Options::default() };
+    let looks = session.survey_locks(names, &options, Some(settings.deadline)).await?.looks;
+    if let Some((name, look)) = collection.zip(looks.first()) {
+        look.check_has_collection(name)?;
+    }
+    let chosen = looks.into_iter().filter(is_chosen);
+    let mut jobs: Vec<ReplicaJob> = chosen.map(|look| ReplicaJob::new(look, &options.rules, collection)).collect();
+    Ok(session.carry_out(&mut jobs, settings).await)
+}

@@ -1,0 +1,65 @@
+//! A cloud's pods by ordinal: which exist, how each is doing, and which Solr node is which.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+
+use super::{Event, Pod, SolrCloud, Startup};
+
+pub struct Roster<'a> {
+    pub cloud: &'a SolrCloud,
+    /// The StatefulSet's replicas.
+    pub size: u32,
+    pub now: Timestamp,
+    pub members: BTreeMap<u32, Member<'a>>,
+}
+
+pub struct Member<'a> {
+    pub pod: &'a Pod,
+    pub startup: Startup,
+}
+
+impl<'a> Roster<'a> {
+    /// More absent pods than this are not looked for, whatever number a StatefulSet holds.
+    const MOST_MISSING: usize = 1000;
+
+    /// `warnings` are by the name of the pod that they are about.
+    pub fn new(
+        cloud: &'a SolrCloud,
+        size: u32,
+        pods: &'a [Pod],
+        warnings: &BTreeMap<String, Event>,
+        now: Timestamp,
+    ) -> Roster<'a> {
+        let member = |pod: &'a Pod| {
+            Some((pod.ordinal()?, Member { pod, startup: Startup::of(pod, warnings.get(&pod.metadata.name), now) }))
+        };
+        Roster { cloud, size, now, members: pods.iter().filter_map(member).collect() }
+    }
+
+    /// Those that the StatefulSet is to keep.
+    pub fn kept(&self) -> impl Iterator<Item = (u32, &Member<'a>)> {
+        self.members.range(..self.size).map(|(ordinal, member)| (*ordinal, member))
+    }
+
+    pub fn missing(&self) -> impl Iterator<Item = u32> {
+        (0..self.size).filter(|ordinal| !self.members.contains_key(ordinal)).take(Roster::MOST_MISSING)
+    }
+
+    /// A StatefulSet may create its pods one by one, so a missing pod is late only while no other is on its way.
+    pub fn has_pod_on_its_way(&self) -> bool {
+        self.members.values().any(|member| matches!(member.startup, Startup::Passing(_)))
+    }
+
+    pub fn is_failing(&self, ordinal: u32) -> bool {
+        match self.members.get(&ordinal) {
+            Some(member) => member.startup.failure().is_some(),
+            None => ordinal < self.size && !self.has_pod_on_its_way(),
+        }
+    }
+
+    /// The pod's name, or the node's own if it is no pod of this cloud.
+    pub fn place(&self, node: &str) -> String {
+        self.cloud.ordinal_of(node).map_or_else(|| node.to_owned(), |ordinal| self.cloud.pod_name(ordinal))
+    }
+}

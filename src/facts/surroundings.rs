@@ -1,0 +1,52 @@
+//! What else bears on taking a pod down or changing a shard: backups in flight, repairs, and the disruption budget.
+//!
+//! Snapshot files hold these types as they serialize, so a field may be added, with a default, and never renamed.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use kube::core::{Selector, SelectorExt};
+use serde::{Deserialize, Serialize};
+
+use super::{Meta, Record};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Surroundings {
+    /// The SolrBackup that Solr is working for, by collection.
+    pub backups: BTreeMap<String, String>,
+    /// The requests of `replica repair`, by async id.
+    pub repairs: BTreeMap<String, Record>,
+    /// The bytes of the leader's index, by shard, where a replica is lost.
+    pub sizes: BTreeMap<String, u64>,
+    /// Those that select the cloud's pods, or why they could not be read.
+    pub budgets: Result<Vec<Budget>, String>,
+}
+
+/// A PodDisruptionBudget.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Budget {
+    pub metadata: Meta,
+    spec: BudgetSpec,
+    pub status: BudgetStatus,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+struct BudgetSpec {
+    selector: Option<LabelSelector>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct BudgetStatus {
+    pub disruptions_allowed: usize,
+}
+
+impl Budget {
+    pub fn selects(&self, pod: &Meta) -> bool {
+        let selector = self.spec.selector.clone().and_then(|selector| Selector::try_from(selector).ok());
+        selector.is_some_and(|selector| selector.matches(&pod.labels))
+    }
+}

@@ -1,0 +1,175 @@
+//! A cloud's nodes, shards and replicas, as Solr's cluster state has them.
+//!
+//! Snapshot files hold these types as they serialize, so a field may be added, with a default, and never renamed.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Topology {
+    pub live_nodes: BTreeSet<String>,
+    /// Asked for only while a rolling update is wanted. A cluster can also run without one.
+    pub overseer: Option<String>,
+    /// In order of collection.
+    pub shards: Vec<Shard>,
+    /// Collections that are not among `shards`, because what Solr says of them cannot be believed.
+    pub misreported: BTreeSet<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Shard {
+    pub collection: String,
+    pub name: String,
+    /// `active`, or what a split or a restore has made it.
+    pub state: String,
+    /// What the collection was created with. Solr does not keep it up to date.
+    pub declared: Counts,
+    /// A restore into an existing collection sets this while it works.
+    pub read_only: bool,
+    #[serde(skip)]
+    pub per_replica_state: bool,
+    pub replicas: Vec<Replica>,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Counts {
+    pub nrt: usize,
+    pub tlog: usize,
+    pub pull: usize,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Replica {
+    pub name: String,
+    pub core: String,
+    pub node: String,
+    pub state: ReplicaState,
+    #[serde(rename = "type")]
+    pub kind: ReplicaType,
+    /// It stays set on a replica that has gone down.
+    pub leader: bool,
+    /// What its own pod says of its core. Asked only of a replica that is down on a live node.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub on_pod: Option<CoreState>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ReplicaState {
+    Active,
+    Recovering,
+    RecoveryFailed,
+    #[default]
+    #[serde(other)]
+    Down,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum ReplicaType {
+    #[default]
+    Nrt,
+    Tlog,
+    Pull,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CoreState {
+    Loaded,
+    Loading,
+    Absent,
+    /// The node has it, and could not open it.
+    Failed,
+}
+
+impl ReplicaState {
+    pub fn name(self) -> &'static str {
+        match self {
+            ReplicaState::Active => "active",
+            ReplicaState::Recovering => "recovering",
+            ReplicaState::RecoveryFailed => "recovery_failed",
+            ReplicaState::Down => "down",
+        }
+    }
+}
+
+impl ReplicaType {
+    pub fn name(self) -> &'static str {
+        match self {
+            ReplicaType::Nrt => "NRT",
+            ReplicaType::Tlog => "TLOG",
+            ReplicaType::Pull => "PULL",
+        }
+    }
+}
+
+impl Counts {
+    pub fn of(self, kind: ReplicaType) -> usize {
+        match kind {
+            ReplicaType::Nrt => self.nrt,
+            ReplicaType::Tlog => self.tlog,
+            ReplicaType::Pull => self.pull,
+        }
+    }
+}
+
+impl Shard {
+    pub fn title(&self) -> String {
+        format!("{}/{}", self.collection, self.name)
+    }
+
+    /// The others are being built or have been split, and serve no requests.
+    pub fn is_serving(&self) -> bool {
+        self.state == "active"
+    }
+}
+
+impl Topology {
+    /// Solr 8 shows every replica of a collection with `perReplicaState` as down.
+    pub fn set_aside_misreported(&mut self) {
+        let is_misreported = |shard: &mut Shard| {
+            shard.per_replica_state && shard.replicas.iter().all(|it| it.state == ReplicaState::Down)
+        };
+        self.misreported = self.shards.extract_if(.., is_misreported).map(|shard| shard.collection).collect();
+    }
+
+    pub fn is_live(&self, node: &str) -> bool {
+        self.live_nodes.contains(node)
+    }
+
+    /// The stored state stays `active` when a node dies.
+    pub fn is_active(&self, replica: &Replica) -> bool {
+        replica.state == ReplicaState::Active && self.is_live(&replica.node)
+    }
+
+    pub fn leader<'a>(&self, shard: &'a Shard) -> Option<&'a Replica> {
+        shard.replicas.iter().find(|replica| replica.leader && self.is_active(replica))
+    }
+
+    pub fn replicas(&self) -> impl Iterator<Item = (&Shard, &Replica)> {
+        self.shards.iter().flat_map(|shard| shard.replicas.iter().map(move |replica| (shard, replica)))
+    }
+
+    pub fn shards_of(&self, collection: &str) -> &[Shard] {
+        let start = self.shards.partition_point(|shard| shard.collection.as_str() < collection);
+        let end = self.shards.partition_point(|shard| shard.collection.as_str() <= collection);
+        self.shards.get(start..end).unwrap_or_default()
+    }
+
+    /// How many replicas of this type the shard should have: as declared, or as many as any other shard has active.
+    pub fn full_count(&self, shard: &Shard, kind: ReplicaType) -> usize {
+        let others = self.shards_of(&shard.collection).iter().filter(|other| other.name != shard.name);
+        others.map(|other| self.active_count(other, kind)).chain([shard.declared.of(kind), 1]).max().unwrap_or(1)
+    }
+
+    pub fn active_count(&self, shard: &Shard, kind: ReplicaType) -> usize {
+        shard.replicas.iter().filter(|replica| replica.kind == kind && self.is_active(replica)).count()
+    }
+}

@@ -1,0 +1,218 @@
+//! Findings about the pods themselves: those that do not come up, are left over, or would lose their replicas.
+
+use super::findings::Diagnosis;
+use super::operation::Kind;
+use crate::facts::{Cause, Delay, Event, Member, Pod, Startup};
+use crate::plan::{Code, Finding, Severity, words};
+use crate::replica::Condition;
+
+impl Diagnosis<'_> {
+    pub fn kubectl(&self, args: &[&str]) -> String {
+        self.rules.kubectl(&self.look.cloud.metadata.namespace, args)
+    }
+
+    fn failing(&self) -> Vec<(&Pod, &Delay)> {
+        self.roster.members.values().filter_map(|member| Some((member.pod, member.startup.failure()?))).collect()
+    }
+
+    /// The kubelet's own times show that it has lasted, and the operator is not about to replace it.
+    pub fn has_long_failing_pod(&self) -> bool {
+        self.failing().iter().any(|(pod, delay)| delay.since.is_some() && !self.look.is_outdated(pod))
+    }
+
+    pub fn pods_not_starting(&self) -> Option<Finding> {
+        let (look, roster, failing) = (self.look, &self.roster, self.failing());
+        let missing: Vec<String> = roster.missing().map(|ordinal| look.cloud.pod_name(ordinal)).collect();
+        if failing.is_empty() && (missing.is_empty() || roster.has_pod_on_its_way()) {
+            return None;
+        }
+        let names = failing.iter().map(|(pod, _)| &pod.metadata.name).chain(&missing);
+        let (names, verb) = (words::list(names), words::agree(failing.len() + missing.len(), "does", "do"));
+        let uncreated = (!missing.is_empty()).then(|| {
+            let warning = look.pod_warnings.get(&look.set.metadata.name).map(|it| format!(". {}", Event::quote(it)));
+            format!("{} of {} pods do not exist{}", missing.len(), roster.size, warning.unwrap_or_default())
+        });
+        let evidence =
+            failing.iter().map(|(pod, delay)| format!("{} is not ready: {}", pod.metadata.name, delay.detail));
+        let evidence: Vec<String> = evidence.chain(uncreated).chain(self.shards_down_with_pods()).collect();
+        let since = failing.iter().filter_map(|(_, delay)| delay.since).min();
+        let may_pass = missing.is_empty() && failing.iter().all(|(_, delay)| delay.may_be_provided_for(roster.now));
+        let severity = if may_pass { Severity::Warning } else { Severity::Critical };
+        let is_still = self.work.as_ref().is_some_and(|work| work.movement.is_none());
+        let needs_pods = |kind: Kind| match kind {
+            Kind::RollingUpdate | Kind::ScalingUp | Kind::BalanceReplicas => true,
+            Kind::ScalingDown => look.held().and_then(|it| it.target()).is_some_and(|victim| roster.is_failing(victim)),
+            Kind::PvcExpansion | Kind::Unknown => false,
+        };
+        let Some(held) = look.held().filter(|held| is_still && needs_pods(held.kind())) else {
+            let finding = Finding::new(Code::PodNotStarting, format!("{names} {verb} not come up."));
+            return Some(self.mend(finding.severity(severity).evidence(evidence).since(since), failing.first()));
+        };
+
+        let waits = format!("{} waits for {names}, which {verb} not come up", held.label());
+        let finding = |summary: String| {
+            Finding::new(Code::LockPodsUnready, summary)
+                .severity(severity)
+                .evidence(evidence)
+                .since(since)
+                .blocking(!may_pass)
+        };
+        let blocked = match held.kind() {
+            Kind::RollingUpdate => None,
+            _ if look.wants_rolling_update() => {
+                Some(("rolling update", "would give the pods the new template".to_owned()))
+            }
+            Kind::ScalingDown => None,
+            _ => look.wants_scale_down().then(|| {
+                ("scale-down", format!("the spec asks for, from {} pods to {}", roster.size, look.cloud.replicas()))
+            }),
+        };
+        Some(match blocked {
+            None => self.mend(finding(format!("{waits}.")), failing.first()),
+            Some((work, purpose)) => {
+                let finding = finding(format!("{waits}, and its lock blocks the {work} that {purpose}."));
+                match look.spec_asks_for(&held) {
+                    true => finding
+                        .advise(format!("Put it in the queue, so that the {work} goes first."))
+                        .run(self.command(&["requeue"], None)),
+                    false => finding
+                        .advise("Remove the lock: the spec no longer asks for it.")
+                        .run(self.command(&["clear"], None)),
+                }
+            }
+        })
+    }
+
+    /// What already looks like a fault, and has not lasted long enough to be called one.
+    pub fn pods_in_doubt(&self) -> Option<Finding> {
+        let in_doubt = self.roster.members.values().filter_map(|member| match &member.startup {
+            Startup::Passing(delay) if !matches!(delay.cause, Cause::Slow | Cause::Stopping | Cause::Gate) => {
+                Some(format!("{} is not ready: {}", member.pod.metadata.name, delay.detail))
+            }
+            _ => None,
+        });
+        let finding = Finding::new(Code::PodNotStarting, "A pod has trouble starting, which may still pass.");
+        let finding = finding.severity(Severity::Info).evidence(in_doubt).advise("Look again in a minute.");
+        Some(finding).filter(|it| !it.evidence.is_empty() && self.failing().is_empty())
+    }
+
+    fn shards_down_with_pods(&self) -> Option<String> {
+        let is_down = |shard: &&crate::replica::ShardHealth| {
+            shard.has(|it| it == Condition::PodDown) && !shard.has(|it| it == Condition::Active)
+        };
+        let shards =
+            words::list(self.health.iter().flat_map(|it| &it.shards).filter(is_down).map(|it| it.shard.title()));
+        (!shards.is_empty()).then(|| format!("no replica is active meanwhile of {shards}"))
+    }
+
+    /// The next step for the first pod. Pods that fail together mostly fail alike.
+    fn mend(&self, finding: Finding, first: Option<&(&Pod, &Delay)>) -> Finding {
+        let Some((pod, delay)) = first else {
+            return finding
+                .possibly("a quota or an admission rule refuses the pod")
+                .advise("See why the StatefulSet does not create it.")
+                .run(self.kubectl(&["describe", "statefulset", &self.look.set.metadata.name]));
+        };
+        let (name, cloud) = (pod.metadata.name.as_str(), self.look.cloud.metadata.name.as_str());
+        let (advice, args): (&str, Vec<&str>) = match &delay.cause {
+            Cause::Image => (
+                "Correct the image in the SolrCloud, and the operator replaces the pod; or make that image available.",
+                vec!["edit", "solrcloud", cloud],
+            ),
+            Cause::Crash(container) => (
+                "Read why it exits. If the SolrCloud's spec is at fault, correct it, and the operator replaces the pod.",
+                vec!["logs", name, "-c", container, "--tail=50"],
+            ),
+            Cause::MissingClaim => (
+                "If its volume still exists, create the claim for it again. If not, delete the pod: it comes back with \
+                 an empty disk, and its replicas are then lost.",
+                vec!["delete", "pod", name],
+            ),
+            Cause::Gate => ("Only the operator sets it. Make sure that it runs.", vec!["describe", "pod", name]),
+            Cause::Config | Cause::Volume => {
+                ("Supply what is missing, or correct the SolrCloud's spec.", vec!["describe", "pod", name])
+            }
+            Cause::Unscheduled => {
+                ("Make room for it, or ask for less in the SolrCloud's spec.", vec!["describe", "pod", name])
+            }
+            Cause::Slow => ("See which probe fails, and then Solr's log.", vec!["describe", "pod", name]),
+            Cause::Stopping => {
+                ("See whether its node answers, or a finalizer holds it.", vec!["describe", "pod", name])
+            }
+        };
+        finding.advise(advice).run(self.kubectl(&args))
+    }
+
+    pub fn pods_left_behind(&self) -> Option<Finding> {
+        let (look, size) = (self.look, self.roster.size);
+        let above = self.roster.members.range(size..).map(|(_, Member { pod, .. })| *pod);
+        let left: Vec<&Pod> = above.filter(|pod| pod.metadata.deletion_timestamp.is_none()).collect();
+        if left.is_empty() || look.set.metadata.uid.is_empty() || self.roster.has_pod_on_its_way() {
+            return None;
+        }
+        let line = |pod: &&Pod| {
+            let held = self.health.as_ref().zip(pod.ordinal()).map(|(health, ordinal)| health.on_pod(ordinal).count());
+            format!(
+                "{} holds {}",
+                pod.metadata.name,
+                held.map_or("unknown replicas".to_owned(), |it| words::count(it, "replica"))
+            )
+        };
+        let summary = format!(
+            "The StatefulSet is to have {}, and has not removed the others.",
+            words::count(size as usize, "pod")
+        );
+        Some(
+            Finding::new(Code::PodLeftBehind, summary)
+                .evidence(left.iter().map(line))
+                .possibly("with OrderedReady, it removes no pod while another is not ready")
+                .advise("See why. No scale-down starts until they are gone.")
+                .run(self.kubectl(&["describe", "statefulset", &look.set.metadata.name])),
+        )
+    }
+
+    /// The operator looks a pod up in Solr by the name that the spec gives it now.
+    pub fn node_names_changed(&self) -> Option<Finding> {
+        let (look, health) = (self.look, self.health.as_ref()?);
+        let renamed = |(ordinal, member): (u32, &Member<'_>)| {
+            let wanted = look.cloud.node_name(&member.pod.metadata.name);
+            let mut nodes = health.on_pod(ordinal).map(|(_, it)| &it.replica.node);
+            let live = nodes.find(|node| **node != wanted && health.topology.is_live(node))?;
+            Some((member.pod.is_ephemeral(), live.clone(), wanted)).filter(|_| look.is_outdated(member.pod))
+        };
+        let renamed: Vec<(bool, String, String)> = self.roster.kept().filter_map(renamed).collect();
+        let (_, live, wanted) = renamed.first().filter(|_| look.cloud.has_managed_updates())?;
+        let evidence = renamed.iter().map(|(_, live, wanted)| format!("{live} is looked for as {wanted}"));
+        let changed = "The spec has changed the pods' Solr node names, so the operator sees no replicas on them";
+        if !renamed.iter().any(|(is_ephemeral, ..)| *is_ephemeral) {
+            let summary = format!("{changed}, and restarts them without regard to their shards.");
+            let finding = Finding::new(Code::NodeNameChanged, summary).severity(Severity::Info).evidence(evidence);
+            return Some(finding.advise("Expect shards to be down at times until the update has ended."));
+        }
+        let finding = Finding::new(Code::NodeNameChanged, format!("{changed}, and will delete them with their data."))
+            .evidence(evidence)
+            .advise("Put spec.solrAddressability back as it was, now.");
+        let port = |node: &str| Some(node.rsplit_once(':')?.1.strip_suffix("_solr")?.to_owned());
+        let is_only_the_port = live.split(':').next() == wanted.split(':').next()
+            && port(wanted) == Some(look.cloud.pod_port().to_string());
+        let cloud = look.cloud.metadata.name.as_str();
+        Some(match port(live).and_then(|port| port.parse::<u16>().ok()).filter(|_| is_only_the_port) {
+            Some(port) => {
+                let patch = serde_json::json!({"spec": {"solrAddressability": {"podPort": port}}}).to_string();
+                finding.run(self.kubectl(&["patch", "solrcloud", cloud, "--type=merge", "-p", &patch]))
+            }
+            None => finding.run(self.kubectl(&["edit", "solrcloud", cloud])),
+        })
+    }
+
+    pub fn move_impossible(&self) -> Option<Finding> {
+        let stranded = &self.work.as_ref().filter(|work| !work.stranded.is_empty())?.stranded;
+        let summary =
+            format!("{} must be emptied, and no other Solr node is live to take its replicas.", words::list(stranded));
+        let advice = match self.roster.size {
+            1 => "With one pod and ephemeral data, put the pod template back, scale to two, and change it again.",
+            _ => "Bring another pod up. The operator then goes on by itself.",
+        };
+        Some(Finding::new(Code::MoveImpossible, summary).blocking(true).advise(advice))
+    }
+}

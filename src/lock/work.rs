@@ -1,0 +1,297 @@
+//! How far the cloud's operation has got: each pod's part in it, what moves, what holds it, and since when.
+
+use std::collections::BTreeMap;
+
+use jiff::{SignedDuration, Timestamp};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::operation::Kind;
+use super::rollout::{Choice, Reason, Rollout};
+use super::{Look, Operation};
+use crate::facts::{Member, Pod, Roster, Startup};
+use crate::plan::words;
+use crate::replica::{Condition, Health, Hold};
+
+/// Far longer than the operator takes to go on once nothing holds it.
+const NEXT_STEP: SignedDuration = SignedDuration::from_secs(60);
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Work {
+    /// The one that holds the lock, or else the one that the operator should start.
+    pub operation: String,
+    /// As near as the objects tell. Unlike the lock's start time, the operator does not renew it.
+    pub wanted_since: Option<Timestamp>,
+    /// `None` while something moves.
+    pub still_since: Option<Timestamp>,
+    /// What shows that it moves.
+    pub movement: Option<String>,
+    pub pods: Vec<PodProgress>,
+    /// By the shard's place in the topology.
+    #[serde(skip)]
+    pub holds: BTreeMap<usize, Hold>,
+    /// Pods that are to be emptied, when no other node could take their replicas.
+    #[serde(skip)]
+    pub stranded: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct PodProgress {
+    pub name: String,
+    pub stage: Stage,
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stage {
+    Done,
+    /// It stays as it is.
+    Up,
+    Next,
+    BeingEmptied,
+    Restarting,
+    Failing,
+    Held,
+    /// What holds it could not be seen.
+    Outdated,
+}
+
+impl PodProgress {
+    pub fn describe(&self) -> String {
+        let stage = match self.stage {
+            Stage::Done => "done",
+            Stage::Up => "up",
+            Stage::Next => "next",
+            Stage::BeingEmptied => "being emptied",
+            Stage::Restarting => "on its way",
+            Stage::Failing => "not coming up",
+            Stage::Held => "held",
+            Stage::Outdated => "outdated",
+        };
+        format!("{} is {stage}{}{}", self.name, if self.detail.is_empty() { "" } else { ": " }, self.detail)
+    }
+}
+
+impl Work {
+    /// `None` when nothing is held, queued or wanted.
+    pub fn of(look: &Look, roster: &Roster<'_>, health: Option<&Health<'_>>) -> Option<Work> {
+        let operation = look.held().or_else(|| look.unbegun())?;
+        let mut tracer = Tracer { look, roster, health, operation, waits: BTreeMap::new(), leaving: Vec::new() };
+        let pods = tracer.pods();
+        let (wanted_since, kind) = (tracer.wanted_since(), tracer.operation.kind());
+        let last_change = roster.members.values().flat_map(|member| changes(member.pod)).chain(wanted_since).max();
+        let is_fresh = last_change.is_some_and(|time| roster.now.duration_since(time) < NEXT_STEP);
+        let (uncopyable, stranded) = (tracer.uncopyable(), tracer.stranded());
+        let movement = match uncopyable.is_empty() && stranded.is_empty() {
+            true => {
+                tracer.movement(&pods).or_else(|| next_step(kind, &pods).filter(|_| is_fresh && look.held().is_some()))
+            }
+            false => None,
+        };
+        let hold = |(place, pods): (usize, Vec<String>)| {
+            let work = format!(
+                "the {} of {}",
+                if kind == Kind::RollingUpdate { "update" } else { "removal" },
+                words::list(pods)
+            );
+            (place, Hold { work, blocks: movement.is_none() })
+        };
+        Some(Work {
+            operation: tracer.operation.name.clone(),
+            wanted_since,
+            still_since: last_change.filter(|_| movement.is_none()),
+            holds: tracer.waits.into_iter().chain(uncopyable).map(hold).collect(),
+            movement,
+            pods,
+            stranded,
+        })
+    }
+
+    /// Such as `wanted for 3h; nothing has moved for 2h`.
+    pub fn describe_clock(&self, now: Timestamp) -> Option<String> {
+        let age = |time: Timestamp| words::span(now.duration_since(time));
+        let still = self.still_since.map(|since| format!("; nothing has moved for {}", age(since)));
+        Some(format!("wanted for {}{}", age(self.wanted_since?), still.unwrap_or_default()))
+    }
+}
+
+/// When it was created, and when it became ready.
+fn changes(pod: &Pod) -> impl Iterator<Item = Timestamp> {
+    let ready = pod.condition("Ready").filter(|_| pod.is_ready()).and_then(|ready| ready.last_transition_time);
+    [pod.metadata.creation_timestamp, ready].into_iter().flatten()
+}
+
+/// What the operator is about to do in a rolling update.
+fn next_step(kind: Kind, pods: &[PodProgress]) -> Option<String> {
+    let next =
+        pods.iter().find(|pod| matches!(pod.stage, Stage::Next | Stage::BeingEmptied)).map(PodProgress::describe);
+    let is_over = pods.iter().all(|pod| pod.stage == Stage::Done);
+    next.or(is_over.then(|| "every pod is done".to_owned())).filter(|_| kind == Kind::RollingUpdate)
+}
+
+struct Tracer<'a> {
+    look: &'a Look,
+    roster: &'a Roster<'a>,
+    health: Option<&'a Health<'a>>,
+    operation: Operation,
+    /// The pods that each shard holds back.
+    waits: BTreeMap<usize, Vec<String>>,
+    /// The pods whose replicas must move now.
+    leaving: Vec<u32>,
+}
+
+impl Tracer<'_> {
+    fn pods(&mut self) -> Vec<PodProgress> {
+        let (look, roster) = (self.look, self.roster);
+        let choices = self.choices();
+        let mut ordinals: Vec<u32> = roster.members.keys().copied().chain(roster.missing()).collect();
+        ordinals.sort_unstable();
+        let mut one = |ordinal: u32| {
+            let (name, member) = (roster.cloud.pod_name(ordinal), roster.members.get(&ordinal));
+            let staying = member.map(|it| it.pod).filter(|pod| pod.metadata.deletion_timestamp.is_none());
+            let (stage, detail) = match (self.operation.kind(), staying) {
+                (Kind::RollingUpdate, Some(pod)) if look.is_outdated(pod) => self.outdated(ordinal, pod, &choices),
+                (Kind::ScalingDown, Some(_)) if self.operation.target() == Some(ordinal) => self.emptied(ordinal),
+                (Kind::ScalingDown, Some(_)) if ordinal >= roster.cloud.replicas() && ordinal + 1 < roster.size => {
+                    (Stage::Held, format!("it goes after {}", roster.cloud.pod_name(ordinal + 1)))
+                }
+                (kind, _) => match member.map(|it| &it.startup) {
+                    Some(Startup::Up) => {
+                        (if kind == Kind::RollingUpdate { Stage::Done } else { Stage::Up }, String::new())
+                    }
+                    Some(Startup::Passing(delay)) => (Stage::Restarting, delay.detail.clone()),
+                    Some(Startup::Failing(delay)) => (Stage::Failing, delay.detail.clone()),
+                    None if roster.is_failing(ordinal) => (Stage::Failing, "it does not exist".to_owned()),
+                    None => (Stage::Restarting, "it does not exist yet".to_owned()),
+                },
+            };
+            PodProgress { name, stage, detail }
+        };
+        ordinals.into_iter().map(&mut one).collect()
+    }
+
+    /// By pod name. Empty if the replicas were not examined.
+    fn choices(&self) -> BTreeMap<String, Choice> {
+        let (look, roster) = (self.look, self.roster);
+        let Some(health) = self.health.filter(|_| self.operation.kind() == Kind::RollingUpdate) else {
+            return BTreeMap::new();
+        };
+        let (outdated, updated): (Vec<&Pod>, Vec<&Pod>) = look.pods.iter().partition(|pod| look.is_outdated(pod));
+        let rollout = Rollout {
+            cloud: roster.cloud,
+            size: roster.size,
+            outdated,
+            done: updated.iter().filter(|pod| pod.is_ready()).count(),
+            has_ready_pod: look.pods.iter().any(Pod::is_ready),
+            topology: health.topology,
+        };
+        rollout.choose().into_iter().map(|(pod, choice)| (pod.metadata.name.clone(), choice)).collect()
+    }
+
+    fn outdated(&mut self, ordinal: u32, pod: &Pod, choices: &BTreeMap<String, Choice>) -> (Stage, String) {
+        let name = &pod.metadata.name;
+        let reason = match choices.get(name) {
+            None => return (Stage::Outdated, String::new()),
+            Some(Choice::Marked) if pod.is_ephemeral() => return self.emptied(ordinal),
+            Some(Choice::Marked | Choice::Taken) => return (Stage::Next, String::new()),
+            Some(Choice::Held(reason)) => reason,
+        };
+        let detail = match reason {
+            Reason::NoReadyPod => "no pod is ready, so the operator cannot ask Solr".to_owned(),
+            Reason::Overseer => "it is the overseer, which goes last, once every pod is live".to_owned(),
+            Reason::PodLimit(limit) => {
+                let is_out = |it: &&Pod| match choices.get(&it.metadata.name) {
+                    Some(choice) => !matches!(choice, Choice::Held(_)),
+                    None => !it.is_ready(),
+                };
+                let out = self.look.pods.iter().filter(is_out).map(|it| it.metadata.name.clone());
+                let out = words::list(out.chain(self.roster.missing().map(|it| self.roster.cloud.pod_name(it))));
+                format!("it waits for {out}, as maxPodsUnavailable is {limit}")
+            }
+            Reason::Shards(places) => {
+                places.iter().for_each(|place| self.waits.entry(*place).or_default().push(name.clone()));
+                let shards = places.iter().filter_map(|place| self.health?.shards.get(*place));
+                let verb = words::agree(places.len(), "has", "have");
+                format!("{} {verb} a replica that is not active", words::list(shards.map(|it| it.shard.title())))
+            }
+        };
+        (Stage::Held, detail)
+    }
+
+    fn emptied(&mut self, ordinal: u32) -> (Stage, String) {
+        let Some(health) = self.health else { return (Stage::BeingEmptied, String::new()) };
+        let left = health.on_pod(ordinal).count();
+        if left == 0 {
+            return (Stage::Next, "it holds no replica".to_owned());
+        }
+        self.leaving.push(ordinal);
+        let copies = health.shards.iter().filter(|shard| shard.replicas.iter().any(|it| it.ordinal == Some(ordinal)));
+        let copies =
+            copies.flat_map(|shard| &shard.replicas).filter(|it| it.condition == Condition::Recovering).count();
+        (Stage::BeingEmptied, format!("{} left, {copies} recovering", words::count(left, "replica")))
+    }
+
+    /// Shards on a leaving pod that have no leader to copy from, and are not about to get one.
+    fn uncopyable(&self) -> BTreeMap<usize, Vec<String>> {
+        let Some(health) = self.health else { return BTreeMap::new() };
+        let leaderless = health.shards.iter().enumerate().filter(|(_, shard)| {
+            health.topology.leader(shard.shard).is_none() && !shard.has(|it| it == Condition::Restarting)
+        });
+        let on_leaving = leaderless.map(|(place, shard)| {
+            let leaving = self.leaving.iter().filter(|it| shard.replicas.iter().any(|on| on.ordinal == Some(**it)));
+            (place, leaving.map(|ordinal| self.roster.cloud.pod_name(*ordinal)).collect::<Vec<_>>())
+        });
+        on_leaving.filter(|(_, pods)| !pods.is_empty()).collect()
+    }
+
+    fn stranded(&self) -> Vec<String> {
+        let cloud = self.roster.cloud;
+        let live = || self.health.iter().flat_map(|health| &health.topology.live_nodes);
+        let is_alone = |ordinal: &&u32| live().all(|node| cloud.ordinal_of(node) == Some(**ordinal));
+        let alone = self.leaving.iter().filter(is_alone).filter(|_| !self.roster.has_pod_on_its_way());
+        alone.map(|ordinal| cloud.pod_name(*ordinal)).collect()
+    }
+
+    fn movement(&self, pods: &[PodProgress]) -> Option<String> {
+        let at = |stage: Stage| pods.iter().find(|pod| pod.stage == stage).map(PodProgress::describe);
+        let requests = self.look.in_flight(&self.look.ids_of(&self.operation));
+        if !requests.is_empty() {
+            let recovering = self.health.map(|it| format!(": {} recovering", it.count(Condition::Recovering)));
+            return at(Stage::BeingEmptied)
+                .or(Some(format!("Solr is moving replicas{}", recovering.unwrap_or_default())));
+        }
+        let catching_up = self.waits.keys().filter_map(|place| self.health?.shards.get(*place)).find_map(|shard| {
+            let replica = shard.replicas.iter().find(|it| it.condition.passes() && shard.fault.is_none())?;
+            let pod = self.roster.place(&replica.replica.node);
+            Some(format!("{} is {} on {pod}", shard.shard.title(), replica.condition.name()))
+        });
+        at(Stage::Restarting).or(catching_up)
+    }
+
+    /// The earliest of the times by which the work must have been wanted.
+    fn wanted_since(&self) -> Option<Timestamp> {
+        let (look, operation) = (self.look, &self.operation);
+        let created = |wanted: &dyn Fn(&Pod) -> bool| -> Vec<Timestamp> {
+            let pods = self.roster.members.values().map(|Member { pod, .. }| *pod).filter(|pod| wanted(pod));
+            pods.filter_map(|pod| pod.metadata.creation_timestamp).collect()
+        };
+        let evidence = match operation.kind() {
+            Kind::RollingUpdate if look.wants_rolling_update() => {
+                // After a rollback, a pod can be older than the update and of its template all the same.
+                let last_outdated = created(&|pod| look.is_outdated(pod)).into_iter().max();
+                let first_updated =
+                    created(&|pod| !look.is_outdated(pod)).into_iter().filter(|it| Some(*it) > last_outdated);
+                look.template_changed.or(first_updated.min())
+            }
+            Kind::RollingUpdate => look.template_changed,
+            Kind::ScalingDown | Kind::ScalingUp => {
+                look.replicas_changed.filter(|_| look.cloud.replicas() != self.roster.size)
+            }
+            Kind::BalanceReplicas if operation.follows_new_pods() => created(&|_| true).into_iter().max(),
+            _ => None,
+        };
+        [evidence, operation.started].into_iter().flatten().min()
+    }
+}

@@ -1,0 +1,167 @@
+//! Whether some pods of a cloud may go down together now.
+
+use std::collections::BTreeSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Condition, Health, ReplicaHealth, ShardHealth};
+use crate::facts::{Budget, Pod, ReplicaType, Roster, Startup, Surroundings};
+use crate::plan::{Code, Finding, Severity, words};
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct PodCheck {
+    pub namespace: String,
+    /// The SolrCloud's.
+    pub name: String,
+    pub pods: Vec<String>,
+    /// False too when that could not be found out.
+    pub may_go_down: bool,
+    /// Whether the PodDisruptionBudget would let them all be evicted now. `None`: it could not be read.
+    pub eviction_allowed: Option<bool>,
+    pub budget: String,
+}
+
+pub struct Disruption<'a> {
+    pub health: &'a Health<'a>,
+    pub roster: &'a Roster<'a>,
+    pub surroundings: &'a Surroundings,
+    /// The operator's requests that Solr is working on.
+    pub moves: Vec<String>,
+    pub going: &'a BTreeSet<u32>,
+}
+
+impl Disruption<'_> {
+    pub fn findings(&self) -> Vec<Finding> {
+        [self.shards_down(), self.data_lost(), self.work_broken()].into_iter().flatten().collect()
+    }
+
+    fn goes(&self, replica: &ReplicaHealth<'_>) -> bool {
+        replica.ordinal.is_some_and(|ordinal| self.going.contains(&ordinal))
+    }
+
+    /// Solr takes a dead node for live for half a minute, so its pod must say so too.
+    fn has_survivor(&self, shard: &ShardHealth<'_>) -> bool {
+        let is_up = |ordinal: u32| {
+            self.roster.members.get(&ordinal).is_some_and(|it| it.startup == Startup::Up && it.pod.is_ready())
+        };
+        let can_lead = |it: &&ReplicaHealth| it.condition == Condition::Active && it.replica.kind != ReplicaType::Pull;
+        shard.replicas.iter().filter(can_lead).any(|it| !self.goes(it) && it.ordinal.is_none_or(is_up))
+    }
+
+    fn shards_down(&self) -> Option<Finding> {
+        let is_of_use = |it: &ReplicaHealth| it.condition == Condition::Active || it.condition.passes();
+        let shards = self.health.shards.iter().filter(|shard| {
+            shard.shard.is_serving()
+                && shard.replicas.iter().any(|it| self.goes(it) && is_of_use(it))
+                && !self.has_survivor(shard)
+        });
+        let line = |shard: &ShardHealth| {
+            let other = |it: &ReplicaHealth| {
+                let state = match it.condition {
+                    _ if it.replica.kind == ReplicaType::Pull => "a PULL replica, which cannot lead",
+                    Condition::Active => "on a pod that is not ready",
+                    condition => condition.name(),
+                };
+                format!("the one on {} is {state}", self.roster.place(&it.replica.node))
+            };
+            let others = words::list(shard.replicas.iter().filter(|it| !self.goes(it)).map(other));
+            format!(
+                "{}: {}",
+                shard.shard.title(),
+                if others.is_empty() { "it has no replica elsewhere" } else { &others }
+            )
+        };
+        let lines: Vec<String> = shards.map(line).collect();
+        let summary = format!("{} would have no active copy that can lead.", words::count(lines.len(), "shard"));
+        let advice = "Wait for the other replicas, add one on another pod, or take fewer pods at once.";
+        (!lines.is_empty()).then(|| Finding::new(Code::ShardWouldBeDown, summary).evidence(lines).advise(advice))
+    }
+
+    fn data_lost(&self) -> Option<Finding> {
+        let is_ephemeral = |ordinal: u32| self.roster.members.get(&ordinal).is_some_and(|it| it.pod.is_ephemeral());
+        let at_stake = self
+            .health
+            .replicas()
+            .filter(|(_, it)| self.goes(it) && it.condition != Condition::Lost && it.ordinal.is_some_and(is_ephemeral));
+        let mut at_stake: Vec<_> =
+            at_stake.map(|(shard, replica)| (self.has_survivor(shard), shard, replica)).collect();
+        at_stake.sort_by_key(|(has_survivor, ..)| *has_survivor);
+        let severity = if at_stake.first()?.0 { Severity::Warning } else { Severity::Critical };
+        let line = |(has_survivor, shard, it): &(bool, &ShardHealth, &ReplicaHealth)| {
+            let fate = if *has_survivor { "it would have to be replaced" } else { "no active copy would remain" };
+            format!("{} {} on {}: {fate}", shard.shard.title(), it.replica.name, self.roster.place(&it.replica.node))
+        };
+        let summary =
+            format!("{} would be deleted with the pods' ephemeral disks.", words::count(at_stake.len(), "replica"));
+        Some(
+            Finding::new(Code::DataWouldBeLost, summary)
+                .severity(severity)
+                .evidence(at_stake.iter().map(line))
+                .advise("Move the replicas off first (REPLACENODE). An eviction moves none."),
+        )
+    }
+
+    fn work_broken(&self) -> Option<Finding> {
+        let overseer = self.health.topology.overseer.as_deref().and_then(|node| self.roster.cloud.ordinal_of(node));
+        let has_overseer = overseer.is_some_and(|ordinal| self.going.contains(&ordinal));
+        let touched =
+            || self.health.shards.iter().filter(|it| has_overseer || it.replicas.iter().any(|it| self.goes(it)));
+        let work = touched().flat_map(|ShardHealth { shard, .. }| {
+            let collection = &shard.collection;
+            let backup = self
+                .surroundings
+                .backups
+                .get(collection)
+                .map(|it| format!("SolrBackup {it} is backing up {collection}"));
+            let is_built = matches!(shard.state.as_str(), "construction" | "recovery");
+            let restore = (is_built || shard.read_only)
+                .then(|| format!("{collection} is being restored or split, or is read-only"));
+            let repair = self.surroundings.repairs.get(&super::repair::async_id(shard)).filter(|it| it.in_flight());
+            [backup, restore, repair.map(|_| format!("a replica of {} is being replaced", shard.title()))]
+        });
+        let moves = self.moves.iter().map(|id| format!("Solr is moving replicas ({id})"));
+        let lines: BTreeSet<String> = work.flatten().chain(moves).collect();
+        let finding =
+            Finding::new(Code::WorkWouldBreak, "Work that Solr has in hand could fail.").advise("Wait for it to end.");
+        (!lines.is_empty()).then(|| finding.evidence(lines))
+    }
+}
+
+impl PodCheck {
+    /// `budgets` is `None` if they were not asked for.
+    pub fn new(
+        roster: &Roster<'_>,
+        going: &BTreeSet<u32>,
+        budgets: Option<&Result<Vec<Budget>, String>>,
+        findings: &[Finding],
+    ) -> PodCheck {
+        let pods: Vec<&Pod> = going.iter().filter_map(|ordinal| Some(roster.members.get(ordinal)?.pod)).collect();
+        // A pod that is not ready has used up its share of the budget already.
+        let needed = pods.iter().filter(|pod| pod.is_ready()).count();
+        let (eviction_allowed, budget) = match budgets.map(|it| it.as_deref()) {
+            None => (None, "not examined".to_owned()),
+            Some(Err(why)) => (None, format!("not examined: {why}")),
+            Some(Ok([])) => (Some(true), "there is none, so any eviction goes through".to_owned()),
+            Some(Ok([Budget { metadata, status, .. }])) => {
+                let (allowed, name) = (status.disruptions_allowed, &metadata.name);
+                let outcome = if needed <= allowed { "go through" } else { "wait" };
+                let allows = words::count(allowed, "disruption");
+                (Some(needed <= allowed), format!("{name} allows {allows} now, so an eviction would {outcome}"))
+            }
+            Some(Ok(several)) => {
+                let names = words::list(several.iter().map(|budget| &budget.metadata.name));
+                (Some(false), format!("{names} all select these pods, so Kubernetes refuses any eviction"))
+            }
+        };
+        PodCheck {
+            namespace: roster.cloud.metadata.namespace.clone(),
+            name: roster.cloud.metadata.name.clone(),
+            pods: going.iter().map(|ordinal| roster.cloud.pod_name(*ordinal)).collect(),
+            may_go_down: !findings.iter().any(Finding::is_problem),
+            eviction_allowed,
+            budget,
+        }
+    }
+}

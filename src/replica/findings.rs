@@ -1,0 +1,248 @@
+//! Names what is wrong with a cloud's shards and replicas, each fault once, with what it holds up.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Condition, Health, ReplicaHealth, ShardFault, ShardHealth};
+use crate::facts::{Roster, Shard, Startup};
+use crate::plan::{Code, Finding, Rules, words};
+
+/// The operation that waits for a shard.
+#[derive(Clone, Debug)]
+pub struct Hold {
+    /// Such as `RollingUpdate of x-solrcloud-0`.
+    pub work: String,
+    /// Nothing else of that operation moves either.
+    pub blocks: bool,
+}
+
+/// The newest point of a collection that has lost data.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RestorePoint {
+    pub backup: String,
+    pub began: Timestamp,
+}
+
+pub struct Diagnosis<'a> {
+    pub health: &'a Health<'a>,
+    pub roster: &'a Roster<'a>,
+    pub rules: &'a Rules,
+    /// By the shard's place in the topology.
+    pub holds: &'a BTreeMap<usize, Hold>,
+    /// By collection. `None`: no SolrBackup has a point of it. No entry: that is not known.
+    pub restore_points: &'a BTreeMap<String, Option<RestorePoint>>,
+    /// No operation is held, queued or wanted.
+    pub is_at_rest: bool,
+}
+
+/// It says nothing of the kind of fault, so that a fault which changes its face is still the same suspicion.
+fn shard_key(shard: &Shard) -> String {
+    format!("shard {}", shard.title())
+}
+
+pub fn replica_key(shard: &Shard, replica: &ReplicaHealth<'_>) -> String {
+    format!("replica {}/{}", shard.collection, replica.replica.name)
+}
+
+/// What needs a second look: a new replica is down, and a shard has no leader, for some seconds of normal work.
+pub fn suspicions(health: &Health<'_>) -> Vec<String> {
+    let shards = health.shards.iter().filter(|it| it.fault.is_some() || it.has(Condition::is_fault));
+    let replicas = health.replicas().filter(|(_, replica)| replica.condition.is_fault());
+    shards.map(|it| shard_key(it.shard)).chain(replicas.map(|(it, replica)| replica_key(it.shard, replica))).collect()
+}
+
+impl<'a> Diagnosis<'a> {
+    /// `is_confirmed` is asked about the keys of [`suspicions`].
+    pub fn findings(&self, is_confirmed: impl Fn(&str) -> bool) -> Vec<Finding> {
+        let shards = || self.health.shards.iter().enumerate();
+        let faulty = |fault: ShardFault| -> Vec<(usize, &ShardHealth)> {
+            shards().filter(|(_, it)| it.fault == Some(fault) && is_confirmed(&shard_key(it.shard))).collect()
+        };
+        // A shard that is being built or has been split matters only when an operation waits for it.
+        let replicas = |condition: Condition| -> Vec<(usize, &ShardHealth, &ReplicaHealth)> {
+            shards()
+                .filter(|(place, it)| it.fault.is_none() && (it.shard.is_serving() || self.holds.contains_key(place)))
+                .flat_map(|(place, it)| it.replicas.iter().map(move |replica| (place, it, replica)))
+                .filter(|(_, it, replica)| {
+                    replica.condition == condition && is_confirmed(&replica_key(it.shard, replica))
+                })
+                .collect()
+        };
+        let all = [
+            self.no_live_copy(&faulty(ShardFault::NoLiveCopy)),
+            self.no_leader(&faulty(ShardFault::NoLeader)),
+            self.lost(&replicas(Condition::Lost)),
+            self.down(&replicas(Condition::Down)),
+            self.recovering(),
+            self.on_one_pod(),
+            self.empty_pods(),
+        ];
+        all.into_iter().flatten().collect()
+    }
+
+    fn command(&self, args: &[&str]) -> String {
+        self.rules.solrctl(&self.roster.cloud.metadata.namespace, args)
+    }
+
+    fn on_cloud(&self, verb: &str) -> String {
+        self.command(&["replica", verb, &self.roster.cloud.metadata.name])
+    }
+
+    fn line(&self, shard: &ShardHealth<'_>, replica: &ReplicaHealth<'_>) -> String {
+        let (pod, why) = (self.roster.place(&replica.replica.node), replica.why);
+        let why = if why.is_empty() { "it is active" } else { why };
+        format!("{} {} on {pod}: {why}", shard.shard.title(), replica.replica.name)
+    }
+
+    fn shard_lines(&self, shards: &[(usize, &ShardHealth<'_>)]) -> Vec<String> {
+        let lines = |(_, shard): &(usize, &ShardHealth)| -> Vec<String> {
+            let none = shard.replicas.is_empty().then(|| format!("{} has no replica at all", shard.shard.title()));
+            shard.replicas.iter().map(|replica| self.line(shard, replica)).chain(none).collect()
+        };
+        shards.iter().flat_map(lines).collect()
+    }
+
+    /// Adds what these shards hold up to the summary.
+    fn holding(&self, code: Code, summary: String, places: impl Iterator<Item = usize>) -> Finding {
+        let holds: Vec<&Hold> = places.filter_map(|place| self.holds.get(&place)).collect();
+        let work: BTreeSet<&str> = holds.iter().map(|hold| hold.work.as_str()).collect();
+        let held = if work.is_empty() { String::new() } else { format!(" That holds up {}.", words::list(work)) };
+        Finding::new(code, summary + &held).blocking(holds.iter().any(|hold| hold.blocks))
+    }
+
+    fn about_shards(&self, code: Code, fault: &str, shards: &[(usize, &ShardHealth<'_>)]) -> Finding {
+        let (names, verb) = (shards.iter().map(|(_, it)| it.shard.title()), words::agree(shards.len(), "has", "have"));
+        let summary = format!("{} {verb} {fault}", words::list(names));
+        self.holding(code, summary, shards.iter().map(|(place, _)| *place)).evidence(self.shard_lines(shards))
+    }
+
+    fn no_live_copy(&self, shards: &[(usize, &ShardHealth<'_>)]) -> Option<Finding> {
+        let collection = &shards.first()?.1.shard.collection;
+        let finding = self.about_shards(Code::ShardNoLiveCopy, "no live copy, so that data cannot be reached.", shards);
+        let mut replicas = shards.iter().flat_map(|(_, shard)| &shard.replicas);
+        let is_removed = |it: &ReplicaHealth| it.ordinal.is_some_and(|ordinal| ordinal >= self.roster.size);
+        let volume = match replicas.any(is_removed) {
+            true => "If the pod's volume still exists, scale up again.",
+            false => "If the pod's old volume still exists, give it back to the pod and restart it.",
+        };
+        let warning = "Do not add a replica: it would be an empty leader.";
+        let delete = format!("delete the collection {collection}");
+        Some(match self.restore_points.get(collection) {
+            Some(Some(RestorePoint { backup, began })) => {
+                let (age, into) = (words::span(self.roster.now.duration_since(*began)), format!("{collection}_restored"));
+                finding
+                    .advise(format!(
+                        "{volume} If not, restore {collection} from its newest point, which is {age} old, and then \
+                         {delete}. {warning}"
+                    ))
+                    .run(self.command(&["backup", "restore", backup, "--collection", collection, "--into", &into]))
+            }
+            Some(None) => finding.advise(format!(
+                "{volume} No SolrBackup has a point of {collection}, so otherwise {delete}, and index it again. {warning}"
+            )),
+            None => finding
+                .advise(format!("{volume} If not, restore {collection} from a backup, and then {delete}. {warning}"))
+                .run(self.command(&["backup", "verify", "--collection", collection])),
+        })
+    }
+
+    fn no_leader(&self, shards: &[(usize, &ShardHealth<'_>)]) -> Option<Finding> {
+        shards.first()?;
+        Some(
+            self.about_shards(Code::ShardNoLeader, "no leader, so updates fail.", shards)
+                .possibly("the replica with the newest data is not up, and the others may not lead without it")
+                .advise(
+                    "Bring up every replica that is not active; if all are up, restart their pods one at a time. \
+                     FORCELEADER can lose updates.",
+                ),
+        )
+    }
+
+    fn about_replicas(&self, code: Code, state: &str, replicas: &[(usize, &ShardHealth, &ReplicaHealth)]) -> Finding {
+        let shards: BTreeSet<String> = replicas.iter().map(|(_, it, _)| it.shard.title()).collect();
+        let (count, verb) = (words::count(replicas.len(), "replica"), words::agree(replicas.len(), "is", "are"));
+        let summary = format!("{count} of {} {verb} {state}.", words::list(shards));
+        self.holding(code, summary, replicas.iter().map(|(place, ..)| *place))
+            .evidence(replicas.iter().map(|(_, shard, replica)| self.line(shard, replica)))
+    }
+
+    fn lost(&self, replicas: &[(usize, &ShardHealth, &ReplicaHealth)]) -> Option<Finding> {
+        replicas.first()?;
+        let finding = self.about_replicas(Code::ReplicaLost, "lost", replicas);
+        let when = if self.health.is_moving { ", once Solr has stopped moving replicas" } else { "" };
+        Some(
+            finding.advise(format!("Replace what is lost from the shard's leader{when}.")).run(self.on_cloud("repair")),
+        )
+    }
+
+    fn down(&self, replicas: &[(usize, &ShardHealth, &ReplicaHealth)]) -> Option<Finding> {
+        let (_, _, first) = replicas.first()?;
+        let finding = self.about_replicas(Code::ReplicaDown, "down for longer than a restart takes", replicas);
+        let (cloud, is_live) = (self.roster.cloud, self.health.topology.is_live(&first.replica.node));
+        let Some(pod) = first.ordinal.map(|ordinal| cloud.pod_name(ordinal)) else {
+            return Some(finding.advise("Its node is no pod of this cloud. Start that node, or delete its replicas."));
+        };
+        Some(if is_live && first.replica.on_pod.is_none() {
+            finding.possibly("the pod has lost its disk").advise(
+                "Only the pod itself can say whether it has the core. Run this again with no --solr-url, and with the \
+                 right to port-forward.",
+            )
+        } else {
+            let args = ["logs", &pod, "-c", crate::facts::SolrCloud::CONTAINER, "--tail=200"];
+            finding
+                .advise("Read why in Solr's log. A restart of the pod makes Solr try again.")
+                .run(self.rules.kubectl(&cloud.metadata.namespace, &args))
+        })
+    }
+
+    fn recovering(&self) -> Option<Finding> {
+        let passing = self.health.replicas().filter(|(shard, it)| it.condition.passes() && shard.fault.is_none());
+        let lines: Vec<String> = passing.map(|(shard, replica)| self.line(shard, replica)).collect();
+        let (count, verb) = (words::count(lines.len(), "replica"), words::agree(lines.len(), "is", "are"));
+        let finding = Finding::new(Code::ReplicaRecovering, format!("{count} {verb} restarting or recovering."));
+        (!lines.is_empty())
+            .then(|| finding.evidence(lines).advise("Wait. Any that does not come up is reported as a fault."))
+    }
+
+    fn on_one_pod(&self) -> Option<Finding> {
+        let is_on_one = |shard: &&ShardHealth| {
+            let nodes: BTreeSet<&str> = shard.replicas.iter().map(|it| it.replica.node.as_str()).collect();
+            nodes.len() == 1 && shard.fault.is_none() && shard.shard.is_serving()
+        };
+        let shards: Vec<&ShardHealth> = self.health.shards.iter().filter(is_on_one).collect();
+        if shards.is_empty() || self.roster.size < 2 || !self.is_at_rest {
+            return None;
+        }
+        let line = |shard: &&ShardHealth| {
+            let pod = shard.replicas.first().map(|it| self.roster.place(&it.replica.node)).unwrap_or_default();
+            format!("{}: {} on {pod}", shard.shard.title(), words::count(shard.replicas.len(), "replica"))
+        };
+        let (count, verb) = (words::count(shards.len(), "shard"), words::agree(shards.len(), "is", "are"));
+        let finding =
+            Finding::new(Code::ShardOnOnePod, format!("{count} {verb} on one pod only, and down when that is."))
+                .evidence(shards.iter().map(line));
+        Some(match shards.iter().any(|shard| shard.replicas.len() > 1) {
+            true => finding.advise("Spread the replicas.").run(self.on_cloud("balance")),
+            false => finding.advise("Add a replica on another pod, unless that is as you want it."),
+        })
+    }
+
+    fn empty_pods(&self) -> Option<Finding> {
+        let mut held: BTreeMap<u32, usize> =
+            self.roster.kept().filter(|(_, it)| it.startup == Startup::Up).map(|(ordinal, _)| (ordinal, 0)).collect();
+        for ordinal in self.health.replicas().filter_map(|(_, replica)| replica.ordinal) {
+            held.entry(ordinal).and_modify(|count| *count += 1);
+        }
+        let (fullest, most) = held.iter().max_by_key(|(_, count)| **count).filter(|(_, most)| **most > 1)?;
+        let cloud = self.roster.cloud;
+        let empty: Vec<String> =
+            held.iter().filter(|(_, count)| **count == 0).map(|(it, _)| cloud.pod_name(*it)).collect();
+        let (verb, fullest) = (words::agree(empty.len(), "holds", "hold"), cloud.pod_name(*fullest));
+        let summary = format!("{} {verb} no replica, while {fullest} holds {most}.", words::list(&empty));
+        let finding = Finding::new(Code::PodWithoutReplicas, summary).advise("Spread the replicas.");
+        (!empty.is_empty() && self.is_at_rest && !self.health.is_narrowed)
+            .then(|| finding.run(self.on_cloud("balance")))
+    }
+}

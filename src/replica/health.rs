@@ -1,0 +1,202 @@
+//! The condition of each replica and shard, from the cluster state and the pods. Solr's own `health` is not used: it
+//! can be GREEN on a dead node.
+
+use jiff::SignedDuration;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::facts::{CoreState, Member, Replica, ReplicaState, ReplicaType, Roster, Shard, Startup, Topology};
+
+/// By then a replica whose shard has a leader has begun to recover.
+const REJOINING: SignedDuration = SignedDuration::from_mins(2);
+/// An election waits up to three minutes for the other replicas.
+const ELECTION: SignedDuration = SignedDuration::from_mins(5);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+#[schemars(rename = "ReplicaCondition")]
+pub enum Condition {
+    Active,
+    Recovering,
+    /// Its pod or its core is starting or stopping.
+    Restarting,
+    /// Its pod does not come up. Its data may be whole.
+    PodDown,
+    /// It should be up by now, and nothing proves that it cannot come back.
+    Down,
+    /// Its core provably cannot come back.
+    Lost,
+}
+
+impl Condition {
+    pub const ALL: [Condition; 6] = [
+        Condition::Active,
+        Condition::Recovering,
+        Condition::Restarting,
+        Condition::PodDown,
+        Condition::Down,
+        Condition::Lost,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Condition::Active => "active",
+            Condition::Recovering => "recovering",
+            Condition::Restarting => "restarting",
+            Condition::PodDown => "pod-down",
+            Condition::Down => "down",
+            Condition::Lost => "lost",
+        }
+    }
+
+    pub fn passes(self) -> bool {
+        matches!(self, Condition::Recovering | Condition::Restarting)
+    }
+
+    pub fn is_fault(self) -> bool {
+        matches!(self, Condition::Down | Condition::Lost)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShardFault {
+    /// A replica is up, and none leads: updates fail.
+    NoLeader,
+    /// No replica is active, and waiting will not change that.
+    NoLiveCopy,
+}
+
+pub struct ReplicaHealth<'a> {
+    pub replica: &'a Replica,
+    /// Of its pod, if its node is named after one.
+    pub ordinal: Option<u32>,
+    pub condition: Condition,
+    /// Empty for an active one.
+    pub why: &'static str,
+}
+
+pub struct ShardHealth<'a> {
+    pub shard: &'a Shard,
+    pub replicas: Vec<ReplicaHealth<'a>>,
+    pub fault: Option<ShardFault>,
+}
+
+pub struct Health<'a> {
+    pub topology: &'a Topology,
+    /// In the topology's order.
+    pub shards: Vec<ShardHealth<'a>>,
+    pub is_moving: bool,
+    pub is_narrowed: bool,
+}
+
+impl<'a> Health<'a> {
+    /// `is_moving`: Solr is working on a move or a balance, whose new copies are down at first.
+    pub fn of(topology: &'a Topology, roster: &Roster<'_>, is_moving: bool) -> Health<'a> {
+        let judge = Judge { topology, roster, is_moving };
+        Health {
+            topology,
+            shards: topology.shards.iter().map(|shard| judge.shard(shard)).collect(),
+            is_moving,
+            is_narrowed: false,
+        }
+    }
+
+    /// The other collections' shards keep their places, with nothing to tell of them.
+    pub fn narrow_to(&mut self, collection: &str) {
+        for other in self.shards.iter_mut().filter(|it| it.shard.collection != collection) {
+            (other.replicas, other.fault) = (Vec::new(), None);
+        }
+        self.is_narrowed = true;
+    }
+
+    pub fn replicas(&self) -> impl Iterator<Item = (&ShardHealth<'a>, &ReplicaHealth<'a>)> {
+        self.shards.iter().flat_map(|shard| shard.replicas.iter().map(move |replica| (shard, replica)))
+    }
+
+    pub fn on_pod(&self, ordinal: u32) -> impl Iterator<Item = (&ShardHealth<'a>, &ReplicaHealth<'a>)> {
+        self.replicas().filter(move |(_, replica)| replica.ordinal == Some(ordinal))
+    }
+
+    pub fn count(&self, condition: Condition) -> usize {
+        self.replicas().filter(|(_, replica)| replica.condition == condition).count()
+    }
+}
+
+impl ShardHealth<'_> {
+    pub fn has(&self, wanted: impl Fn(Condition) -> bool) -> bool {
+        self.replicas.iter().any(|replica| wanted(replica.condition))
+    }
+}
+
+struct Judge<'a, 'r> {
+    topology: &'a Topology,
+    roster: &'r Roster<'r>,
+    is_moving: bool,
+}
+
+impl<'a> Judge<'a, '_> {
+    fn shard(&self, shard: &'a Shard) -> ShardHealth<'a> {
+        let judged = |replica: &'a Replica| {
+            let ordinal = self.roster.cloud.ordinal_of(&replica.node);
+            let (condition, why) = self.replica(shard, replica, ordinal);
+            ReplicaHealth { replica, ordinal, condition, why }
+        };
+        let replicas: Vec<ReplicaHealth> = shard.replicas.iter().map(judged).collect();
+        let is_sound = self.topology.leader(shard).is_some() || !shard.is_serving();
+        ShardHealth { shard, fault: if is_sound { None } else { self.why_leaderless(&replicas) }, replicas }
+    }
+
+    /// `None` if it waits for pods. A recovering replica gives no hope: it needs a leader to recover from.
+    fn why_leaderless(&self, replicas: &[ReplicaHealth<'_>]) -> Option<ShardFault> {
+        let candidates = || replicas.iter().filter(|it| it.replica.kind != ReplicaType::Pull);
+        let has = |condition: Condition| candidates().any(|it| it.condition == condition);
+        let has_core = |it: &ReplicaHealth| it.condition != Condition::Lost && self.topology.is_live(&it.replica.node);
+        if has(Condition::Restarting) || (has(Condition::PodDown) && !has(Condition::Active)) {
+            None
+        } else if has(Condition::Active) || (candidates().next().is_some() && candidates().all(has_core)) {
+            Some(ShardFault::NoLeader)
+        } else {
+            Some(ShardFault::NoLiveCopy)
+        }
+    }
+
+    fn replica(&self, shard: &Shard, replica: &Replica, ordinal: Option<u32>) -> (Condition, &'static str) {
+        let (roster, topology) = (self.roster, self.topology);
+        let (is_live, has_leader) = (topology.is_live(&replica.node), topology.leader(shard).is_some());
+        match replica.state {
+            ReplicaState::Active if is_live => return (Condition::Active, ""),
+            ReplicaState::Recovering if is_live => return (Condition::Recovering, "it is catching up with its leader"),
+            _ => {}
+        }
+        let Some(ordinal) = ordinal else {
+            return (Condition::Down, if is_live { "it is down" } else { "its node is not live" });
+        };
+        let member = match roster.members.get(&ordinal) {
+            None if ordinal >= roster.size.max(roster.cloud.replicas()) && !is_live => {
+                return (Condition::Lost, "its pod is gone, and the spec does not ask for it");
+            }
+            _ if roster.is_failing(ordinal) => return (Condition::PodDown, "its pod does not come up"),
+            Some(member @ Member { startup: Startup::Up, .. }) => member,
+            _ => return (Condition::Restarting, "its pod is starting or stopping"),
+        };
+        let grace = if has_leader { REJOINING } else { ELECTION };
+        let is_rejoining = member.pod.solr_started().is_some_and(|started| roster.now.duration_since(started) < grace);
+        let is_full = topology.active_count(shard, replica.kind) >= topology.full_count(shard, replica.kind);
+        match (replica.state, replica.on_pod) {
+            _ if !is_live && is_rejoining => (Condition::Restarting, "Solr has just started"),
+            _ if !is_live => (Condition::Down, "its pod is up, but its node is not live"),
+            (_, Some(CoreState::Loading)) => (Condition::Restarting, "its core is loading"),
+            (_, Some(CoreState::Absent)) => (Condition::Lost, "its pod is up, and has no such core on its disk"),
+            (_, Some(CoreState::Failed)) if has_leader => (Condition::Lost, "Solr cannot open its core"),
+            (_, Some(CoreState::Failed)) => (Condition::Down, "Solr cannot open its core"),
+            (ReplicaState::RecoveryFailed, _) if has_leader => (Condition::Lost, "Solr has given up recovering it"),
+            _ if self.is_moving => (Condition::Recovering, "it may be a copy that a move is making"),
+            _ if is_rejoining => (Condition::Restarting, "Solr has just started"),
+            (_, Some(CoreState::Loaded)) if has_leader && is_full => {
+                (Condition::Lost, "it is an unfinished copy, in a shard that has its full count")
+            }
+            (_, Some(CoreState::Loaded)) => (Condition::Down, "its core is loaded, and does not recover"),
+            (_, None) => (Condition::Down, "it is down, and its pod could not be asked for its core"),
+        }
+    }
+}

@@ -1,0 +1,13 @@
+//! Decides about one cloud's replicas: pure functions from its cluster state and pods to findings and a repair.
+
+mod disruption;
+mod findings;
+mod health;
+mod placement;
+pub mod repair;
+mod report;
+
+pub use disruption::{Disruption, PodCheck};
+pub use findings::{Diagnosis, Hold, RestorePoint, replica_key, suspicions};
+pub use health::{Condition, Health, ReplicaHealth, ShardFault, ShardHealth};
+pub use report::{Report, Tally};

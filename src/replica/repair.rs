@@ -1,0 +1,462 @@
+//! Replaces lost replicas: add one, wait until it is active, delete the lost one.
+//!
+//! Nothing is remembered between runs. A replacement's core is named after the replica that it replaces, so the next
+//! run finds it, and Solr refuses a second. Each shard has one async id, so Solr also refuses a second request.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::placement::Placement;
+use super::{Condition, Diagnosis, ReplicaHealth, ShardHealth, replica_key};
+use crate::facts::{CoreState, Record, Replica, ReplicaState, Shard, Startup, Steady, Surroundings};
+use crate::plan::{
+    Action, Answer, Batch, Check, Effect, Exit, Failure, NewReplica, Next, ObjectRef, OldReplica, Plan, Progress,
+    Rules, Step, Write, words,
+};
+
+/// A replica that Solr is creating looks lost for a moment, so `--confirm-after` cannot go below this.
+pub const LEAST_PAUSE: SignedDuration = SignedDuration::from_secs(5);
+
+pub fn async_id(shard: &Shard) -> String {
+    format!("solrctl-replica-{}", words::digest(&shard.title(), 8))
+}
+
+fn core_replacing(shard: &Shard, lost: &Replica) -> String {
+    let kind = lost.kind.name().get(..1).unwrap_or_default().to_lowercase();
+    format!("{}_{}_replica_{kind}_for_{}", shard.collection, shard.name, lost.name)
+}
+
+/// A repair is due there, or one was made and may have left its record.
+pub fn concerns(shard: &ShardHealth<'_>) -> bool {
+    shard.has(|it| it == Condition::Lost) || shard.shard.replicas.iter().any(|it| it.core.contains("_for_core_node"))
+}
+
+/// One look, as far as a repair is concerned.
+pub struct Situation<'a> {
+    pub diagnosis: &'a Diagnosis<'a>,
+    pub surroundings: &'a Surroundings,
+    /// The StatefulSet: a new lock on it may mean a new move.
+    pub basis: ObjectRef,
+    pub suspicions: &'a BTreeMap<String, Steady<()>>,
+    /// The operator's requests that Solr is working on.
+    pub moves: Vec<String>,
+    pub leaving: BTreeSet<u32>,
+    pub outdated: BTreeSet<u32>,
+    /// `--collection`.
+    pub collection: Option<&'a str>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Purpose {
+    /// With the shard's async id, and the name of the lost replica.
+    Add(String, String),
+    Delete(String, String),
+    Purge,
+}
+
+/// What this invocation has already done. It is never stored.
+#[derive(Clone, Debug, Default)]
+pub struct Attempts {
+    /// By async id.
+    sent: BTreeMap<String, Purpose>,
+    /// Requests that have ended, by async id and replica, with what to say if they achieved nothing.
+    added: BTreeMap<(String, String), Option<String>>,
+    deleted: BTreeMap<(String, String), Option<String>>,
+    has_begun: bool,
+}
+
+impl Attempts {
+    pub fn learn(&mut self, purpose: &Purpose, answer: &Answer) {
+        let (Purpose::Add(id, _) | Purpose::Delete(id, _)) = purpose else { return };
+        match answer {
+            Answer::Applied | Answer::Unknown(_) => {
+                self.sent.insert(id.clone(), purpose.clone());
+                self.has_begun = true;
+            }
+            Answer::Rejected(cause) => self.end(purpose.clone(), Some(cause.clone())),
+            _ => {}
+        }
+    }
+
+    pub fn see(&mut self, surroundings: &Surroundings) {
+        for (id, record) in surroundings.repairs.iter().filter(|(_, record)| record.is_finished()) {
+            if let Some(purpose) = self.sent.remove(id) {
+                self.end(purpose, if let Record::Failed { cause } = record { Some(cause.clone()) } else { None });
+            }
+        }
+    }
+
+    fn end(&mut self, purpose: Purpose, failure: Option<String>) {
+        match purpose {
+            Purpose::Add(id, replica) => self.added.insert((id, replica), failure),
+            Purpose::Delete(id, replica) => self.deleted.insert((id, replica), failure),
+            Purpose::Purge => None,
+        };
+    }
+}
+
+/// What one lost replica needs next.
+enum Need<'a> {
+    Add(&'a str),
+    Await(&'a ReplicaHealth<'a>),
+    /// Its replacement has failed.
+    Discard(&'a ReplicaHealth<'a>),
+    Delete,
+    /// Nothing can be done for it in this run.
+    Left(Failure),
+}
+
+struct Case<'a> {
+    place: usize,
+    shard: &'a ShardHealth<'a>,
+    lost: &'a ReplicaHealth<'a>,
+    need: Need<'a>,
+}
+
+impl Case<'_> {
+    fn subject(&self) -> String {
+        format!("{} {}", self.shard.shard.title(), self.lost.replica.name)
+    }
+}
+
+pub fn decide(situation: &Situation<'_>, attempts: &Attempts) -> (Plan, Next<Purpose>) {
+    let repair = Repair { situation, diagnosis: situation.diagnosis, attempts };
+    let cases = repair.cases();
+    let is_open = |case: &Case| !matches!(case.need, Need::Left(_));
+    if let Some(refusal) = repair.while_moving().filter(|_| !attempts.has_begun && cases.iter().any(is_open)) {
+        return (Plan::default(), Next::Stop(refusal));
+    }
+    (repair.plan(&cases), repair.next(&cases))
+}
+
+struct Repair<'a> {
+    situation: &'a Situation<'a>,
+    diagnosis: &'a Diagnosis<'a>,
+    attempts: &'a Attempts,
+}
+
+impl<'a> Repair<'a> {
+    fn shards(&self) -> impl Iterator<Item = (usize, &'a ShardHealth<'a>)> {
+        let is_chosen = |shard: &Shard| self.situation.collection.is_none_or(|name| name == shard.collection);
+        self.diagnosis.health.shards.iter().enumerate().filter(move |(_, it)| is_chosen(it.shard))
+    }
+
+    fn record(&self, shard: &Shard) -> &Record {
+        self.situation.surroundings.repairs.get(&async_id(shard)).unwrap_or(&Record::NotFound)
+    }
+
+    /// `None` once the fault has lasted through `pause`.
+    fn unconfirmed_until(&self, shard: &Shard, replica: &ReplicaHealth, pause: SignedDuration) -> Option<Timestamp> {
+        let now = self.diagnosis.roster.now;
+        self.situation
+            .suspicions
+            .get(&replica_key(shard, replica))
+            .map_or(Some(now), |it| it.unconfirmed_until(now, pause))
+    }
+
+    fn lost_unconfirmed_until(&self, shard: &Shard, replica: &ReplicaHealth) -> Option<Timestamp> {
+        self.unconfirmed_until(shard, replica, self.diagnosis.rules.pause(true).max(LEAST_PAUSE))
+    }
+
+    /// The lost replicas that are not themselves a failed replacement, each with its replacement if it has one.
+    fn lost(shard: &'a ShardHealth<'a>) -> Vec<(&'a ReplicaHealth<'a>, Option<&'a ReplicaHealth<'a>>)> {
+        let replacement = |lost: &ReplicaHealth| {
+            let core = core_replacing(shard.shard, lost.replica);
+            shard.replicas.iter().find(|it| it.replica.core == core)
+        };
+        let lost = shard.replicas.iter().filter(|it| it.condition == Condition::Lost);
+        let mut pairs: Vec<_> = lost.map(|lost| (lost, replacement(lost))).collect();
+        let new: Vec<&str> = pairs.iter().filter_map(|(_, new)| Some(&*(*new)?.replica.name)).collect();
+        pairs.retain(|(lost, _)| !new.contains(&&*lost.replica.name));
+        pairs.sort_by_key(|(_, new)| new.is_none());
+        pairs
+    }
+
+    fn cases(&self) -> Vec<Case<'a>> {
+        let (situation, Diagnosis { health, roster, .. }) = (self.situation, self.diagnosis);
+        let mut placement = Placement::new(health, roster, &situation.leaving, &situation.outdated);
+        let mut cases = Vec::new();
+        for (place, shard) in self.shards().filter(|(_, it)| it.fault.is_none()) {
+            let mut planned: Vec<&str> = Vec::new();
+            for (lost, new) in Repair::lost(shard) {
+                if self.lost_unconfirmed_until(shard.shard, lost).is_some() {
+                    continue;
+                }
+                let need = self.need(shard, lost, new, planned.len()).unwrap_or_else(|| {
+                    let node = placement.place(shard, lost, &planned);
+                    planned.extend(node);
+                    node.map_or_else(
+                        || {
+                            self.left(
+                                shard,
+                                lost,
+                                "no pod that is ready and will stay can take a new one",
+                                "run this again once one is",
+                            )
+                        },
+                        Need::Add,
+                    )
+                });
+                cases.push(Case { place, shard, lost, need });
+            }
+        }
+        cases
+    }
+
+    fn left(&self, shard: &ShardHealth, lost: &ReplicaHealth, why: &str, hint: &str) -> Need<'a> {
+        let message = format!("{} {} is left as it is: {why}", shard.shard.title(), lost.replica.name);
+        Need::Left(Failure::new(Exit::ProblemRemains, message, hint))
+    }
+
+    /// `None` if it needs a new replica. `planned` others of its shard get one first.
+    fn need(
+        &self,
+        shard: &'a ShardHealth<'a>,
+        lost: &'a ReplicaHealth<'a>,
+        new: Option<&'a ReplicaHealth<'a>>,
+        planned: usize,
+    ) -> Option<Need<'a>> {
+        let tried = |replica: &ReplicaHealth| (async_id(shard.shard), replica.replica.name.clone());
+        let said = |cause: &Option<String>| cause.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
+        let (added, see_log) =
+            (self.attempts.added.get(&tried(lost)), "remove the cause, which Solr's log has, and run this again");
+        if let Some(refusal) = self.while_in_use(shard.shard) {
+            return Some(Need::Left(refusal));
+        } else if !self.has_live_leader(shard) {
+            return Some(self.left(
+                shard,
+                lost,
+                "its shard has no leader on a pod that is up",
+                "run this again once it has",
+            ));
+        } else if let Some(cause) = [Some(lost), new].into_iter().find_map(|it| self.attempts.deleted.get(&tried(it?)))
+        {
+            return Some(self.left(shard, lost, &format!("Solr did not delete a replica{}", said(cause)), see_log));
+        }
+        let has_failed = |new: &ReplicaHealth| match new.condition {
+            Condition::PodDown => true,
+            Condition::Active | Condition::Recovering => false,
+            _ if added.is_some_and(Option::is_some) => true,
+            _ => self.unconfirmed_until(shard.shard, new, Rules::LONG_PAUSE).is_none(),
+        };
+        Some(match (new, added) {
+            (Some(new), _) if new.condition == Condition::Active => Need::Delete,
+            (Some(new), _) if has_failed(new) => Need::Discard(new),
+            (Some(new), _) => Need::Await(new),
+            (None, Some(cause)) => self.left(shard, lost, &format!("its replacement failed{}", said(cause)), see_log),
+            (None, None) if planned == 0 && self.is_surplus(shard, lost.replica) => Need::Delete,
+            (None, None) => return None,
+        })
+    }
+
+    /// Solr takes a dead node for live for half a minute, so its pod must say so too.
+    fn has_live_leader(&self, shard: &ShardHealth) -> bool {
+        let Diagnosis { health, roster, .. } = self.diagnosis;
+        let is_up = |ordinal: u32| roster.members.get(&ordinal).is_some_and(|member| member.startup == Startup::Up);
+        health
+            .topology
+            .leader(shard.shard)
+            .is_some_and(|leader| roster.cloud.ordinal_of(&leader.node).is_none_or(is_up))
+    }
+
+    /// A count of one is Solr's default, and says nothing of replicas that were added later. Then only a copy that
+    /// is still on its disk, and so never finished, is taken for one too many.
+    fn is_surplus(&self, shard: &ShardHealth, lost: &Replica) -> bool {
+        let topology = self.diagnosis.health.topology;
+        let full = topology.full_count(shard.shard, lost.kind);
+        topology.active_count(shard.shard, lost.kind) >= full && (full > 1 || lost.on_pod == Some(CoreState::Loaded))
+    }
+
+    fn refusal(&self, problem: String, advice: &str) -> Option<Failure> {
+        let hint = format!("{advice}; or add {}, at the risk that it fails", Check::RequestInFlight.flag());
+        (!self.diagnosis.rules.forces(Check::RequestInFlight)).then(|| Failure::refused(problem, hint))
+    }
+
+    fn while_moving(&self) -> Option<Failure> {
+        let moves = Some(&self.situation.moves).filter(|moves| !moves.is_empty())?;
+        let problem =
+            format!("Solr is moving replicas of {} ({})", self.diagnosis.roster.cloud.title(), words::list(moves));
+        self.refusal(problem, "wait for that request, and call off a scale-down that keeps sending it")
+    }
+
+    fn while_in_use(&self, shard: &Shard) -> Option<Failure> {
+        let is_being_built = |shard: &Shard| matches!(shard.state.as_str(), "construction" | "recovery");
+        let doing = match self.situation.surroundings.backups.get(&shard.collection) {
+            Some(backup) => format!("SolrBackup {backup} is backing it up"),
+            None if shard.read_only => "it is read-only, as during a restore".to_owned(),
+            None if self.diagnosis.health.topology.shards_of(&shard.collection).iter().any(is_being_built) => {
+                "a restore or a split is building a shard of it".to_owned()
+            }
+            None => return None,
+        };
+        self.refusal(format!("collection {} is left as it is: {doing}", shard.collection), "wait for that")
+    }
+
+    fn finished_records(&self) -> Vec<(String, &Record)> {
+        let records = self.shards().map(|(_, it)| (async_id(it.shard), self.record(it.shard)));
+        records.filter(|(_, record)| record.is_finished()).collect()
+    }
+
+    fn plan(&self, cases: &[Case<'_>]) -> Plan {
+        let (roster, mut plan) = (self.diagnosis.roster, Plan::default());
+        let mut records: BTreeSet<String> = self.finished_records().into_iter().map(|(id, _)| id).collect();
+        for case in cases {
+            let (shard, lost, subject) = (case.shard.shard, case.lost.replica, case.subject());
+            let mut add =
+                |effect: Effect, summary: String| plan.actions.push(Action::new(effect, summary).on([&subject]));
+            let (title, old) = (shard.title(), format!("{} on {}", lost.name, roster.place(&lost.node)));
+            match &case.need {
+                Need::Left(failure) => {
+                    plan.notes.push(format!("{}.", failure.message));
+                    continue;
+                }
+                Need::Delete => {
+                    add(Effect::DeleteReplica, format!("{title}: delete {old}, as the shard is whole without it"))
+                }
+                Need::Discard(new) => add(
+                    Effect::DeleteReplica,
+                    format!("{title}: delete {}, a failed replacement of {old}", new.replica.name),
+                ),
+                Need::Await(new) => {
+                    add(Effect::DeleteReplica, format!("{title}: once {} is active, delete {old}", new.replica.name))
+                }
+                Need::Add(node) => {
+                    let size = self
+                        .situation
+                        .surroundings
+                        .sizes
+                        .get(&title)
+                        .map_or("its index".to_owned(), |it| words::size(*it));
+                    let leader = self.diagnosis.health.topology.leader(shard).map(|it| roster.place(&it.node));
+                    let (kind, pod, leader) = (lost.kind.name(), roster.place(node), leader.unwrap_or_default());
+                    add(
+                        Effect::AddReplica,
+                        format!("{title}: add one {kind} replica on {pod}, copying {size} from {leader}"),
+                    );
+                    add(
+                        Effect::DeleteReplica,
+                        format!("{title}: once that is active, delete {old}; if it fails, delete it instead"),
+                    );
+                }
+            }
+            records.insert(async_id(shard));
+        }
+        let open = cases.iter().filter(|case| !matches!(case.need, Need::Left(_)));
+        let freed: BTreeSet<&str> =
+            open.filter_map(|case| Some(&*self.diagnosis.holds.get(&case.place)?.work)).collect();
+        plan.notes
+            .extend((!freed.is_empty()).then(|| format!("This frees {}: the operator goes on.", words::list(freed))));
+        let purge = Action::new(Effect::RemoveRecord, "remove Solr's finished records of these requests").on(&records);
+        plan.actions.extend((!records.is_empty()).then_some(purge));
+        plan
+    }
+
+    fn next(&self, cases: &[Case<'a>]) -> Next<Purpose> {
+        let act = |reason: &'static str, summary: &str, steps: Vec<Step<Purpose>>| {
+            (!steps.is_empty()).then(|| {
+                Next::Act(Batch { basis: self.situation.basis.clone(), reason, summary: summary.to_owned(), steps })
+            })
+        };
+        let purge = |(async_id, record): (String, &Record)| Step {
+            subject: Some(async_id.clone()),
+            write: Write::Purge { async_id, began: record.began() },
+            why: Purpose::Purge,
+        };
+        // One request at a time for each shard, and none while the operator has one.
+        let mut taken: BTreeSet<usize> = BTreeSet::new();
+        let open: Vec<&Case> = cases.iter().filter(|case| !matches!(case.need, Need::Left(_))).collect();
+        let is_free =
+            |case: &&Case| *self.record(case.shard.shard) == Record::NotFound && self.while_moving().is_none();
+        let due: Vec<&Case> = open.iter().copied().filter(|case| taken.insert(case.place)).filter(is_free).collect();
+        let suspects =
+            self.shards().flat_map(|(_, shard)| Repair::lost(shard).into_iter().map(|(lost, _)| (shard.shard, lost)));
+        let left =
+            cases.iter().filter_map(|case| if let Need::Left(failure) = &case.need { Some(failure) } else { None });
+
+        act(
+            "RecordRemoved",
+            "remove Solr's finished record of",
+            self.finished_records().into_iter().map(purge).collect(),
+        )
+        .or_else(|| {
+            act("ReplicaDeleted", "ask Solr to delete", due.iter().filter_map(|it| self.deletion(it)).collect())
+        })
+        .or_else(|| act("ReplicaAdded", "ask Solr for a replacement of", self.additions(&open, &due)))
+        .or_else(|| self.progress(&open).map(Next::Wait))
+        .or_else(|| {
+            suspects.filter_map(|(shard, lost)| self.lost_unconfirmed_until(shard, lost)).max().map(Next::Confirm)
+        })
+        .or_else(|| left.max_by_key(|failure| failure.exit).cloned().map(Next::Stop))
+        .unwrap_or(Next::Done)
+    }
+
+    fn deletion(&self, case: &Case<'_>) -> Option<Step<Purpose>> {
+        let (shard, topology) = (case.shard.shard, self.diagnosis.health.topology);
+        let victim = match case.need {
+            Need::Delete => case.lost.replica,
+            Need::Discard(new) => new.replica,
+            _ => return None,
+        };
+        let write = Write::DeleteReplica(OldReplica {
+            collection: shard.collection.clone(),
+            shard: shard.name.clone(),
+            name: victim.name.clone(),
+            lost: case.lost.replica.name.clone(),
+            async_id: async_id(shard),
+            active: shard.replicas.iter().filter(|it| topology.is_active(it)).count(),
+            only_if_down: victim.state == ReplicaState::Down && topology.is_live(&victim.node),
+        });
+        let subject = Some(format!("{} {}", shard.title(), victim.name));
+        Some(Step { write, subject, why: Purpose::Delete(async_id(shard), victim.name.clone()) })
+    }
+
+    /// Each node sends or receives one copy at a time.
+    fn additions(&self, open: &[&Case<'a>], due: &[&Case<'a>]) -> Vec<Step<Purpose>> {
+        let leader =
+            |case: &Case<'a>| self.diagnosis.health.topology.leader(case.shard.shard).map(|it| it.node.as_str());
+        let nodes_in_use = |case: &&Case<'a>| match case.need {
+            Need::Await(new) => [leader(case), Some(new.replica.node.as_str())],
+            Need::Add(node) if self.record(case.shard.shard).in_flight() => [leader(case), Some(node)],
+            _ => [None, None],
+        };
+        let mut busy: BTreeSet<&str> = open.iter().flat_map(nodes_in_use).flatten().collect();
+        let addition = |case: &&Case<'a>| {
+            let (Need::Add(node), shard, lost) = (&case.need, case.shard.shard, case.lost.replica) else { return None };
+            let nodes = [leader(case)?, node];
+            if nodes.iter().any(|node| busy.contains(node)) {
+                return None;
+            }
+            busy.extend(nodes);
+            let write = Write::AddReplica(NewReplica {
+                collection: shard.collection.clone(),
+                shard: shard.name.clone(),
+                lost: lost.name.clone(),
+                core: core_replacing(shard, lost),
+                kind: lost.kind.name(),
+                node: (*node).to_owned(),
+                async_id: async_id(shard),
+            });
+            Some(Step { write, subject: Some(case.subject()), why: Purpose::Add(async_id(shard), lost.name.clone()) })
+        };
+        due.iter().filter_map(addition).collect()
+    }
+
+    fn progress(&self, open: &[&Case<'_>]) -> Option<Progress> {
+        let copying = open.iter().filter_map(|case| match case.need {
+            Need::Await(new) => {
+                Some(format!("{} on {}", case.shard.shard.title(), self.diagnosis.roster.place(&new.replica.node)))
+            }
+            _ => None,
+        });
+        let asked = self.shards().filter(|(_, it)| self.record(it.shard).in_flight()).map(|(_, it)| it.shard.title());
+        let waiting_for = match (words::list(copying), words::list(asked)) {
+            (copying, _) if !copying.is_empty() => format!("the new copy of {copying}"),
+            (_, asked) if !asked.is_empty() => format!("Solr's work on {asked}"),
+            _ if open.is_empty() => return None,
+            _ => words::list(&self.situation.moves),
+        };
+        let done = self.attempts.deleted.len();
+        Some(Progress { done, total: (done + open.len()).max(1), unit: " replicas", waiting_for })
+    }
+}

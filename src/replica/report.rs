@@ -1,0 +1,97 @@
+//! A cloud's replicas, each with its condition. This is also their JSON.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Condition, Diagnosis, Health};
+use crate::facts::{ReplicaState, ReplicaType, SolrCloud};
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+#[schemars(rename = "CloudReplicas")]
+pub struct Report {
+    pub namespace: String,
+    /// The SolrCloud's.
+    pub name: String,
+    /// `None`: they were not examined.
+    pub counts: Option<Tally>,
+    /// Those that are not healthy, or with `--all` every one.
+    pub replicas: Vec<ReplicaReport>,
+}
+
+/// The number of replicas in each condition.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[schemars(rename = "ReplicaCounts")]
+pub struct Tally(pub BTreeMap<Condition, usize>);
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ReplicaReport {
+    pub collection: String,
+    pub shard: String,
+    pub name: String,
+    pub core: String,
+    #[serde(rename = "type")]
+    pub kind: ReplicaType,
+    pub node: String,
+    /// `None` if its node is no pod of this cloud.
+    pub pod: Option<String>,
+    /// Active on a live node, and leading.
+    pub leader: bool,
+    /// Solr's word.
+    pub state: ReplicaState,
+    pub condition: Condition,
+    pub why: &'static str,
+    /// The work that waits for its shard.
+    pub holds: Option<String>,
+}
+
+impl Tally {
+    pub fn of(health: &Health<'_>) -> Tally {
+        Tally(Condition::ALL.into_iter().map(|condition| (condition, health.count(condition))).collect())
+    }
+
+    pub fn total(&self) -> usize {
+        self.0.values().sum()
+    }
+
+    /// Such as `5 active, 1 lost`.
+    pub fn describe(&self) -> String {
+        let present = self.0.iter().filter(|(condition, count)| **count > 0 || **condition == Condition::Active);
+        present.map(|(condition, count)| format!("{count} {}", condition.name())).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Report {
+    pub fn new(cloud: &SolrCloud, diagnosis: Option<&Diagnosis<'_>>, lists_all: bool) -> Report {
+        let shards = diagnosis.iter().flat_map(|it| {
+            it.health.shards.iter().enumerate().map(|(place, shard)| (shard, it.holds.get(&place), it.health.topology))
+        });
+        let replicas = shards.flat_map(|(shard, hold, topology)| {
+            let is_listed =
+                move |condition: Condition| lists_all || condition != Condition::Active || shard.fault.is_some();
+            shard.replicas.iter().filter(move |it| is_listed(it.condition)).map(move |it| ReplicaReport {
+                collection: shard.shard.collection.clone(),
+                shard: shard.shard.name.clone(),
+                name: it.replica.name.clone(),
+                core: it.replica.core.clone(),
+                kind: it.replica.kind,
+                node: it.replica.node.clone(),
+                pod: it.ordinal.map(|ordinal| cloud.pod_name(ordinal)),
+                leader: it.replica.leader && topology.is_active(it.replica),
+                state: it.replica.state,
+                condition: it.condition,
+                why: it.why,
+                holds: hold.filter(|_| it.condition != Condition::Active).map(|hold| hold.work.clone()),
+            })
+        });
+        Report {
+            namespace: cloud.metadata.namespace.clone(),
+            name: cloud.metadata.name.clone(),
+            counts: diagnosis.map(|it| Tally::of(it.health)),
+            replicas: replicas.collect(),
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! ADDREPLICA and DELETEREPLICA. Neither has a precondition, so what makes each safe is read just before it.
+
+use std::collections::BTreeMap;
+
+use super::{Solr, reply};
+use crate::apply::Consent;
+use crate::facts::{Replica, ReplicaState, Shard, Topology};
+use crate::plan::{Answer, Failure, NewReplica, OldReplica};
+
+impl Solr {
+    /// The bytes of each leader's index, by the shard's name.
+    pub async fn index_sizes(&self, collection: &str) -> Result<BTreeMap<String, u64>, Failure> {
+        let params = [("collection", collection), ("segments", "true")];
+        self.ask("COLSTATUS", &params, |json| reply::index_sizes(json, collection)).await
+    }
+
+    /// In a shard with no live leader the new replica would be an empty one.
+    pub async fn add_replica(&self, new: &NewReplica, _: &Consent) -> Answer {
+        let NewReplica { collection, shard, lost, core, kind, node, async_id } = new;
+        let is_needed = |topology: &Topology, shard: &Shard| {
+            topology.is_live(node) && shard.replicas.iter().all(|replica| replica.core != *core)
+        };
+        if let Err(answer) = self.check_shard(collection, shard, lost, is_needed).await {
+            return answer;
+        }
+        let place = [("collection", &**collection), ("shard", shard), ("node", node)];
+        self.start("ADDREPLICA", &[&place[..], &[("type", *kind), ("name", core), ("async", async_id)]].concat()).await
+    }
+
+    /// Solr deletes a shard's last replica, with its data, without a word.
+    pub async fn delete_replica(&self, old: &OldReplica, _: &Consent) -> Answer {
+        let OldReplica { collection, shard, name, async_id, active, only_if_down, .. } = old;
+        let is_whole = |topology: &Topology, shard: &Shard| {
+            shard.replicas.iter().filter(|replica| topology.is_active(replica)).count() >= *active
+        };
+        if let Err(answer) = self.check_shard(collection, shard, name, is_whole).await {
+            return answer;
+        }
+        let mut params = vec![("collection", &**collection), ("shard", shard), ("replica", name), ("async", async_id)];
+        params.extend(only_if_down.then_some(("onlyIfDown", "true")));
+        self.start("DELETEREPLICA", &params).await
+    }
+
+    /// The shard still has a live leader, the replica named `down` is still down, and `also` holds.
+    async fn check_shard(
+        &self,
+        collection: &str,
+        shard: &str,
+        down: &str,
+        also: impl Fn(&Topology, &Shard) -> bool,
+    ) -> Result<(), Answer> {
+        let topology = self.cluster_status(&[("collection", collection)]).await.map_err(|failure| match failure {
+            failure if failure.passing || reply::is_no_such_collection(&failure.message) => Answer::Outdated,
+            failure => Answer::Failed(failure),
+        })?;
+        let is_down = |replica: &Replica| {
+            let is_up = matches!(replica.state, ReplicaState::Active | ReplicaState::Recovering);
+            replica.name == down && !(is_up && topology.is_live(&replica.node))
+        };
+        let holds =
+            |it: &Shard| topology.leader(it).is_some() && it.replicas.iter().any(is_down) && also(&topology, it);
+        let now = topology.shards_of(collection).iter().find(|it| it.name == shard);
+        if now.is_some_and(holds) { Ok(()) } else { Err(Answer::Outdated) }
+    }
+}
