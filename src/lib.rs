@@ -5,6 +5,7 @@
 pub mod apply;
 pub mod backup;
 pub mod cli;
+pub mod consent;
 pub mod facts;
 pub mod k8s;
 pub mod lock;
@@ -14,5 +15,6 @@ pub mod replica;
 pub mod restore;
 pub mod seams;
 pub mod solr;
+pub mod stop;
 pub mod trust;
 pub mod ui;

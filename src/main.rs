@@ -1,15 +1,25 @@
 //! Runs the command, prints its result, and turns it into an exit code.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::process::ExitCode;
 use std::rc::Rc;
+use std::time::Duration;
 
 use clap::ColorChoice;
-use futures::FutureExt;
 use solrctl::cli::{self, Cli, World};
 use solrctl::plan::{Exit, Failure};
+use solrctl::stop::Stop;
 use solrctl::ui::{Format, Output, Terminal};
+use tokio::runtime::Runtime;
+use tokio::sync::oneshot;
+use tokio::time::sleep;
+
+/// As much as a main thread has.
+const STACK_BYTES: usize = 8 << 20;
+/// A command that can still run has given its own account by then.
+const BLOCKED_AFTER: Duration = Duration::from_secs(2);
 
 fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
@@ -22,21 +32,45 @@ fn main() -> ExitCode {
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
-    let output = match tokio::runtime::Builder::new_current_thread().enable_all().build() {
-        Ok(runtime) => {
-            let console = Rc::new(Terminal::new(cli.global.level()));
-            let output = runtime.block_on(async {
-                cli::run(&cli, World::real(&cli.global), console, interrupt().boxed_local().shared()).await
-            });
-            // A name lookup that hangs must not keep the process alive.
-            runtime.shutdown_background();
-            output
-        }
-        Err(error) => Failure::error(format!("cannot start: {error}"), "check the limit on open files").into(),
-    };
-    let printed = print(&output.stdout(cli.global.output));
+    let format = cli.global.output;
+    let output = runtime().and_then(|runtime| runtime.block_on(supervise(cli))).unwrap_or_else(Output::from);
+    let printed = print(&output.stdout(format));
     let _ = anstream::stderr().write_all(output.stderr().as_bytes());
     ExitCode::from(output.exit().max(printed).code())
+}
+
+fn cannot_start(error: impl Display) -> Failure {
+    Failure::error(format!("cannot start: {error}"), "check the limits on open files and processes")
+}
+
+fn runtime() -> Result<Runtime, Failure> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(cannot_start)
+}
+
+/// The command has a thread of its own, as a credential plugin or a file that is a pipe can block it for ever.
+async fn supervise(cli: Cli) -> Result<Output, Failure> {
+    let (stop, interrupt, (finish, finished)) = (Stop::default(), interrupt(), oneshot::channel());
+    let its_stop = stop.clone();
+    let work = move || {
+        let console = Rc::new(Terminal::new(cli.global.level()));
+        let runtime = runtime();
+        let run = |runtime: &Runtime| runtime.block_on(cli::run(&cli, World::real(&cli.global), console, &its_stop));
+        // Before the runtime is dropped, which waits for a name lookup that hangs.
+        _ = finish.send(runtime.as_ref().map(run).map_err(Failure::clone));
+    };
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(work).map_err(cannot_start)?;
+    let give_up = async {
+        tokio::select! {
+            () = interrupt => stop.interrupt(),
+            () = stop.due() => {}
+        }
+        stop.due().await;
+        sleep(BLOCKED_AFTER).await;
+    };
+    tokio::select! {
+        output = finished => output.unwrap_or_else(|_| Err(Failure::error("solrctl has crashed", "please report this"))),
+        () = give_up => Err(stop.failure()),
+    }
 }
 
 /// A reader that has seen enough and closed the pipe is no error. A full disk is.

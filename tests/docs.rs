@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use lab::model::Model;
 use lab::scenario::{Scenario, one_off, recurring};
-use solrctl::plan::Code;
+use solrctl::plan::{Code, Trait};
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir("docs")
@@ -24,10 +24,18 @@ fn every_finding_has_a_section_and_the_safe_ones_say_so() {
         .skip(1)
         .map(|section| (section.lines().next().unwrap(), body(section).ends_with("Repair.")))
         .collect();
-    let mut codes: Vec<(&str, bool)> = Code::ALL.iter().map(|code| (code.name(), Code::SAFE.contains(code))).collect();
+    let mut codes: Vec<(&str, bool)> = Code::ALL.iter().map(|code| (code.name(), code.has(Trait::Repair))).collect();
     sections.sort();
     codes.sort();
     assert_eq!(sections, codes);
+}
+
+#[test]
+fn every_finding_is_named_in_a_test() {
+    let files = ["tests", "tests/real", "tests/snapshots"].into_iter().flat_map(|dir| fs::read_dir(dir).unwrap());
+    let tests: String = files.filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok()).collect();
+    let untested: Vec<&str> = Code::ALL.iter().map(|code| code.name()).filter(|name| !tests.contains(name)).collect();
+    assert_eq!(untested, [""; 0]);
 }
 
 #[test]

@@ -71,9 +71,21 @@ async fn a_copy_beyond_the_full_count_is_only_deleted() {
     let (model, site) = cloud(&[(0, "NRT"), (1, "NRT")]).await;
     let node = site.node_name(2).await.unwrap();
     model.solr.borrow_mut().copies_fail = true;
-    site.try_action("ADDREPLICA", &[("collection", "orders"), ("node", &node)]).await.unwrap();
+    for _each_retry_of_the_move in 0..12 {
+        site.try_action("ADDREPLICA", &[("collection", "orders"), ("node", &node)]).await.unwrap();
+    }
     run(&model, REPAIR).await.exits(0).says("as the shard is whole without it");
     assert_eq!(site.layout("orders").await.unwrap(), ["0 NRT active", "1 NRT active"]);
+
+    // The count may have been raised by hand, so an original is replaced all the same.
+    let (model, site) = cloud(&[(2, "NRT"), (1, "NRT")]).await;
+    site.action("ADDREPLICA", &[("collection", "orders"), ("node", &site.node_name(0).await.unwrap())]).await.unwrap();
+    while site.layout("orders").await.unwrap() != WHOLE {
+        sleep(Duration::from_secs(1)).await;
+    }
+    model.lose_disk(2).await.unwrap();
+    run(&model, REPAIR).await.exits(0);
+    assert_eq!(site.layout("orders").await.unwrap(), WHOLE);
 
     // A count of one is only Solr's default.
     let (model, site) = cloud(&[(0, "NRT")]).await;
@@ -208,6 +220,12 @@ async fn a_pod_may_go_once_the_shard_can_spare_it() {
     run(&model, "pod check example-solrcloud-0").await.exits(3).says("on a pod that is not ready");
     site.set_condition(1, "Ready", true, "").await.unwrap();
 
+    site.outdate(&[1]).await.unwrap();
+    run(&model, "pod check example-solrcloud-0").await.exits(3).says("that the operator takes next");
+    site.patch(&site.pod_path(1, ""), json!({"metadata": {"labels": {"controller-revision-hash": "new"}}}))
+        .await
+        .unwrap();
+
     model.solr.borrow_mut().revive(1, model.now());
     run(&model, "pod check example-solrcloud-0 --wait --timeout 5s").await.exits(5).says("is recovering");
     run(&model, "pod check example-solrcloud-0 --wait").await.exits(0);
@@ -264,4 +282,23 @@ async fn the_plan_says_what_it_frees() {
     assert_eq!(plan["actions"][0]["subjects"], json!(["orders/shard1 core_node5"]));
     assert_eq!(plan["notes"], json!(["This frees the update of example-solrcloud-1: the operator goes on."]));
     assert_eq!(site.layout("orders").await.unwrap(), BROKEN);
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_solr_8_misreports_is_neither_a_fault_nor_a_yes() {
+    let (model, site) = cloud(&[(1, "NRT")]).await;
+    site.patch(&site.path("solrclouds", "/example/status"), json!({"status": {"version": "8.11"}})).await.unwrap();
+    model.solr.borrow_mut().revive(1, model.now());
+    model.solr.borrow_mut().on_node(1).for_each(|replica| replica.has_core = false);
+    model
+        .solr
+        .borrow_mut()
+        .collections
+        .get_mut("orders")
+        .unwrap()
+        .declared
+        .insert("perReplicaState".into(), "true".into());
+    run(&model, "status").await.exits(0).says("not examined: orders");
+    run(&model, "pod check example-solrcloud-1").await.exits(1).says("perReplicaState");
+    run(&model, REPAIR).await.exits(1).says("perReplicaState");
 }

@@ -117,9 +117,11 @@ async fn a_long_recovery_is_work() {
     site.set_lock(site.operation("RollingUpdate", "{}", 4000), NONE).await.unwrap();
     model.solr.borrow_mut().move_takes = jiff::SignedDuration::from_hours(2);
     model.solr.borrow_mut().on_node(2).for_each(|replica| replica.has_core = true);
-    sleep(Duration::from_secs(3600)).await;
+    sleep(Duration::from_secs(1800)).await;
     run(&model, "lock show").await.says("working: orders/shard1 is recovering on example-solrcloud-2");
     run(&model, "status").await.exits(0);
+    sleep(Duration::from_secs(1900)).await;
+    run(&model, "status").await.exits(3).says("warning: replica-recovering");
 }
 
 #[tokio::test(start_paused = true)]
@@ -199,6 +201,22 @@ async fn the_only_pod_cannot_be_emptied() {
     site.set_condition(0, GATES[0], false, "PodUpdate").await.unwrap();
     site.set_lock(site.operation("RollingUpdate", "{}", 0), NONE).await.unwrap();
     assert_eq!(problems(&model).await, ["move-impossible"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_running_move_whose_copy_could_not_be_made() {
+    let (model, site) = cloud(3).await;
+    site.add_replicated("pair", &[(1, "NRT"), (2, "NRT")]).await.unwrap();
+    site.edit_cloud(json!({"replicas": 2})).await.unwrap();
+    site.set_lock(site.operation("ScalingDown", "2", 0), NONE).await.unwrap();
+    model.solr.borrow_mut().move_takes = jiff::SignedDuration::from_mins(10);
+    site.action("REPLACENODE", &[("async", "move-replicas-example-solrcloud-2")]).await.unwrap();
+    run(&model, "lock show").await.says("working: example-solrcloud-2 is being emptied: 1 replica left");
+    model.solr.borrow_mut().copies_fail = true;
+    site.try_action("ADDREPLICA", &[("collection", "pair"), ("node", &site.node_name(0).await.unwrap())])
+        .await
+        .unwrap();
+    assert_eq!(problems(&model).await, ["move-impossible", "replica-lost"]);
 }
 
 #[tokio::test(start_paused = true)]

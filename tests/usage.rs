@@ -110,3 +110,34 @@ async fn half_given_credentials_and_oversized_files() {
     run(None, &["backup", "list", "--solr-user", "admin"]).await.exits(2).says("without a password");
     run(None, &["backup", "list", "--solr-ca", "/dev/zero"]).await.exits(1).says("larger than 4 MiB");
 }
+
+#[tokio::test]
+async fn an_empty_namespace_in_the_context_is_the_default_one() {
+    let config = kubeconfig("http://127.0.0.1:1", "{}").replace("user: u\n", "user: u\n    namespace: \"\"\n");
+    run(Some(config.as_bytes()), &["status", "-v"]).await.exits(1).says("context prod, namespace default");
+}
+
+#[tokio::test]
+async fn a_plugin_or_a_pipe_that_blocks_outlasts_neither_the_deadline_nor_a_signal() {
+    let dir = TempDir::new().unwrap();
+    let pipe = dir.path().join("pipe").display().to_string();
+    assert!(Command::new("mkfifo").arg(&pipe).status().await.unwrap().success());
+    let plugin = format!(
+        "exec: {{apiVersion: client.authentication.k8s.io/v1, command: cat, args: [{pipe}], interactiveMode: Never}}"
+    );
+    let config = kubeconfig("https://127.0.0.1:1", &plugin);
+    let timed_out = run(Some(config.as_bytes()), &["lock", "wait", "c", "--timeout=1s", "-o", "json"]).await.exits(5);
+    assert_eq!(timed_out.json()["exitCode"], 5);
+    // This ends the plugin.
+    fs::write(&pipe, "").unwrap();
+
+    let other = dir.path().join("other");
+    assert!(Command::new("mkfifo").arg(&other).status().await.unwrap().success());
+    let mut command = Command::new(env!("CARGO_BIN_EXE_solrctl"));
+    command.args(["status", "--from"]).arg(&other).env("KUBECONFIG", "/nowhere").stderr(Stdio::piped());
+    let running = Running::start(command);
+    // Opening a pipe waits for its reader.
+    let _never_written = fs::File::create(&other).unwrap();
+    running.signal("TERM").await;
+    running.finish().await.exits(130);
+}

@@ -4,11 +4,12 @@ use futures::future::join_all;
 use serde_json::json;
 use tokio::sync::OnceCell;
 
-use super::Consent;
+use crate::consent::Consent;
 use crate::facts::{Record, Scratch, SolrCloud};
 use crate::observe::Observer;
 use crate::plan::{Answer, Batch, Failure, Write, words};
 use crate::seams::Level;
+use crate::stop::WIND_UP;
 
 const MAX_EVENT_CHARS: usize = 1000;
 
@@ -30,13 +31,18 @@ impl<'a> Executor<'a> {
         consent: &Consent,
         applied: &mut Vec<String>,
     ) -> Vec<Answer> {
-        // A write to Solr or a pod has no precondition on the object that was decided on, so that is read just before.
-        let is_guarded = |write: &Write| matches!(write, Write::Patch { object, .. } if *object == batch.basis);
-        let is_elsewhere = batch.steps.iter().any(|step| !is_guarded(&step.write));
-        let answers = if is_elsewhere && !self.observer.kube.is_unchanged(&batch.basis).await.unwrap_or(false) {
-            vec![Answer::Outdated; batch.steps.len()]
-        } else {
-            join_all(batch.steps.iter().map(|step| self.write(&step.write, cloud, consent))).await
+        let stop = &self.observer.stop;
+        let (checked, _in_flight) = (self.check(batch, consent).await, stop.batch_in_flight());
+        let write = async |write: &Write| {
+            tokio::select! {
+                biased;
+                answer = self.write(write, cloud, consent) => answer,
+                () = stop.after(WIND_UP) => Answer::Unknown("it was not waited for".to_owned()),
+            }
+        };
+        let answers = match checked {
+            Ok(()) => join_all(batch.steps.iter().map(|step| write(&step.write))).await,
+            Err(answer) => vec![answer; batch.steps.len()],
         };
 
         let (console, name) = (&self.observer.console, &batch.basis.name);
@@ -54,7 +60,7 @@ impl<'a> Executor<'a> {
         {
             console.say(Level::Normal, &format!("{name}: no clear answer to \"{unsure}\" ({why}); looking to see"));
         }
-        if answers.contains(&Answer::Outdated) {
+        if answers.contains(&Answer::Outdated) && !stop.has_come() {
             console.say(Level::Normal, &format!("{name}: changed meanwhile; deciding again"));
         }
         let told: Vec<String> =
@@ -63,6 +69,27 @@ impl<'a> Executor<'a> {
             self.leave_event(batch, &told.join("; "), consent).await;
         }
         answers
+    }
+
+    /// The error is the answer for every step, none of which is sent.
+    async fn check<Why>(&self, batch: &Batch<Why>, consent: &Consent) -> Result<(), Answer> {
+        let (basis, writes) = (&batch.basis, || batch.steps.iter().map(|step| &step.write));
+        if !self.observer.scope.includes(&basis.namespace) || !writes().all(|write| consent.covers(write, basis)) {
+            let message = format!("{basis}: the approved plan does not hold the step to {}", batch.describe(|_| true));
+            return Err(Answer::Failed(Failure::error(
+                message,
+                "it was not sent; please report this fault of solrctl",
+            )));
+        }
+        // A write to Solr or a pod has no precondition on the object that was decided on, so that is read just before.
+        if writes().all(|write| matches!(write, Write::Patch { object, .. } if object == basis)) {
+            return Ok(());
+        }
+        match self.observer.kube.is_unchanged(basis).await {
+            Ok(true) => Ok(()),
+            Err(failure) if !failure.passing => Err(Answer::Failed(failure)),
+            _ => Err(Answer::Outdated),
+        }
     }
 
     async fn write(&self, write: &Write, cloud: Option<&SolrCloud>, consent: &Consent) -> Answer {

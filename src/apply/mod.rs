@@ -1,7 +1,6 @@
 //! The loop that every repair runs: observe, decide, act, observe again.
 
 mod backup;
-mod consent;
 mod either;
 mod executor;
 mod lock;
@@ -9,7 +8,6 @@ mod replica;
 mod restore;
 
 pub use backup::BackupJob;
-pub use consent::Consent;
 pub use either::Either;
 pub use lock::LockJob;
 pub use replica::{PodCheckJob, ReplicaJob};
@@ -18,15 +16,15 @@ pub use restore::{RestoreJob, TrialJob};
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use futures::future::{LocalBoxFuture, Shared, join_all};
+use futures::future::join_all;
 use tokio::sync::Mutex;
-use tokio::time::{Instant, sleep, timeout_at};
+use tokio::time::{Instant, sleep};
 
+use crate::consent::{self, Gate, Terms};
 use crate::facts::SolrCloud;
 use crate::observe::Observer;
-use crate::plan::{Answer, Decision, Exit, Failure, Next, ObjectRef, Part, Plan, Write};
+use crate::plan::{Answer, Code, Decision, Exit, Failure, Finding, Next, ObjectRef, Part, Plan, Write};
 use crate::seams::Level;
-use consent::Gate;
 use executor::Executor;
 
 const FIRST_POLL: Duration = Duration::from_millis(100);
@@ -35,9 +33,6 @@ const SLOWEST_POLL: Duration = Duration::from_secs(5);
 const LONGEST_OUTAGE: Duration = Duration::from_secs(120);
 /// The same step this often means that something keeps undoing or refusing it.
 const MAX_REPEATS: u32 = 8;
-
-/// Resolves at Ctrl-C or SIGTERM.
-pub type Interrupt = Shared<LocalBoxFuture<'static, ()>>;
 
 /// One object under repair: its last look, and what has been tried.
 #[allow(async_fn_in_trait)]
@@ -56,6 +51,10 @@ pub trait Job {
     fn patches(&self, _: &Plan) -> Vec<(ObjectRef, Part)> {
         Vec::new()
     }
+    /// It grows as work ends. The same step after that is not a repeat.
+    fn headway(&self) -> usize {
+        0
+    }
     fn learn(&mut self, why: &Self::Why, answer: &Answer);
     /// On failure the last good look stays.
     async fn look(&mut self, observer: &Observer) -> Result<(), Failure>;
@@ -64,14 +63,20 @@ pub trait Job {
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
     pub dry_run: bool,
-    /// `--yes`.
-    pub approves_all: bool,
     /// False with `--no-wait`.
     pub waits: bool,
-    /// Across all jobs.
-    pub max_new_backups: Option<usize>,
-    /// Time spent at a prompt moves it.
-    pub deadline: Instant,
+    pub terms: Terms,
+}
+
+impl Settings {
+    /// For a command that only waits.
+    pub const WAITING: Settings =
+        Settings { dry_run: false, waits: true, terms: Terms { approves_all: false, max_new_backups: None } };
+
+    /// With `--no-wait`, a run that is left open on purpose is no problem.
+    pub fn excuses(&self, plan: &Plan, finding: &Finding) -> bool {
+        !self.waits && !self.dry_run && !plan.is_empty() && finding.code == Code::OperatorInactive
+    }
 }
 
 #[derive(Debug, Default)]
@@ -86,24 +91,19 @@ struct Loop<'a> {
     gate: Gate<'a>,
     executor: Executor<'a>,
     settings: Settings,
+    started: Instant,
     /// By cloud, for the jobs that take turns.
     turns: BTreeMap<String, Mutex<()>>,
 }
 
 /// Asks once for all the jobs, then runs them side by side. One that fails does not stop the others.
-pub async fn run<J: Job>(
-    observer: &Observer,
-    jobs: &mut [J],
-    settings: Settings,
-    interrupt: &Interrupt,
-) -> Vec<Outcome> {
+pub async fn run<J: Job>(observer: &Observer, jobs: &mut [J], settings: Settings) -> Vec<Outcome> {
     let clouds = jobs.iter().filter_map(Job::cloud).filter(|_| J::TAKES_TURNS);
     let turns = clouds.map(|cloud| (cloud.title(), Mutex::default())).collect();
-    let this =
-        Loop { observer, gate: Gate::new(observer, settings), executor: Executor::new(observer), settings, turns };
-    // Until a job ends, this is all that can have stopped it.
-    let mut outcomes: Vec<Outcome> =
-        jobs.iter().map(|_| Outcome { applied: Vec::new(), failure: Some(Failure::interrupted()) }).collect();
+    let gate = Gate::new(&*observer.console, &observer.kube.context, &observer.stop, settings.terms);
+    let this = Loop { observer, gate, executor: Executor::new(observer), settings, started: Instant::now(), turns };
+    let mut outcomes: Vec<(Vec<String>, Option<Result<(), Failure>>)> =
+        jobs.iter().map(|_| (Vec::new(), None)).collect();
     let work = async {
         let proposals: Vec<(String, Decision<J::Why>)> = jobs.iter().map(|job| (job.title(), job.decide())).collect();
         let over_budget = over_budget(&proposals, settings);
@@ -117,13 +117,15 @@ pub async fn run<J: Job>(
             (None, Some(_)) if !matches!(first.next, Next::Stop(_)) => Some(Ok(())),
             (None, _) => None,
         });
-        let one = async |job: &mut J, outcome: &mut Outcome, first_word: Option<Result<(), Failure>>| {
+        let one = async |job: &mut J,
+                         (applied, ending): &mut (Vec<String>, Option<_>),
+                         first_word: Option<Result<(), Failure>>| {
             let result = match first_word {
                 Some(result) => result,
-                None => this.drive_in_turn(job, &mut outcome.applied).await,
+                None => this.drive_in_turn(job, applied).await,
             };
             observer.console.progress(&job.title(), None);
-            outcome.failure = result.err();
+            *ending = Some(result);
         };
         join_all(
             jobs.iter_mut().zip(&mut outcomes).zip(first_words).map(|((job, outcome), word)| one(job, outcome, word)),
@@ -132,13 +134,14 @@ pub async fn run<J: Job>(
     };
     tokio::select! {
         biased;
-        () = interrupt.clone() => {}
         () = work => {}
+        () = observer.stop.due() => {}
     }
-    outcomes
+    let failure = |ending: Option<Result<(), Failure>>| ending.unwrap_or_else(|| Err(observer.stop.failure())).err();
+    outcomes.into_iter().map(|(applied, ending)| Outcome { applied, failure: failure(ending) }).collect()
 }
 
-/// How a run would begin, for a dry run. There is no [`Consent`] to be had this way.
+/// How a run would begin, for a dry run. There is no consent to be had this way.
 pub fn foresee<J: Job>(jobs: &[J], settings: Settings) -> Vec<Outcome> {
     let proposals: Vec<(String, Decision<J::Why>)> = jobs.iter().map(|job| (job.title(), job.decide())).collect();
     let over_budget = over_budget(&proposals, settings);
@@ -156,7 +159,7 @@ pub fn foresee<J: Job>(jobs: &[J], settings: Settings) -> Vec<Outcome> {
 
 /// First come, first served. A run's collections are repaired together or not at all.
 fn over_budget<Why>(proposals: &[(String, Decision<Why>)], settings: Settings) -> Vec<Option<Failure>> {
-    let mut left = settings.max_new_backups.unwrap_or(usize::MAX);
+    let mut left = settings.terms.max_new_backups.unwrap_or(usize::MAX);
     let one = |(title, decision): &(String, Decision<Why>)| {
         let needed = decision.plan.new_backups.as_ref().map_or(0, Vec::len);
         left.checked_sub(needed).map(|rest| left = rest).is_none().then(|| consent::too_many_backups(title, needed))
@@ -172,24 +175,26 @@ impl Loop<'_> {
         let has_waited = turn.try_lock().is_err();
         let _turn = turn.lock().await;
         if has_waited {
-            if Instant::now() >= self.deadline() {
-                return Err(timed_out(&job.title(), "its turn"));
+            if self.observer.stop.has_come() {
+                return Err(self.stopped(&job.title(), "its turn"));
             }
             self.look(job, &mut None).await?;
         }
         self.drive(job, applied).await
     }
 
-    fn deadline(&self) -> Instant {
-        self.settings.deadline + self.gate.time_asking()
+    fn stopped(&self, title: &str, doing: &str) -> Failure {
+        Some(self.observer.stop.failure())
+            .filter(|it| it.exit != Exit::TimedOut)
+            .unwrap_or_else(|| timed_out(title, doing))
     }
 
     async fn drive<J: Job>(&self, job: &mut J, applied: &mut Vec<String>) -> Result<(), Failure> {
         let (title, console) = (job.title(), &self.observer.console);
-        let mut repeats: BTreeMap<String, (u32, Vec<Answer>)> = BTreeMap::new();
+        let mut repeats: BTreeMap<(usize, String), (u32, Vec<Answer>)> = BTreeMap::new();
         let mut rights_checked = false;
         let mut poll = FIRST_POLL;
-        let mut looked = self.gate.started;
+        let mut looked = self.started;
         let mut doing = "a second look".to_owned();
         loop {
             let mut decision = job.decide();
@@ -221,7 +226,8 @@ impl Loop<'_> {
                                 self.observer.kube.check_may_patch(&object, part).await?;
                             }
                         }
-                        let (count, last_answers) = repeats.entry(batch.describe(|_| true)).or_default();
+                        let (count, last_answers) =
+                            repeats.entry((job.headway(), batch.describe(|_| true))).or_default();
                         if *count >= MAX_REPEATS {
                             return Err(does_not_hold(&title, &batch.describe(|_| true), last_answers));
                         }
@@ -240,15 +246,20 @@ impl Loop<'_> {
                     }
                 },
             };
-            let deadline = self.deadline();
             let mut outage: Option<Failure> = None;
             let look_again = async {
                 sleep(pause).await;
                 self.look(job, &mut outage).await
             };
-            looked = match timeout_at(deadline, look_again).await {
-                Ok(result) if Instant::now() < deadline || is_over(&job.decide()) => result?,
-                _ => return Err(outage.unwrap_or_else(|| timed_out(&title, &doing))),
+            let (stop, stopped) = (&self.observer.stop, || self.stopped(&title, &doing));
+            let result = tokio::select! {
+                biased;
+                () = stop.after(Duration::ZERO) => None,
+                result = look_again => Some(result),
+            };
+            looked = match result {
+                Some(result) if !stop.has_come() || is_over(&job.decide()) => result?,
+                _ => return Err(outage.filter(|_| stopped().exit == Exit::TimedOut).unwrap_or_else(stopped)),
             };
         }
     }
@@ -281,8 +292,7 @@ fn is_over<Why>(decision: &Decision<Why>) -> bool {
 }
 
 fn timed_out(title: &str, doing: &str) -> Failure {
-    let hint = "the work goes on; it is safe to run this again, or with a longer --timeout";
-    Failure::new(Exit::TimedOut, format!("{title}: timed out waiting for {doing}"), hint)
+    Failure::new(Exit::TimedOut, format!("{title}: timed out waiting for {doing}"), Failure::TRY_LONGER)
 }
 
 fn does_not_hold(title: &str, step: &str, answers: &[Answer]) -> Failure {

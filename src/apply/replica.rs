@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::Job;
 use crate::facts::{Pod, SolrCloud};
-use crate::lock::{Diagnosis, Look, Stage};
+use crate::lock::{Diagnosis, Look};
 use crate::observe::Observer;
 use crate::plan::{Answer, Decision, Failure, Finding, Next, Plan, Progress, Rules, words};
 use crate::replica::repair::{self, Attempts, Purpose, Situation};
@@ -42,17 +42,14 @@ impl<'a> ReplicaJob<'a> {
         let foreign = look.solr.as_ref().ok().and_then(|solr| solr.foreign.as_deref());
         self.rules.wrong_solr(&look.set_ref(), foreign).map_or(Ok(()), Err)?;
         let diagnosis = cloud.replicas().ok_or_else(|| look.unexamined())?;
-        let is_leaving = |pod: &&Pod| {
-            let mut progress = cloud.work.iter().flat_map(|work| &work.pods);
-            progress.any(|it| it.name == pod.metadata.name && matches!(it.stage, Stage::Next | Stage::BeingEmptied))
-        };
+        look.check_none_is_misreported(self.collection)?;
         let situation = Situation {
             diagnosis: &diagnosis,
             surroundings,
             basis: look.set_ref(),
             suspicions: &look.memory.suspicions,
             moves: look.in_flight(&look.all_ids()),
-            leaving: look.pods.iter().filter(is_leaving).filter_map(Pod::ordinal).collect(),
+            leaving: cloud.leaving(),
             outdated: look.pods.iter().filter(|pod| look.is_outdated(pod)).filter_map(Pod::ordinal).collect(),
             collection: self.collection,
         };
@@ -78,6 +75,10 @@ impl Job for ReplicaJob<'_> {
         let (report, findings) = cloud.of_replicas(self.collection, false);
         let second_look = if let Next::Confirm(due) = next { Some(due) } else { None };
         (Decision { findings, plan, next, second_look }, report)
+    }
+
+    fn headway(&self) -> usize {
+        self.attempts.requests_ended()
     }
 
     fn learn(&mut self, why: &Purpose, answer: &Answer) {
@@ -112,12 +113,19 @@ impl Job for PodCheckJob<'_> {
 
     fn judge(&self) -> (Decision<()>, PodCheck) {
         let (look, going) = (&self.look, &self.going);
-        let Diagnosis { roster, health, .. } = &Diagnosis::of(look, self.rules);
+        let cloud @ Diagnosis { roster, health, .. } = &Diagnosis::of(look, self.rules);
         let seen = look.surroundings().and_then(|it| Ok((it, health.as_ref().ok_or_else(|| look.unexamined())?)));
+        let seen = seen.and_then(|seen| look.check_none_is_misreported(None).map(|()| seen));
         let findings = match &seen {
-            Ok((surroundings, health)) => {
-                Disruption { health, roster, surroundings, moves: look.in_flight(&look.all_ids()), going }.findings()
+            Ok((surroundings, health)) => Disruption {
+                health,
+                roster,
+                surroundings,
+                moves: look.in_flight(&look.all_ids()),
+                going,
+                leaving: cloud.leaving(),
             }
+            .findings(),
             Err(failure) => vec![Finding::replicas_unseen(failure)],
         };
         let report = PodCheck::new(roster, going, seen.as_ref().ok().map(|(it, _)| &it.budgets), &findings);

@@ -115,12 +115,26 @@ impl<'a> Assessment<'a> {
         let collections = self.tracks.iter().filter_map(|track| {
             track.unconfirmed_until.filter(|_| {
                 memory.collections.get(track.case.collection).is_some_and(|it| it.arose_with(memory.first_ended))
+                    || (memory.doubted.contains_key(track.case.collection) && !self.has_watched_enough())
             })
         });
         let run = self
             .run_unconfirmed_until
             .filter(|_| memory.run.as_ref().is_some_and(|run| run.arose_with(memory.first_ended)));
         collections.chain(run).max()
+    }
+
+    /// Solr's answer may change during the second look, and the new one needs a second look too; but not for ever.
+    fn has_watched_enough(&self) -> bool {
+        let longest = self.options.rules.pause(true).max(Rules::SHORT_PAUSE).saturating_mul(4);
+        self.look.began.duration_since(self.look.memory.first_ended) >= longest
+    }
+
+    /// In doubt from the first look, and neither confirmed nor cleared in all that time.
+    pub fn unsettled(&self) -> impl Iterator<Item = &Case<'a>> {
+        let is_over = self.has_watched_enough() && self.attempts.last_step.is_none();
+        let unconfirmed = self.tracks.iter().filter(move |track| is_over && track.unconfirmed_until.is_some());
+        unconfirmed.map(|track| &track.case).filter(|case| self.look.memory.doubted.contains_key(case.collection))
     }
 
     pub fn confirmed(&self) -> impl Iterator<Item = &Case<'a>> {

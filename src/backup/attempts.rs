@@ -48,6 +48,8 @@ pub struct Attempt {
     pub marked: bool,
     pub accepted: bool,
     pub submits: u8,
+    /// Why the last submit got no clear answer.
+    pub unanswered: Option<String>,
     /// A `notfound` from before a submit says nothing about one after it.
     pub not_found_since_submit: Option<Steady<()>>,
     pub duplicates: u8,
@@ -165,7 +167,8 @@ impl Attempt {
             Answer::Applied => (self.accepted, self.marked) = (true, false),
             Answer::Duplicate => self.duplicates += 1,
             Answer::Rejected(cause) => (self.failure, self.doomed) = (Some(cause.clone()), true),
-            Answer::Unknown(_) | Answer::Outdated | Answer::Failed(_) => {}
+            Answer::Unknown(why) => self.unanswered = Some(why.clone()),
+            Answer::Outdated | Answer::Failed(_) => {}
         }
         matches!(answer, Answer::Rejected(_) | Answer::Failed(_))
     }

@@ -128,7 +128,9 @@ impl<'a> Case<'a> {
                         return Condition::Landed(point.clone());
                     }
                 }
-                Err(why) if !marked || *submits > 0 => return Condition::Unreadable(why.to_owned()),
+                Err(why) if !marked => return Condition::Unreadable(why.to_owned()),
+                // Solr was never seen to take it. Left in progress, the operator would poll for it for ever.
+                Err(why) if *submits > 0 => return Condition::CannotStart(Code::RepositoryUnreadable, why.to_owned()),
                 Err(_) => {}
             }
         }
@@ -140,6 +142,10 @@ impl<'a> Case<'a> {
         }
         if self.attempt.id_is_claimed() {
             return Condition::CannotStart(Code::ClaimedWithoutRecord, "Solr refuses the id as a duplicate".to_owned());
+        }
+        if let Some(cause) = self.attempt.unanswered.as_ref().filter(|_| *submits >= Attempt::MAX_SUBMITS && !accepted)
+        {
+            return Condition::CannotStart(Code::SubmitRejected, cause.clone());
         }
         match look.listing(self.collection) {
             _ if look.behaviour().persists_by_job => Condition::Unsubmitted,

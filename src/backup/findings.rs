@@ -22,6 +22,11 @@ pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
     findings.extend(schedule(run));
     let is_explained = findings.iter().any(|finding| finding.severity == Severity::Critical);
     findings.extend(operator(run, is_explained));
+    let unsettled =
+        about(Code::Unsettled, "Solr's answers about {} keep changing, and the status does not.", run.unsettled());
+    findings.extend(unsettled.map(|finding| {
+        finding.possibly("a Solr node is restarting, or cut off from ZooKeeper").advise("Run this again.")
+    }));
     let (metadata, status) = (&run.look.backup.metadata, &run.look.backup.status);
     let opened = status
         .run
@@ -111,6 +116,8 @@ fn obstacles(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         let advice = "Remove the id's node in ZooKeeper (DELETESTATUS does not), then run this again.";
         finding.advise(advice).run(look.unclaim_command(rules, &id))
     });
+    let refused = blocked(Code::SubmitRejected, "Solr does not take the backup of {}.")
+        .map(|finding| finding.advise("Remove the cause. The operator, or this command, then submits it again."));
     let no_location = blocked(Code::MkdirFailed, "The backup location does not exist, and Solr does not create it.");
     let unavailable = blocked(
         Code::RepositoryUnavailable,
@@ -139,7 +146,7 @@ fn obstacles(run: &Assessment<'_>) -> Vec<Option<Finding>> {
             .run(run.command("abort", &[]))
     });
     let no_location = no_location.map(|finding| advise_mkdir(run, finding));
-    vec![claimed, no_location, unavailable, stalled, no_collections, persistence(run)]
+    vec![claimed, refused, no_location, unavailable, stalled, no_collections, persistence(run)]
 }
 
 fn is_stalled(case: &Case<'_>, look: &Look) -> bool {

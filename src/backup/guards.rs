@@ -2,9 +2,10 @@
 
 use super::assessment::Assessment;
 use super::case::Condition;
+use super::moves::Move;
 use super::{Driver, Goal, Purpose};
 use crate::facts::Meta;
-use crate::plan::{Check, Failure, Finding, Next, Plan, words};
+use crate::plan::{Check, Code, Failure, Finding, Next, Plan, words};
 
 /// `Done` means that a finding already says why nothing can be written.
 pub fn objection(run: &Assessment<'_>, would_write: bool) -> Option<Next<Purpose>> {
@@ -16,9 +17,15 @@ pub fn objection(run: &Assessment<'_>, would_write: bool) -> Option<Next<Purpose
 pub fn not_for_repair(run: &Assessment<'_>, findings: &[Finding]) -> Option<Plan> {
     let look = run.look;
     let is_mendable = |finding: &Finding| finding.is_problem() && run.options.rules.mends(finding.code);
+    // An interrupted repair leaves a run that nothing else will finish, and that shows no sign of the fault.
+    let status = &look.backup.status.run;
+    let is_half_done = !status.finished
+        && !status.entries.is_empty()
+        && !look.operator.may_act()
+        && [Code::RequestLost, Code::DuplicateAsyncId].into_iter().any(|code| run.options.rules.mends(code));
     if run.options.goal != Goal::Repair {
         None
-    } else if run.attempts.last_step.is_none() && !findings.iter().any(is_mendable) {
+    } else if run.attempts.last_step.is_none() && !findings.iter().any(is_mendable) && !is_half_done {
         Some(Plan::default())
     } else {
         let mut owners = [&look.backup.metadata].into_iter().chain(look.cloud.as_ref().map(|cloud| &cloud.metadata));
@@ -32,6 +39,10 @@ fn cannot_see(run: &Assessment<'_>) -> Option<Next<Purpose>> {
     let lacks_repository = !look.backup.status.run.finished && look.request("").is_none();
     if look.cloud.is_none() || look.solr.is_err() || lacks_repository {
         return Some(Next::Done);
+    }
+    // What solrctl has marked in vain is taken back, whatever else it cannot see.
+    if run.tracks.iter().any(|track| track.path.first() == Some(&Move::Unmark)) {
+        return None;
     }
     let unreadable = run.tracks.iter().filter(|track| matches!(track.case.condition, Condition::Unreadable(_)));
     unreadable.map(|track| track.unconfirmed_until).min().map(|until| until.map_or(Next::Done, Next::Confirm))

@@ -91,6 +91,8 @@ pub struct Memory {
     pub collections: BTreeMap<String, Steady<(Phase, &'static str)>>,
     pub run: Option<Steady<[bool; 4]>>,
     pub first_ended: Timestamp,
+    /// Those that were not plainly well at the first look, with their phase then, while it has not changed.
+    pub doubted: BTreeMap<String, Phase>,
 }
 
 impl Look {
@@ -143,7 +145,8 @@ impl Look {
             let before = before.and_then(|before| before.collections.get(collection));
             (collection.to_owned(), Steady::after(before, (phase, state), self.ended))
         };
-        let collections = self.backup.collections(self.existing(), self.behaviour()).into_iter().map(steady).collect();
+        let collections: BTreeMap<String, Steady<_>> =
+            self.backup.collections(self.existing(), self.behaviour()).into_iter().map(steady).collect();
         let run = [
             status.run.finished,
             status.run.all_entries_finished(),
@@ -152,7 +155,18 @@ impl Look {
         ];
         let run = Some(Steady::after(before.and_then(|before| before.run.as_ref()), run, self.ended));
         let first_ended = earlier.map_or(self.ended, |earlier| earlier.memory.first_ended);
-        self.memory = Memory { collections, run, first_ended };
+        let is_well = |(name, phase): &(String, Phase)| match self.record(name) {
+            Some(record) if phase.is_open() => *phase == Phase::InProgress && record.in_flight(),
+            record => record.is_none_or(|record| !record.is_finished()),
+        };
+        let phases = collections.keys().map(|name| (name.clone(), status.run.phase(name)));
+        let doubted = match (earlier, before) {
+            (None, _) => phases.filter(|it| !is_well(it)).collect(),
+            (_, before) => {
+                phases.filter(|(name, phase)| before.is_some_and(|it| it.doubted.get(name) == Some(phase))).collect()
+            }
+        };
+        self.memory = Memory { collections, run, first_ended, doubted };
         self
     }
 

@@ -8,6 +8,10 @@ pub fn setup_findings(look: &Look, rules: &Rules) -> Vec<Finding> {
     let will_run = !backup.status.run.finished || backup.schedule().is_some();
     let matters = if will_run { Severity::Critical } else { Severity::Info };
     let Some(cloud) = &look.cloud else {
+        if let Err(failure) = &look.solr {
+            let finding = Finding::new(Code::ObjectUnreadable, "Its SolrCloud cannot be read, so Solr was not asked.");
+            return vec![finding.evidence([failure.message.clone()]).advise(words::sentence(&failure.hint))];
+        }
         let summary = format!("There is no SolrCloud {} in this namespace.", backup.spec.solr_cloud);
         let finding = Finding::new(Code::CloudMissing, summary).severity(matters);
         return vec![finding.advise("Correct spec.solrCloud, or delete the SolrBackup.")];

@@ -6,7 +6,8 @@ use super::moves::{Hand, Move, Stage};
 use super::{Goal, Purpose, edits};
 use crate::facts::Point;
 use crate::plan::{
-    Action, Batch, Code, Effect, Finding, NewBackup, Next, Part, Plan, PointAtRisk, Progress, Rules, Step, Write, words,
+    Action, Batch, Code, Effect, Finding, NewBackup, Next, Part, Plan, PointAtRisk, Progress, Rules, Step, Trait,
+    Write, words,
 };
 
 type Round<'r, 'a> = Vec<(&'r Case<'a>, &'r Move)>;
@@ -32,7 +33,7 @@ pub fn plan(run: &Assessment<'_>) -> Plan {
                 *path = rest;
             }
         }
-        actions.extend(summaries(run, &round).into_iter().map(|summary| Action::new(effect(stage), summary)));
+        actions.extend(self::actions(run, &round));
     }
     let can_end = run.tracks.iter().all(|track| !track.path.is_empty() || !track.case.phase.is_open());
     let settles = run.tracks.iter().any(|track| track.path.last().is_some_and(|last| last.stage() == Stage::Settle));
@@ -65,7 +66,10 @@ pub fn next(run: &Assessment<'_>) -> Next<Purpose> {
                 status_batch(run, &Vec::new(), hold_summary(run))
             }
             Stage::Leftovers | Stage::Purge | Stage::Submit => solr_batch(run, &round, stage),
-            _ => status_batch(run, &round, summaries(run, &round).join("; ")),
+            _ => {
+                let summaries: Vec<String> = actions(run, &round).into_iter().map(|action| action.summary).collect();
+                status_batch(run, &round, summaries.join("; "))
+            }
         });
     }
     if let Some(failure) = &run.attempts.halted {
@@ -118,7 +122,10 @@ fn waiting(run: &Assessment<'_>) -> Option<Progress> {
 /// What may yet pass, such as an operator that is restarting, is waited out.
 pub fn watch(run: &Assessment<'_>, findings: &[Finding]) -> Next<Purpose> {
     let is_blind = run.look.solr.as_ref().is_err_and(|failure| !failure.passing);
-    if run.look.backup.status.run.finished || is_blind || findings.iter().any(|finding| finding.code.is_dead_end()) {
+    if run.look.backup.status.run.finished
+        || is_blind
+        || findings.iter().any(|finding| finding.code.has(Trait::DeadEnd))
+    {
         return Next::Done;
     }
     Next::Wait(waiting(run).unwrap_or_else(|| progress(run, "the run to end".to_owned())))
@@ -179,9 +186,9 @@ fn effect(stage: Stage) -> Effect {
     }
 }
 
-/// One line for each kind of move in the round.
-fn summaries(run: &Assessment<'_>, round: &Round<'_, '_>) -> Vec<String> {
-    let mut lines: Vec<((&str, String), Vec<String>)> = Vec::new();
+/// One for each kind of move in the round.
+fn actions(run: &Assessment<'_>, round: &Round<'_, '_>) -> Vec<Action> {
+    let mut lines: Vec<((Effect, &str, String), Vec<String>)> = Vec::new();
     for (case, step) in round {
         let (before, after) = match step {
             Move::PurgeLeftover => ("remove Solr's leftover record of", ""),
@@ -203,13 +210,18 @@ fn summaries(run: &Assessment<'_>, round: &Round<'_, '_>) -> Vec<String> {
         let after = if let Move::Fail(cause) = step { format!("{after} ({cause})") } else { after.to_owned() };
         let is_record = effect(step.stage()) == Effect::RemoveRecord;
         let subject = if is_record { run.look.backup.async_id(case.collection) } else { case.collection.to_owned() };
-        let phrase = (before, after);
+        let phrase = (effect(step.stage()), before, after);
         match lines.iter_mut().find(|(known, _)| *known == phrase) {
             Some((_, subjects)) => subjects.push(subject),
             None => lines.push((phrase, vec![subject])),
         }
     }
-    lines.into_iter().map(|((before, after), subjects)| format!("{before} {}{after}", words::list(subjects))).collect()
+    let action = |((effect, before, after), subjects): ((Effect, &str, String), Vec<String>)| {
+        // A status is written whole.
+        let touched = subjects.iter().filter(|_| matches!(effect, Effect::RemoveRecord | Effect::StartBackup));
+        Action::new(effect, format!("{before} {}{after}", words::list(&subjects))).on(touched)
+    };
+    lines.into_iter().map(action).collect()
 }
 
 fn hold_summary(run: &Assessment<'_>) -> String {

@@ -1,18 +1,13 @@
 //! The command line as typed. Parsing it touches neither files nor the network.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use clap::{ArgAction, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
-use jiff::{Span, SpanRelativeTo};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
+use super::flags::Global;
 use super::{backup, lock, pod, repair, replica, snapshot, status};
-use crate::backup::Driver;
-use crate::facts::Version;
-use crate::plan::Check;
-use crate::seams::Level;
-use crate::ui::Format;
 
 pub const EXIT_CODES: &str = "\
 Exit codes:
@@ -35,6 +30,9 @@ pub struct Cli {
     /// How it was called, for the commands that it suggests.
     #[arg(skip = NAME)]
     pub program: &'static str,
+    /// The subcommand's `--timeout`, if it has one.
+    #[arg(skip)]
+    pub timeout: Option<Duration>,
 }
 
 const NAME: &str = "solrctl";
@@ -46,8 +44,11 @@ impl Cli {
         let is_plugin =
             words.first().and_then(|path| Path::new(path).file_stem()).is_some_and(|name| name == "kubectl-solr");
         let command = if is_plugin { as_plugin(Cli::command()).bin_name(PLUGIN_NAME) } else { Cli::command() };
-        let cli = Cli::from_arg_matches(&command.try_get_matches_from(words)?)?;
-        Ok(Cli { program: if is_plugin { PLUGIN_NAME } else { NAME }, ..cli })
+        let matches = command.try_get_matches_from(words)?;
+        let innermost = std::iter::successors(Some(&matches), |it| Some(it.subcommand()?.1)).last();
+        let timeout =
+            innermost.and_then(|it| it.try_get_one::<Duration>("timeout").ok()?.copied()).filter(|it| !it.is_zero());
+        Ok(Cli { program: if is_plugin { PLUGIN_NAME } else { NAME }, timeout, ..Cli::from_arg_matches(&matches)? })
     }
 }
 
@@ -86,201 +87,4 @@ pub enum OnCluster {
     #[command(subcommand, visible_alias = "pods")]
     Pod(pod::Command),
     Snapshot(snapshot::Args),
-}
-
-#[derive(Debug, Args)]
-pub struct Global {
-    /// The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod's service account]
-    #[arg(long, global = true, value_name = "FILE", help_heading = "Cluster")]
-    pub kubeconfig: Option<PathBuf>,
-    /// The kubeconfig context
-    #[arg(long, global = true, value_name = "NAME", help_heading = "Cluster")]
-    pub context: Option<String>,
-    /// The namespace [default: the context's]
-    #[arg(short, long, global = true, value_name = "NAME", value_parser = namespace, help_heading = "Cluster")]
-    pub namespace: Option<String>,
-    /// Look in every namespace
-    #[arg(short = 'A', long, global = true, help_heading = "Cluster")]
-    pub all_namespaces: bool,
-    /// Only objects with these labels, such as team=search
-    #[arg(short = 'l', long, global = true, value_name = "LABELS", help_heading = "Cluster")]
-    pub selector: Option<String>,
-    /// The user to impersonate
-    #[arg(long = "as", global = true, value_name = "USER", help_heading = "Cluster")]
-    pub impersonate: Option<String>,
-    /// Give up on one request, with its retries, after this long; 0 for never
-    #[arg(long, global = true, value_name = "DURATION", default_value = "30s", value_parser = duration, help_heading = "Cluster")]
-    pub request_timeout: Duration,
-    /// The operator's version, when solrctl cannot find it or finds it wrongly
-    #[arg(long, global = true, value_name = "VERSION", help_heading = "Cluster")]
-    pub operator_version: Option<Version>,
-    /// The pause before the second look [default: 15s beside a live operator, else 1s]
-    #[arg(long, global = true, value_name = "DURATION", value_parser = duration, help_heading = "Cluster")]
-    pub confirm_after: Option<Duration>,
-    /// Read this snapshot in place of a cluster. Nothing can be written
-    #[arg(long, global = true, value_name = "FILE", conflicts_with_all = ["selector", "confirm_after", "operator_version", "solr_url"], help_heading = "Cluster")]
-    pub from: Option<PathBuf>,
-
-    /// Reach Solr here, not through the cluster
-    #[arg(long, global = true, value_name = "URL", help_heading = "Solr")]
-    pub solr_url: Option<String>,
-    /// The user for basic auth [default: the one in the cloud's secret]
-    #[arg(
-        long,
-        global = true,
-        value_name = "NAME",
-        env = "SOLRCTL_SOLR_USER",
-        hide_env_values = true,
-        help_heading = "Solr"
-    )]
-    pub solr_user: Option<String>,
-    /// A file holding that user's password; or set SOLRCTL_SOLR_PASSWORD
-    #[arg(long, global = true, value_name = "FILE", help_heading = "Solr")]
-    pub solr_password_file: Option<PathBuf>,
-    /// The authority of Solr's certificate, in PEM [default: from the cloud's TLS secret]
-    #[arg(long, global = true, value_name = "FILE", help_heading = "Solr")]
-    pub solr_ca: Option<PathBuf>,
-    /// A client certificate, in PEM [default: from the cloud's TLS secret, if Solr needs one]
-    #[arg(long, global = true, value_name = "FILE", requires = "solr_key", help_heading = "Solr")]
-    pub solr_cert: Option<PathBuf>,
-    /// That certificate's key, in PEM
-    #[arg(long, global = true, value_name = "FILE", requires = "solr_cert", help_heading = "Solr")]
-    pub solr_key: Option<PathBuf>,
-    /// Do not verify Solr's certificate
-    #[arg(long, global = true, conflicts_with = "solr_ca", help_heading = "Solr")]
-    pub solr_insecure: bool,
-    /// The most requests in flight to one Solr
-    #[arg(long, global = true, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..), help_heading = "Solr")]
-    pub solr_concurrency: u8,
-
-    /// How to print the result
-    #[arg(short, long, global = true, value_enum, default_value_t, value_name = "FORMAT", help_heading = "Output")]
-    pub output: Format,
-    /// When to use colour; auto respects NO_COLOR
-    #[arg(long, global = true, value_enum, default_value_t, value_name = "WHEN", help_heading = "Output")]
-    pub color: ColorChoice,
-    /// Say which route and identity are used; twice, every request
-    #[arg(short, long, global = true, action = ArgAction::Count, help_heading = "Output")]
-    pub verbose: u8,
-    /// Print only the result, warnings and errors
-    #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "Output")]
-    pub quiet: bool,
-}
-
-impl Global {
-    pub fn level(&self) -> Level {
-        match (self.quiet, self.verbose) {
-            (true, _) => Level::Warning,
-            (_, 0) => Level::Normal,
-            (_, 1) => Level::Detail,
-            _ => Level::Wire,
-        }
-    }
-}
-
-/// The flags of every command that writes.
-#[derive(Debug, Args)]
-pub struct Writing {
-    /// Show the plan and change nothing
-    #[arg(long)]
-    pub dry_run: bool,
-    /// Apply the plan without asking. It overrides no safety check
-    #[arg(short, long)]
-    pub yes: bool,
-    /// Override these safety checks, or all of them
-    #[arg(long, value_name = "CHECK", value_enum, value_delimiter = ',', num_args = 0.., require_equals = true)]
-    force: Option<Vec<Check>>,
-}
-
-impl Writing {
-    pub fn forced(&self) -> &[Check] {
-        match self.force.as_deref() {
-            Some([]) => Check::value_variants(),
-            named => named.unwrap_or_default(),
-        }
-    }
-}
-
-/// The flags of the commands that see a backup's run to its end.
-#[derive(Debug, Args)]
-pub struct Driving {
-    /// Stop waiting after this long; 0 for never. Solr's work goes on
-    #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
-    pub timeout: Duration,
-    /// Make the moves that can be made now, and do not wait for Solr or the operator
-    #[arg(long)]
-    pub no_wait: bool,
-    /// Take failed collections again. reconcile also reopens a finished run for its failed and omitted ones
-    #[arg(long)]
-    pub retry_failed: bool,
-    /// Who submits, polls and records
-    #[arg(long, value_enum, default_value_t)]
-    pub driver: Driver,
-}
-
-/// As Go writes one (`90s`, `1h30m`), or in days, or bare seconds.
-pub fn duration(typed: &str) -> Result<Duration, String> {
-    const LONGEST: Duration = Duration::from_secs(10 * 365 * 86_400);
-    let parsed = typed.parse().map(Duration::from_secs).ok().or_else(|| {
-        let signed = typed.parse::<Span>().ok()?.to_duration(SpanRelativeTo::days_are_24_hours()).ok()?;
-        signed.try_into().ok()
-    });
-    parsed.map(|duration| duration.min(LONGEST)).ok_or("expected a duration like 30s, 5m or 1h30m".to_owned())
-}
-
-fn namespace(typed: &str) -> Result<String, String> {
-    let is_label = !typed.is_empty() && typed.chars().all(|c| c.is_ascii_alphanumeric() || c == '-');
-    if is_label { Ok(typed.to_owned()) } else { Err("a namespace has only letters, digits and dashes".to_owned()) }
-}
-
-pub fn backup_name(typed: &str) -> Result<String, String> {
-    object_name(typed, &["solrbackup"])
-}
-
-pub fn cloud_name(typed: &str) -> Result<String, String> {
-    object_name(typed, &["solrcloud", "solr", "statefulset", "sts"])
-}
-
-pub fn pod_name(typed: &str) -> Result<String, String> {
-    object_name(typed, &["pod", "po"])
-}
-
-/// Takes `name`, or `kind/name` as `kubectl get -o name` prints it.
-fn object_name(typed: &str, kinds: &[&str]) -> Result<String, String> {
-    let (kind, name) = typed.split_once('/').map_or((None, typed), |(kind, name)| (Some(kind.to_lowercase()), name));
-    let is_known = |kind: String| {
-        kind.split('.')
-            .next()
-            .is_some_and(|kind| kinds.iter().any(|known| [kind, kind.trim_end_matches('s')].contains(known)))
-    };
-    match kind.is_none_or(is_known) && !name.is_empty() && !name.contains('/') {
-        true => Ok(name.to_owned()),
-        false => Err(format!("expected NAME or {}/NAME; give the namespace with -n", kinds.first().unwrap_or(&""))),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn durations() {
-        for (typed, seconds) in [("0", 0), ("90", 90), ("90s", 90), ("1h30m", 5400), ("2d", 172_800)] {
-            assert_eq!(duration(typed), Ok(Duration::from_secs(seconds)), "{typed}");
-        }
-        assert!(tokio::time::Instant::now().checked_add(duration(&u64::MAX.to_string()).unwrap()).is_some());
-        for typed in ["", "-5s", "soon", "1 month"] {
-            assert!(duration(typed).is_err(), "{typed}");
-        }
-    }
-
-    #[test]
-    fn names() {
-        for typed in ["x", "solrbackup/x", "SolrBackups/x", "solrbackup.solr.apache.org/x"] {
-            assert_eq!(object_name(typed, &["solrbackup"]).unwrap(), "x");
-        }
-        for typed in ["", "prod/x", "solrbackup/", "solrbackup/x/y"] {
-            assert!(object_name(typed, &["solrbackup"]).is_err(), "{typed}");
-        }
-    }
 }

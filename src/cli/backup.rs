@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use clap::Subcommand;
 
-use super::args::{Driving, Writing, backup_name, duration};
+use super::flags::{Driving, Writing, backup_name, duration};
 use super::restore::{self, RestoreArgs, VerifyArgs};
 use super::session::Session;
+use super::verdict::{Standard, has_plan};
 use crate::apply::{BackupJob, Outcome, Settings};
 use crate::backup::{Depth, Goal, Options, Report, State};
 use crate::observe::{Pick, Survey};
-use crate::plan::{Code, Exit, Failure};
+use crate::plan::{Code, Exit, Failure, Finding};
 use crate::ui::{self, Item, Output, Page};
 
 #[derive(Debug, Subcommand)]
@@ -102,8 +103,8 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
             let page = |items: &[Item<Report>]| ui::backups::show(items, session.now());
             read(&session, std::slice::from_ref(name), Depth::Everything, page).await
         }
-        Command::Reconcile { names, writing, driving: Driving { timeout, no_wait, retry_failed, driver } } => {
-            let settings = session.begin_writing(writing, *timeout, !no_wait)?;
+        Command::Reconcile { names, writing, driving: Driving { no_wait, retry_failed, driver, .. } } => {
+            let settings = session.begin_writing(writing, !no_wait)?;
             let options = Options {
                 rules: session.rules.clone(),
                 goal: Goal::Reconcile,
@@ -112,19 +113,19 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
             };
             write(&session, names, &options, settings).await
         }
-        Command::Abort { name, writing, timeout } => {
-            let settings = session.begin_writing(writing, *timeout, true)?;
+        Command::Abort { name, writing, .. } => {
+            let settings = session.begin_writing(writing, true)?;
             let options = Options { rules: session.rules.clone(), goal: Goal::Abort, ..Options::default() };
             write(&session, std::slice::from_ref(name), &options, settings).await
         }
         Command::Verify(args) => restore::verify(args, session).await,
         Command::Restore(args) => restore::restore(args, session).await,
-        Command::Run { name, writing, timeout, no_wait } => {
-            let settings = session.begin_writing(writing, *timeout, !no_wait)?;
+        Command::Run { name, writing, no_wait, .. } => {
+            let settings = session.begin_writing(writing, !no_wait)?;
             start(&session, name, settings).await
         }
-        Command::Wait { name, timeout } => {
-            let settings = session.begin_waiting(*timeout);
+        Command::Wait { name, .. } => {
+            let settings = Settings::WAITING;
             let due = pursue(&session, name, Goal::AwaitDue, settings).await?;
             let item = if due.error.is_some() { due } else { pursue(&session, name, Goal::Watch, settings).await? };
             Ok(ended(&session, item))
@@ -181,7 +182,7 @@ pub async fn look(
     depth: Depth,
 ) -> Result<(Vec<Item<Report>>, Vec<Failure>), Failure> {
     let options = Options { rules: session.rules.clone(), ..Options::default() };
-    let Survey { looks, unreadable, .. } = session.survey_backups(pick, depth, &options, None).await?;
+    let Survey { looks, unreadable, .. } = session.survey_backups(pick, depth, Some(&options)).await?;
     Ok((
         looks.into_iter().map(|look| super::item(&BackupJob::new(look, &options), Outcome::default())).collect(),
         unreadable,
@@ -195,27 +196,24 @@ async fn read(
     page: impl Fn(&[Item<Report>]) -> Page,
 ) -> Result<Output, Failure> {
     let (items, unreadable) = look(session, Pick::Named(names), depth).await?;
-    Ok(output(session, page(&items), super::blindness(&items), items).with_errors(unreadable))
+    Ok(output(session, page(&items), Standard::Sight.judge(&items), items).with_errors(unreadable))
 }
 
 async fn write(session: &Session, names: &[String], options: &Options, settings: Settings) -> Result<Output, Failure> {
     session.check_one_namespace(names)?;
-    let survey =
-        session.survey_backups(Pick::Named(names), Depth::Everything, options, Some(settings.deadline)).await?;
+    let survey = session.survey_backups(Pick::Named(names), Depth::Everything, Some(options)).await?;
     let mut jobs: Vec<BackupJob> = survey.looks.into_iter().map(|look| BackupJob::new(look, options)).collect();
     let items = session.carry_out(&mut jobs, settings).await;
-    // Abort was asked to close the run, whatever is wrong with it.
-    // Reconcile was asked to finish it, and cannot help that the operator is not there for the next.
-    let lacks_only_operator = |item: &Item<Report>| {
-        let mut problems = item.findings.iter().filter(|finding| finding.is_problem());
-        item.report.state == State::AtRisk && problems.all(|finding| finding.code == Code::OperatorInactive)
+    let counts = |item: &Item<Report>, finding: &Finding| match options.goal {
+        // Abort was asked to close the run, whatever is wrong with it.
+        Goal::Abort => false,
+        // Reconcile was asked to finish it, and cannot help that no operator is there for the next.
+        _ if finding.code == Code::OperatorInactive && item.report.state == State::AtRisk => false,
+        _ => !settings.excuses(&item.plan, finding),
     };
-    let counts = |item: &&Item<Report>| options.goal != Goal::Abort && !lacks_only_operator(item);
-    let has_plan = super::has_plan(&items, settings.dry_run);
-    let verdicts = items.iter().filter(counts).map(|item| super::remaining(item, settings));
-    let verdict = Exit::worst(verdicts.chain(has_plan.then_some(Exit::ProblemRemains)));
+    let verdict = Standard::Repair { dry_run: settings.dry_run }.judge_by(&items, counts);
     let mut page = ui::backups::repaired(&items, settings.dry_run);
-    page.dry_run_footer(has_plan);
+    page.dry_run_footer(has_plan(&items, settings.dry_run));
     Ok(output(session, page, verdict, items).with_errors(survey.unreadable))
 }
 

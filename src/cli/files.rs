@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::path::Path;
 
-use super::args::Global;
+use super::flags::Global;
 use crate::observe::Snapshot;
 use crate::plan::Failure;
 use crate::solr::{Credentials, TlsMaterial};

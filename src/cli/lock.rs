@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use clap::{Args, Subcommand};
 
-use super::args::{Writing, cloud_name, duration};
+use super::flags::{Writing, cloud_name, duration};
 use super::session::Session;
-use crate::apply::{LockJob, Outcome};
-use crate::lock::{Edit, Options, Report};
+use super::verdict::Standard;
+use crate::apply::{LockJob, Outcome, Settings};
+use crate::lock::{Edit, Look, Options, Report};
 use crate::observe::Survey;
 use crate::plan::{Exit, Failure, Finding};
 use crate::ui::{self, Item, Output, Tone};
@@ -110,7 +111,7 @@ pub struct Target {
 pub async fn run(command: &Command, session: Session) -> Result<Output, Failure> {
     let (target, edit) = match command {
         Command::Show { cloud } => return show(&session, cloud.as_slice()).await,
-        Command::Wait { cloud, timeout } => return wait(session, cloud, *timeout).await,
+        Command::Wait { cloud, .. } => return wait(&session, cloud).await,
         Command::Clear(target) => (target, Edit::Clear),
         Command::Requeue(target) => (target, Edit::Requeue),
         Command::Nudge(target) => (target, Edit::Nudge),
@@ -124,7 +125,7 @@ pub async fn run(command: &Command, session: Session) -> Result<Output, Failure>
 
 pub async fn look(session: &Session, names: &[String]) -> Result<(Vec<Item<Report>>, Vec<Failure>), Failure> {
     let options = Options { rules: session.rules.clone(), ..Options::default() };
-    let Survey { looks, unreadable, .. } = session.survey_locks(names, &options, None).await?;
+    let Survey { looks, unreadable, .. } = session.survey_locks(names, &options).await?;
     Ok((
         looks.into_iter().map(|look| super::item(&LockJob::new(look, &options), Outcome::default())).collect(),
         unreadable,
@@ -135,14 +136,14 @@ async fn show(session: &Session, names: &[String]) -> Result<Output, Failure> {
     let (items, unreadable) = look(session, names).await?;
     let page =
         if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::locks::show(&items, session.now()) };
-    Ok(Output::new(page, super::blindness(&items)).with_clouds(items).with_errors(unreadable))
+    Ok(Output::new(page, Standard::Sight.judge(&items)).with_clouds(items).with_errors(unreadable))
 }
 
-async fn wait(mut session: Session, cloud: &str, timeout: Duration) -> Result<Output, Failure> {
-    let (names, settings) = ([cloud.to_owned()], session.begin_waiting(timeout));
+async fn wait(session: &Session, cloud: &str) -> Result<Output, Failure> {
+    let (names, settings) = ([cloud.to_owned()], Settings::WAITING);
     session.check_one_namespace(&names)?;
     let options = Options { rules: session.rules.clone(), waits: true, ..Options::default() };
-    let look = session.survey_locks(&names, &options, Some(settings.deadline)).await?.looks.pop();
+    let look = session.survey_locks(&names, &options).await?.looks.pop();
     let mut job = [LockJob::new(look.ok_or_else(|| Failure::not_selected("SolrCloud", cloud))?, &options)];
     let mut items = session.carry_out(&mut job, settings).await;
     for item in items.iter_mut().filter(|item| item.findings.iter().any(Finding::is_problem)) {
@@ -163,12 +164,21 @@ async fn wait(mut session: Session, cloud: &str, timeout: Duration) -> Result<Ou
 pub async fn change(mut session: Session, target: &Target, edit: Edit) -> Result<Output, Failure> {
     let (names, dry_run) = (std::slice::from_ref(&target.cloud), target.writing.dry_run);
     session.check_one_namespace(names)?;
-    let settings = session.begin_writing(&target.writing, target.timeout, true)?;
+    let settings = session.begin_writing(&target.writing, true)?;
     let options =
         Options { rules: session.rules.clone(), edit: Some(edit), expect: target.expect.clone(), ..Options::default() };
-    let Survey { looks, unreadable, .. } = session.survey_locks(names, &options, Some(settings.deadline)).await?;
+    let Survey { looks, unreadable, .. } = session.survey_locks(names, &options).await?;
+    let fingerprint = looks.first().map(Look::fingerprint).unwrap_or_default();
     let mut jobs: Vec<LockJob> = looks.into_iter().map(|look| LockJob::new(look, &options)).collect();
-    let items = session.carry_out(&mut jobs, settings).await;
+    let mut items = session.carry_out(&mut jobs, settings).await;
+    // The same words would now mean the next operation in the lock or the queue.
+    let errors = items.iter_mut().filter_map(|item| item.error.as_mut());
+    for error in errors.filter(|error| matches!(error.exit, Exit::Interrupted | Exit::TimedOut)) {
+        error.hint = format!(
+            "the edit may have been made, so run it again only with --expect {fingerprint}, which refuses if it has; \
+             lock show says what holds now, and what is left to clean up"
+        );
+    }
 
     if items.is_empty() {
         return Err(Failure::not_selected("SolrCloud", &target.cloud));
@@ -182,7 +192,7 @@ pub async fn change(mut session: Session, target: &Target, edit: Edit) -> Result
     };
     let verdict = match (items.iter().any(remains), items.iter().all(saw_nothing)) {
         (true, _) => Exit::ProblemRemains,
-        (_, true) => super::blindness(&items),
+        (_, true) => Standard::Sight.judge(&items),
         _ => Exit::Fine,
     };
     let mut page = ui::locks::edited(&items, dry_run, session.now());

@@ -3,6 +3,7 @@
 mod args;
 mod backup;
 mod files;
+mod flags;
 mod lock;
 mod pod;
 mod repair;
@@ -11,26 +12,30 @@ mod restore;
 mod session;
 mod snapshot;
 mod status;
+mod verdict;
 
-pub use args::{Cli, EXIT_CODES, Global};
+pub use args::{Cli, EXIT_CODES};
+pub use flags::Global;
 pub use session::World;
 
 use std::rc::Rc;
 
-use crate::apply::{Interrupt, Job, Outcome, Settings};
-use crate::plan::{Code, Exit, Failure, Finding};
+use crate::apply::{Job, Outcome};
+use crate::plan::{Exit, Failure};
 use crate::seams::Console;
+use crate::stop::Stop;
 use crate::ui::{Format, Item, Output};
 use args::{Command, OnCluster};
-use session::Session;
+use session::{Call, Session};
 
 /// `world` is awaited only once the arguments are known to make sense.
 pub async fn run(
     cli: &Cli,
     world: impl Future<Output = Result<World, Failure>>,
     console: Rc<dyn Console>,
-    interrupt: Interrupt,
+    stop: &Stop,
 ) -> Output {
+    stop.set_deadline(cli.timeout.map(|timeout| tokio::time::Instant::now() + timeout));
     let command = async {
         if cli.global.output == Format::Prometheus && !matches!(cli.command, Command::OnCluster(OnCluster::Status(_))) {
             return Err(Failure::usage("only status has -o prometheus", "use -o json"));
@@ -39,7 +44,9 @@ pub async fn run(
             Command::Completions { shell } => return Ok(Output::verbatim(completions(*shell), Exit::Fine)),
             Command::OnCluster(command) => command,
         };
-        let session = Session::open(cli, world, console, interrupt.clone()).await?;
+        let spans_namespaces = matches!(command, OnCluster::Pod(pod) if pod.spans_namespaces());
+        let call = Call { global: &cli.global, program: cli.program, timeout: cli.timeout, spans_namespaces };
+        let session = Session::open(&call, world, console, stop).await?;
         let context = session.context.clone();
         let mut output = match command {
             OnCluster::Status(args) => status::run(args, &session, cli.global.output).await?,
@@ -53,11 +60,11 @@ pub async fn run(
         output.document.iter_mut().for_each(|document| document.context = Some(context.clone()));
         Ok(output)
     };
-    // The command goes first: a repair notices the interrupt itself, and reports how far it got.
+    // The command goes first: a repair notices the stop itself, and reports how far it got.
     let result = tokio::select! {
         biased;
         result = command => result,
-        () = interrupt.clone() => Err(Failure::interrupted()),
+        () = stop.due() => Err(stop.failure()),
     };
     result.unwrap_or_else(Output::from)
 }
@@ -71,23 +78,4 @@ fn completions(shell: clap_complete::Shell) -> String {
 fn item<J: Job>(job: &J, outcome: Outcome) -> Item<J::Report> {
     let (decision, report) = job.judge();
     Item { report, findings: decision.findings, plan: decision.plan, applied: outcome.applied, error: outcome.failure }
-}
-
-/// A dry run with something to do, which is exit code 3.
-fn has_plan<Report>(items: &[Item<Report>], dry_run: bool) -> bool {
-    dry_run && items.iter().any(|item| !item.plan.is_empty())
-}
-
-/// The exit of a command that only shows: stuck is not its failure, but not seeing is.
-fn blindness<Report>(items: &[Item<Report>]) -> Exit {
-    if items.iter().any(|item| item.findings.iter().any(Finding::is_blind)) { Exit::Error } else { Exit::Fine }
-}
-
-/// The exit that an object's findings call for after a repair.
-fn remaining<Report>(item: &Item<Report>, settings: Settings) -> Exit {
-    // With --no-wait, a run that is left open on purpose is no problem.
-    let is_left_open = !settings.waits && !settings.dry_run && !item.plan.is_empty();
-    Exit::worst(
-        item.findings.iter().filter(|it| !(is_left_open && it.code == Code::OperatorInactive)).map(Finding::exit),
-    )
 }

@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use clap::Subcommand;
 
-use super::args::{duration, pod_name};
+use super::flags::{duration, pod_name};
 use super::session::Session;
-use crate::apply::PodCheckJob;
+use super::verdict::Standard;
+use crate::apply::{Job, PodCheckJob, Settings};
 use crate::facts::Pod;
 use crate::observe::Survey;
-use crate::plan::{Exit, Failure, Finding};
+use crate::plan::{Exit, Failure, Next, Severity};
 use crate::ui::{self, Output};
 
 #[derive(Debug, Subcommand)]
@@ -42,22 +43,25 @@ impl Command {
     }
 }
 
-pub async fn run(
-    Command::Check { pods, node, wait, timeout }: &Command,
-    mut session: Session,
-) -> Result<Output, Failure> {
+pub async fn run(Command::Check { pods, node, wait, .. }: &Command, session: Session) -> Result<Output, Failure> {
     session.check_one_namespace(pods)?;
-    let settings = session.begin_waiting(*timeout);
     let goes = |pod: &Pod| node.as_ref().map_or(pods.contains(&pod.metadata.name), |node| *node == pod.spec.node_name);
-    let Survey { looks, unreadable, .. } = session.survey_pods(pods, &goes).await?;
-    if let (Some(node), true) = (node, looks.is_empty() && unreadable.is_empty()) {
-        session.check_node(node).await?;
-        return Ok(Output::new(session.nothing_found(&format!("Solr pods on node {node}")), Exit::Fine)
-            .with_pod_checks(Vec::new()));
-    }
-    let mut jobs: Vec<PodCheckJob> =
-        looks.into_iter().map(|look| PodCheckJob::new(look, goes, *wait, &session.rules)).collect();
-    let items = session.carry_out(&mut jobs, settings).await;
-    let verdict = Exit::worst(items.iter().flat_map(|item| &item.findings).map(Finding::exit));
+    let (items, unreadable) = loop {
+        let Survey { looks, unreadable, .. } = session.survey_pods(pods, &goes).await?;
+        if let (Some(node), true) = (node, looks.is_empty() && unreadable.is_empty()) {
+            session.check_node(node).await?;
+            let page = session.nothing_found(&format!("Solr pods on node {node}"));
+            return Ok(Output::new(page, Exit::Fine).with_pod_checks(Vec::new()));
+        }
+        let mut jobs: Vec<PodCheckJob> =
+            looks.into_iter().map(|look| PodCheckJob::new(look, goes, *wait, &session.rules)).collect();
+        let must_wait = jobs.iter().any(|job| matches!(job.decide().next, Next::Wait(_)));
+        let items = session.carry_out(&mut jobs, Settings::WAITING).await;
+        // One cloud's yes may have gone stale while another was waited for.
+        if !(must_wait && items.len() > 1 && items.iter().all(|item| item.report.may_go_down)) {
+            break (items, unreadable);
+        }
+    };
+    let verdict = Standard::Findings(Severity::Warning).judge(&items);
     Ok(Output::new(ui::replicas::pod_checks(&items), verdict).with_pod_checks(items).with_errors(unreadable))
 }

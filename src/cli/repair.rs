@@ -2,14 +2,16 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::args::{Driving, Writing, cloud_name};
+use super::flags::{Driving, Writing, cloud_name};
 use super::replica;
 use super::session::Session;
+use super::status::distinct;
+use super::verdict::{Standard, has_plan};
 use crate::apply::{BackupJob, Either, LockJob};
 use crate::backup::{self, Depth, Goal};
 use crate::lock::{self, Edit};
 use crate::observe::Pick;
-use crate::plan::{Code, Exit, Failure};
+use crate::plan::{Code, Failure, Trait};
 use crate::replica::Condition;
 use crate::ui::status::Fleet;
 use crate::ui::{Item, Output};
@@ -38,7 +40,7 @@ pub struct Args {
 }
 
 fn safe_code() -> impl TypedValueParser<Value = Code> {
-    let codes = || Code::SAFE.into_iter().chain([Code::ReplicaLost]);
+    let codes = || Code::ALL.iter().copied().filter(|code| code.has(Trait::Repair)).chain([Code::ReplicaLost]);
     PossibleValuesParser::new(codes().map(Code::name))
         .try_map(move |name| codes().find(|code| code.name() == name).ok_or("unknown code"))
 }
@@ -49,22 +51,22 @@ fn has_lost_replica(look: &lock::Look) -> bool {
 }
 
 pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
-    let Driving { timeout, no_wait, retry_failed, driver } = args.driving;
+    let Driving { no_wait, retry_failed, driver, .. } = args.driving;
     session.check_one_namespace(args.cloud.as_slice())?;
     session.rules.only.extend(&args.only);
-    let mut settings = session.begin_writing(&args.writing, timeout, !no_wait)?;
-    settings.max_new_backups = args.max_new_backups;
+    let mut settings = session.begin_writing(&args.writing, !no_wait)?;
+    settings.terms.max_new_backups = args.max_new_backups;
     // These come first, so that the look at the locks below shows what is left of them.
     let mut of_replicas = match args.only.contains(&Code::ReplicaLost) {
         true => replica::repair(&session, args.cloud.as_slice(), None, settings, has_lost_replica).await?,
         false => Vec::new(),
     };
-    let (rules, deadline) = (session.rules.clone(), Some(settings.deadline));
+    let rules = session.rules.clone();
     let for_locks = lock::Options { rules: rules.clone(), edit: Some(Edit::Tidy), ..lock::Options::default() };
     let for_backups = backup::Options { rules, goal: Goal::Repair, driver, retry_failed };
     let (locks, backups) = futures::try_join!(
-        session.survey_locks(args.cloud.as_slice(), &for_locks, deadline),
-        session.survey_backups(Pick::OfCloud(args.cloud.as_deref()), Depth::Open, &for_backups, deadline),
+        session.survey_locks(args.cloud.as_slice(), &for_locks),
+        session.survey_backups(Pick::OfCloud(args.cloud.as_deref()), Depth::Open, Some(&for_backups)),
     )?;
     let lock_jobs = locks.looks.into_iter().map(|look| Either::First(LockJob::new(look, &for_locks)));
     let backup_jobs = backups.looks.into_iter().map(|look| Either::Second(BackupJob::new(look, &for_backups)));
@@ -81,10 +83,9 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
         }
     }
 
-    let has_plan = super::has_plan(&items, settings.dry_run);
-    let verdict = Exit::worst(
-        items.iter().map(|item| super::remaining(item, settings)).chain(has_plan.then_some(Exit::ProblemRemains)),
-    );
+    let is_planned = has_plan(&items, settings.dry_run);
+    let standard = Standard::Repair { dry_run: settings.dry_run };
+    let verdict = standard.judge_by(&items, |item, finding| !settings.excuses(&item.plan, finding));
     let (mut clouds, mut repaired) = (Vec::new(), Vec::new());
     for Item { report, findings, plan, applied, error } in items {
         match report {
@@ -92,15 +93,13 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
             Either::Second(report) => repaired.push(Item { report, findings, plan, applied, error }),
         }
     }
-    let fleet = Fleet { clouds: &clouds, backups: &repaired, now: session.now() };
-    let mut page = if fleet.objects().next().is_none() {
+    let unreadable = distinct(locks.unreadable, backups.unreadable);
+    let fleet = Fleet { clouds: &clouds, backups: &repaired, unreadable: &unreadable, now: session.now() };
+    let mut page = if fleet.is_empty() {
         session.nothing_found("SolrClouds or SolrBackups")
     } else {
         fleet.repaired(settings.dry_run)
     };
-    page.dry_run_footer(has_plan);
-    Ok(Output::new(page, verdict)
-        .with_clouds(clouds)
-        .with_backups(repaired)
-        .with_errors([locks.unreadable, backups.unreadable].concat()))
+    page.dry_run_footer(is_planned);
+    Ok(Output::new(page, verdict).with_clouds(clouds).with_backups(repaired).with_errors(unreadable))
 }

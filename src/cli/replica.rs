@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use clap::Subcommand;
 
-use super::args::{Writing, cloud_name, duration};
+use super::flags::{Writing, cloud_name, duration};
 use super::lock::Target;
 use super::session::Session;
+use super::verdict::{Standard, has_plan};
 use crate::apply::{ReplicaJob, Settings};
 use crate::lock::{Diagnosis, Edit, Look, Options};
 use crate::observe::Survey;
@@ -58,19 +59,17 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
     match command {
         Command::List { cloud, all } => list(&session, cloud.as_slice(), *all).await,
         Command::Balance(target) => super::lock::change(session, target, Edit::Balance).await,
-        Command::Repair { cloud, collection, writing, timeout } => {
+        Command::Repair { cloud, collection, writing, .. } => {
             let names = std::slice::from_ref(cloud);
             session.check_one_namespace(names)?;
-            let settings = session.begin_writing(writing, *timeout, true)?;
+            let settings = session.begin_writing(writing, true)?;
             let items = repair(&session, names, collection.as_deref(), settings, |_| true).await?;
             if items.is_empty() {
                 return Err(Failure::not_selected("SolrCloud", cloud));
             }
-            let has_plan = super::has_plan(&items, settings.dry_run);
-            let verdicts = items.iter().map(|item| super::remaining(item, settings));
-            let verdict = Exit::worst(verdicts.chain(has_plan.then_some(Exit::ProblemRemains)));
+            let verdict = Standard::Repair { dry_run: settings.dry_run }.judge(&items);
             let mut page = ui::replicas::repaired(&items, settings.dry_run);
-            page.dry_run_footer(has_plan);
+            page.dry_run_footer(has_plan(&items, settings.dry_run));
             Ok(Output::new(page, verdict).with_replicas(items))
         }
     }
@@ -78,7 +77,7 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
 
 async fn list(session: &Session, names: &[String], lists_all: bool) -> Result<Output, Failure> {
     let options = Options { rules: session.rules.clone(), is_for_replicas: true, ..Options::default() };
-    let Survey { looks, unreadable, .. } = session.survey_locks(names, &options, None).await?;
+    let Survey { looks, unreadable, .. } = session.survey_locks(names, &options).await?;
     let item = |look: &Look| {
         let (report, findings) = Diagnosis::of(look, &options.rules).of_replicas(None, lists_all);
         Item { report, findings, plan: Plan::default(), applied: Vec::new(), error: None }
@@ -86,7 +85,7 @@ async fn list(session: &Session, names: &[String], lists_all: bool) -> Result<Ou
     let items: Vec<Item<Report>> = looks.iter().map(item).collect();
     let page = if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::replicas::list(&items) };
     let verdict =
-        if items.iter().all(|item| item.report.counts.is_some()) { super::blindness(&items) } else { Exit::Error };
+        if items.iter().all(|item| item.report.counts.is_some()) { Standard::Sight.judge(&items) } else { Exit::Error };
     Ok(Output::new(page, verdict).with_replicas(items).with_errors(unreadable))
 }
 
@@ -101,7 +100,7 @@ pub async fn repair(
     let confirm_after = session.rules.confirm_after.map(|pause| pause.max(repair::LEAST_PAUSE));
     let rules = Rules { confirm_after, ..session.rules.clone() };
     let options = Options { rules, is_for_replicas: true, reads_surroundings: true, ..Options::default() };
-    let looks = session.survey_locks(names, &options, Some(settings.deadline)).await?.looks;
+    let looks = session.survey_locks(names, &options).await?.looks;
     if let Some((name, look)) = collection.zip(looks.first()) {
         look.check_has_collection(name)?;
     }

@@ -4,13 +4,14 @@ use std::time::Duration;
 
 use jiff::SignedDuration;
 
-use super::args::{Writing, backup_name, duration};
+use super::flags::{Writing, backup_name, duration};
 use super::session::Session;
+use super::verdict::{Standard, has_plan};
 use crate::apply::{BackupJob, RestoreJob, Settings, TrialJob};
 use crate::backup::{self, Depth, Goal};
 use crate::facts::Scratch;
 use crate::observe::{Pick, Survey};
-use crate::plan::{Code, Exit, Failure, Finding, Plan, Rules};
+use crate::plan::{Code, Exit, Failure, Plan, Rules};
 use crate::restore::{self, Aim, Verification, keep, trial};
 use crate::ui::{self, Item, Output};
 
@@ -85,14 +86,12 @@ fn collection_name(typed: &str) -> Result<String, String> {
 }
 
 fn exit<Report>(items: &[Item<Report>], dry_run: bool) -> Exit {
-    let has_plan = super::has_plan(items, dry_run);
-    let findings = items.iter().flat_map(|item| &item.findings).map(Finding::exit);
-    Exit::worst(findings.chain((has_plan || items.is_empty()).then_some(Exit::ProblemRemains)))
+    Standard::Repair { dry_run }.judge(items).max(if items.is_empty() { Exit::ProblemRemains } else { Exit::Fine })
 }
 
 pub async fn verify(args: &VerifyArgs, mut session: Session) -> Result<Output, Failure> {
     let max_age = args.max_age.and_then(|age| SignedDuration::try_from(age).ok());
-    let settings = args.restore.then(|| session.begin_writing(&args.writing, args.timeout, true)).transpose()?;
+    let settings = args.restore.then(|| session.begin_writing(&args.writing, true)).transpose()?;
     settings.map(|_| session.check_one_namespace(&args.names)).transpose()?;
     let Survey { looks, unreadable, .. } = session.glance_at_backups(&args.names).await?;
     let listed = |look: &backup::Look| {
@@ -109,10 +108,11 @@ pub async fn verify(args: &VerifyArgs, mut session: Session) -> Result<Output, F
         true => session.nothing_found("SolrBackups"),
         false => ui::restores::verified(&items, session.now(), dry_run),
     };
-    page.dry_run_footer(super::has_plan(&items, dry_run));
+    page.dry_run_footer(has_plan(&items, dry_run));
     page.append(&ui::backups::repaired(&freed, dry_run));
-    let still_wedged = freed.iter().flat_map(|item| &item.findings).filter(|it| it.code == Code::OrphanEntry);
-    let verdict = Exit::worst(still_wedged.map(Finding::exit).chain([exit(&items, dry_run)]));
+    let still_wedged =
+        Standard::Repair { dry_run: false }.judge_by(&freed, |_, finding| finding.code == Code::OrphanEntry);
+    let verdict = still_wedged.max(exit(&items, dry_run));
     let output = Output::new(page, verdict).with_verifications(items).with_errors(unreadable);
     Ok(if freed.is_empty() { output } else { output.with_backups(freed) })
 }
@@ -139,7 +139,7 @@ async fn try_out(
     }
     let rules = Rules { only: [Code::OrphanEntry].into(), ..session.rules.clone() };
     let options = backup::Options { rules, goal: Goal::Repair, ..backup::Options::default() };
-    let survey = session.survey_backups(Pick::Uids(&wedged), Depth::Open, &options, Some(settings.deadline)).await?;
+    let survey = session.survey_backups(Pick::Uids(&wedged), Depth::Open, Some(&options)).await?;
     let mut jobs: Vec<BackupJob> = survey.looks.into_iter().map(|look| BackupJob::new(look, &options)).collect();
     Ok((items, session.carry_out(&mut jobs, settings).await))
 }
@@ -147,7 +147,7 @@ async fn try_out(
 pub async fn restore(args: &RestoreArgs, mut session: Session) -> Result<Output, Failure> {
     let names = std::slice::from_ref(&args.name);
     session.check_one_namespace(names)?;
-    let settings = session.begin_writing(&args.writing, args.timeout, true)?;
+    let settings = session.begin_writing(&args.writing, true)?;
     let (collection, into) = (args.collection.clone(), args.into.clone());
     let options = keep::Options { rules: session.rules.clone(), collection, into, point: args.point.map(i64::from) };
     let source = session.glance_at_backups(names).await?.looks.pop();
@@ -156,6 +156,6 @@ pub async fn restore(args: &RestoreArgs, mut session: Session) -> Result<Output,
     let items = session.carry_out(&mut [job], settings).await;
 
     let mut page = ui::restores::restored(&items, settings.dry_run);
-    page.dry_run_footer(super::has_plan(&items, settings.dry_run));
+    page.dry_run_footer(has_plan(&items, settings.dry_run));
     Ok(Output::new(page, exit(&items, settings.dry_run)).with_restores(items))
 }

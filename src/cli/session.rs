@@ -5,20 +5,21 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use jiff::{SignedDuration, Timestamp};
-use tokio::time::Instant;
 
-use super::args::{Cli, Command, Global, OnCluster, Writing};
 use super::files;
-use crate::apply::{self, Interrupt, Job, Settings};
+use super::flags::{Global, Writing};
+use crate::apply::{self, Job, Settings};
 use crate::backup::{self, Depth};
+use crate::consent::Terms;
 use crate::facts::Pod;
 use crate::k8s::{self, ClusterChoice, Kube};
 use crate::lock;
-use crate::observe::{Access, Cache, Observer, Pick, Scope, Snapshot, Survey};
+use crate::observe::{Access, Cache, Namespace, Observer, Pick, Scope, Snapshot, Survey};
 use crate::plan::{Check, Failure, Rules};
 use crate::restore::{self, Aim, Ground};
 use crate::seams::{Clock, ClusterClock, Console, KubeWire, Level};
 use crate::solr::{Dialer, HttpDialer, Limits, SolrUrl};
+use crate::stop::Stop;
 use crate::ui::{Item, Page, Tone};
 
 const NEVER: Duration = Duration::from_secs(365 * 86_400);
@@ -54,6 +55,15 @@ impl World {
     }
 }
 
+/// How the command was called, whichever it is.
+pub struct Call<'a> {
+    pub global: &'a Global,
+    pub program: &'static str,
+    pub timeout: Option<Duration>,
+    /// With no `-n` it covers all namespaces, and not the context's.
+    pub spans_namespaces: bool,
+}
+
 enum Source {
     Live(Box<Observer>),
     File(Snapshot),
@@ -64,39 +74,39 @@ pub struct Session {
     pub scope: Scope,
     pub context: String,
     pub rules: Rules,
-    interrupt: Interrupt,
 }
 
 impl Session {
     pub async fn open(
-        cli: &Cli,
+        call: &Call<'_>,
         world: impl Future<Output = Result<World, Failure>>,
         console: Rc<dyn Console>,
-        interrupt: Interrupt,
+        stop: &Stop,
     ) -> Result<Session, Failure> {
-        let global = &cli.global;
-        let scope = |default: Option<String>| Scope {
+        let global = call.global;
+        let scope = |default: Option<Namespace>| Scope {
             namespace: global.namespace.clone().or(default).filter(|_| !global.all_namespaces),
             selector: global.selector.clone(),
         };
         if let Some(snapshot) = global.from.as_deref().map(files::snapshot).transpose()? {
-            let (scope, context) = (scope(snapshot.namespace.clone()), snapshot.context.clone());
+            let (scope, context) =
+                (scope(snapshot.namespace.as_deref().and_then(Namespace::new)), snapshot.context.clone());
             snapshot.check_covers(&scope)?;
             if let Some(asked) = global.context.as_ref().filter(|asked| **asked != context) {
                 console.say(Level::Warning, &format!("the snapshot is of context {context}, not {asked}"));
             }
-            let rules = Rules { confirm_after: snapshot.confirm_after, ..rules(cli, &context) };
-            return Ok(Session { source: Source::File(snapshot), scope, context, rules, interrupt });
+            let rules = Rules { confirm_after: snapshot.confirm_after, ..rules(call, &context) };
+            return Ok(Session { source: Source::File(snapshot), scope, context, rules });
         }
 
         let url = global.solr_url.as_deref().map(SolrUrl::parse).transpose()?;
         let (credentials, tls) = (files::credentials(global)?, files::tls_material(global)?);
         let World { kube, dialer, clock, context, default_namespace, in_cluster } = world.await?;
+        // No single request may outlast the command.
         let timeout = if global.request_timeout.is_zero() { NEVER } else { global.request_timeout };
+        let timeout = timeout.min(call.timeout.unwrap_or(NEVER));
         let limits = Limits { timeout, in_flight: global.solr_concurrency.into() };
-        let spans_namespaces =
-            matches!(&cli.command, Command::OnCluster(OnCluster::Pod(pod)) if pod.spans_namespaces());
-        let scope = scope(Some(default_namespace).filter(|_| !spans_namespaces));
+        let scope = scope(Some(Namespace::or_default(&default_namespace)).filter(|_| !call.spans_namespaces));
         let impersonated = global.impersonate.as_ref().map(|user| format!(", as {user}")).unwrap_or_default();
         console.say(Level::Detail, &format!("context {context}, {}{impersonated}", scope.place()));
         let observer = Observer {
@@ -106,10 +116,11 @@ impl Session {
             dialer,
             scope: scope.clone(),
             access: Access { url, credentials, tls, limits, in_cluster, trust_url: false },
+            stop: stop.clone(),
             operator_version: global.operator_version,
             cache: Cache::default(),
         };
-        Ok(Session { source: Source::Live(Box::new(observer)), scope, rules: rules(cli, &context), context, interrupt })
+        Ok(Session { source: Source::Live(Box::new(observer)), scope, rules: rules(call, &context), context })
     }
 
     pub fn now(&self) -> Timestamp {
@@ -123,19 +134,17 @@ impl Session {
         &self,
         pick: Pick<'_>,
         depth: Depth,
-        options: &backup::Options,
-        deadline: Option<Instant>,
+        options: Option<&backup::Options>,
     ) -> Result<Survey<backup::Look>, Failure> {
         match &self.source {
-            Source::Live(observer) => observer.survey_backups(pick, depth, options, deadline).await,
+            Source::Live(observer) => observer.survey_backups(pick, depth, options).await,
             Source::File(snapshot) => snapshot.survey_backups(&self.scope, pick, depth),
         }
     }
 
     /// With every listing, and no second look: nothing that a restore rests on needs one.
     pub async fn glance_at_backups(&self, names: &[String]) -> Result<Survey<backup::Look>, Failure> {
-        let options = backup::Options::default();
-        self.survey_backups(Pick::Named(names), Depth::Everything, &options, Some(Instant::now())).await
+        self.survey_backups(Pick::Named(names), Depth::Everything, None).await
     }
 
     pub async fn look_for_restore(&self, source: backup::Look, aim: Aim<'_>) -> restore::Look {
@@ -153,14 +162,9 @@ impl Session {
         }
     }
 
-    pub async fn survey_locks(
-        &self,
-        names: &[String],
-        options: &lock::Options,
-        deadline: Option<Instant>,
-    ) -> Result<Survey<lock::Look>, Failure> {
+    pub async fn survey_locks(&self, names: &[String], options: &lock::Options) -> Result<Survey<lock::Look>, Failure> {
         match &self.source {
-            Source::Live(observer) => observer.survey_locks(names, options, deadline).await,
+            Source::Live(observer) => observer.survey_locks(names, options).await,
             Source::File(snapshot) => snapshot.survey_locks(&self.scope, names),
         }
     }
@@ -185,7 +189,7 @@ impl Session {
         }
     }
 
-    pub fn begin_writing(&mut self, writing: &Writing, timeout: Duration, waits: bool) -> Result<Settings, Failure> {
+    pub fn begin_writing(&mut self, writing: &Writing, waits: bool) -> Result<Settings, Failure> {
         self.rules.forced.extend(writing.forced());
         match &mut self.source {
             Source::Live(observer) => observer.access.trust_url = self.rules.forces(Check::SolrIdentity),
@@ -194,18 +198,11 @@ impl Session {
                 return Err(Failure::usage("nothing can be written with --from", "add --dry-run, or leave out --from"));
             }
         }
-        Ok(Settings { dry_run: writing.dry_run, approves_all: writing.yes, waits, ..self.begin_waiting(timeout) })
-    }
-
-    /// Starts the command's `--timeout`, which no single request may outlast.
-    pub fn begin_waiting(&mut self, timeout: Duration) -> Settings {
-        let timeout = if timeout.is_zero() { NEVER } else { timeout };
-        if let Source::Live(observer) = &mut self.source {
-            let request_timeout = observer.kube.timeout.min(timeout);
-            (observer.kube.timeout, observer.access.limits.timeout) = (request_timeout, request_timeout);
-        }
-        let deadline = Instant::now() + timeout;
-        Settings { dry_run: false, approves_all: false, waits: true, max_new_backups: None, deadline }
+        Ok(Settings {
+            dry_run: writing.dry_run,
+            waits,
+            terms: Terms { approves_all: writing.yes, max_new_backups: None },
+        })
     }
 
     /// A name is only unique within a namespace.
@@ -222,7 +219,7 @@ impl Session {
     /// Runs the jobs, or in a dry run only foresees them.
     pub async fn carry_out<J: Job>(&self, jobs: &mut [J], settings: Settings) -> Vec<Item<J::Report>> {
         let outcomes = match &self.source {
-            Source::Live(observer) if !settings.dry_run => apply::run(observer, jobs, settings, &self.interrupt).await,
+            Source::Live(observer) if !settings.dry_run => apply::run(observer, jobs, settings).await,
             _ => apply::foresee(jobs, settings),
         };
         jobs.iter().zip(outcomes).map(|(job, outcome)| super::item(job, outcome)).collect()
@@ -240,8 +237,8 @@ impl Session {
     }
 }
 
-fn rules(cli: &Cli, context: &str) -> Rules {
-    let global = &cli.global;
+fn rules(call: &Call<'_>, context: &str) -> Rules {
+    let global = call.global;
     let path = |path: &Option<std::path::PathBuf>| path.as_ref().map(|path| path.display().to_string());
     let spelt = |flags: Vec<(&str, Option<String>)>| -> Vec<String> {
         flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect()
@@ -260,7 +257,7 @@ fn rules(cli: &Cli, context: &str) -> Rules {
         forced: Default::default(),
         only: Default::default(),
         confirm_after: global.confirm_after.and_then(|pause| SignedDuration::try_from(pause).ok()),
-        program: cli.program.to_owned(),
+        program: call.program.to_owned(),
         cluster_flags: spelt(vec![
             ("--kubeconfig", path(&global.kubeconfig)),
             // Always, since the current context may have changed by the time a command is pasted.

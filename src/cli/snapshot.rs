@@ -30,8 +30,8 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
         lock::Options { rules: rules.clone(), rehearses: true, reads_surroundings: true, ..lock::Options::default() };
     let for_backups = backup::Options { rules, ..backup::Options::default() };
     let (clouds, backups) = futures::try_join!(
-        session.survey_locks(&[], &for_locks, None),
-        session.survey_backups(Pick::OfCloud(None), Depth::Everything, &for_backups, None),
+        session.survey_locks(&[], &for_locks),
+        session.survey_backups(Pick::OfCloud(None), Depth::Everything, Some(&for_backups)),
     )?;
     let counts =
         format!("{} and {}", words::count(clouds.looks.len(), "cloud"), words::count(backups.looks.len(), "backup"));

@@ -1,11 +1,12 @@
 //! `solrctl status`
 
-use super::args::cloud_name;
+use super::flags::cloud_name;
 use super::session::Session;
+use super::verdict::Standard;
 use super::{backup, lock};
 use crate::backup::Depth;
 use crate::observe::Pick;
-use crate::plan::{Exit, Failure, Finding, Severity};
+use crate::plan::{Failure, Severity};
 use crate::ui::status::Fleet;
 use crate::ui::{Format, Output, metrics};
 
@@ -30,20 +31,19 @@ pub async fn run(args: &Args, session: &Session, format: Format) -> Result<Outpu
         lock::look(session, args.cloud.as_slice()),
         backup::look(session, Pick::OfCloud(args.cloud.as_deref()), Depth::Open),
     )?;
-    let fleet = Fleet { clouds: &clouds, backups: &backups, now: session.now() };
-    let exit = |finding: &Finding| match finding.is_blind() {
-        true => Exit::Error,
-        _ if finding.severity >= args.fail_on => Exit::ProblemRemains,
-        _ => Exit::Fine,
-    };
-    let verdict = Exit::worst(fleet.objects().flat_map(|object| object.findings).map(exit));
+    let (unreadable, standard) = (distinct(unreadable_clouds, unreadable_backups), Standard::Findings(args.fail_on));
+    let fleet = Fleet { clouds: &clouds, backups: &backups, unreadable: &unreadable, now: session.now() };
+    let verdict = standard.judge(&clouds).max(standard.judge(&backups));
     let page = match format {
         Format::Prometheus => metrics::page(&fleet),
-        _ if fleet.objects().next().is_none() => session.nothing_found("SolrClouds or SolrBackups"),
+        _ if fleet.is_empty() => session.nothing_found("SolrClouds or SolrBackups"),
         _ => fleet.status(),
     };
-    Ok(Output::new(page, verdict)
-        .with_clouds(clouds)
-        .with_backups(backups)
-        .with_errors([unreadable_clouds, unreadable_backups].concat()))
+    Ok(Output::new(page, verdict).with_clouds(clouds).with_backups(backups).with_errors(unreadable))
+}
+
+/// Both surveys read the SolrClouds.
+pub fn distinct(mut first: Vec<Failure>, second: Vec<Failure>) -> Vec<Failure> {
+    first.retain(|failure| !second.contains(failure));
+    [first, second].concat()
 }

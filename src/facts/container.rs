@@ -60,6 +60,7 @@ struct Running {
 pub struct Terminated {
     reason: String,
     exit_code: i32,
+    pub started_at: Option<Timestamp>,
     pub finished_at: Option<Timestamp>,
 }
 

@@ -100,6 +100,11 @@ impl Pod {
         gates.filter(|gate| gate.starts_with("solr.apache.org/") && self.condition(gate).is_none())
     }
 
+    pub fn unmet_gates(&self) -> impl Iterator<Item = &str> {
+        let gates = self.spec.readiness_gates.iter().map(|gate| gate.condition_type.as_str());
+        gates.filter(|gate| self.condition(gate).is_none_or(|condition| condition.status != "True"))
+    }
+
     pub fn condition(&self, kind: &str) -> Option<&Condition> {
         self.status.conditions.iter().find(|condition| condition.kind == kind)
     }

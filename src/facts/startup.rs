@@ -40,7 +40,7 @@ pub enum Cause {
     MissingClaim,
     Unscheduled,
     Volume,
-    /// The operator has not set a readiness condition of its own.
+    /// A readiness gate is not met, and no operation has closed it.
     Gate,
     Slow,
     Stopping,
@@ -100,10 +100,10 @@ fn delay(pod: &Pod, warning: Option<&Event>) -> Option<(Delay, SignedDuration)> 
         return waits(Cause::Volume, format!("{}: {}", warning.reason, warning.message), grace);
     }
     if pod.condition("Ready").is_some_and(|ready| ready.reason == "ReadinessGatesNotReady") {
-        let gate = pod.unset_gates().next()?;
+        let gate = pod.unmet_gates().next().filter(|_| pod.closed_gates().next().is_none())?;
         // Solr has been starting for an unknown part of the time since it was last ready.
         let since = pod.condition("ContainersReady").and_then(|it| it.last_transition_time).or(since);
-        let detail = format!("its readiness condition {gate} has not been set");
+        let detail = format!("its readiness condition {gate} is not true");
         return Some((Delay { cause: Cause::Gate, detail, since }, BRIEF));
     }
     let detail = match pod.is_running() {
@@ -120,8 +120,8 @@ fn container_fault(
 ) -> Option<(Cause, String, SignedDuration)> {
     let (who, reason) = (format!("{role} {}", container.name), container.waiting_reason().unwrap_or_default());
     // One crash is what made it unready. Another, later one is a loop.
-    let last_exit = container.last_exit().and_then(|exit| exit.finished_at);
-    let crashed_again = container.restart_count > 1 && last_exit > unready_since;
+    let last_start = container.last_exit().and_then(|exit| exit.started_at);
+    let crashed_again = container.restart_count > 1 && last_start >= unready_since;
     Some(match reason {
         _ if container.ready => return None,
         "ErrImagePull" | "ImagePullBackOff" | "InvalidImageName" | "ErrImageNeverPull" => {

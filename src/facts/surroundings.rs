@@ -42,6 +42,8 @@ struct BudgetSpec {
 #[serde(default, rename_all = "camelCase")]
 pub struct BudgetStatus {
     pub disruptions_allowed: usize,
+    pub current_healthy: usize,
+    pub desired_healthy: usize,
 }
 
 impl Budget {

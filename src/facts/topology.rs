@@ -54,7 +54,7 @@ pub struct Replica {
     pub kind: ReplicaType,
     /// It stays set on a replica that has gone down.
     pub leader: bool,
-    /// What its own pod says of its core. Asked only of a replica that is down on a live node.
+    /// What its own pod says of its core. Asked only of a replica that is down, if its pod's Solr is live.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on_pod: Option<CoreState>,
 }
@@ -87,6 +87,13 @@ pub enum CoreState {
     Absent,
     /// The node has it, and could not open it.
     Failed,
+}
+
+impl Replica {
+    /// Solr numbers a collection's replicas in the order in which it makes them.
+    pub fn number(&self) -> Option<u64> {
+        self.name.strip_prefix("core_node")?.parse().ok()
+    }
 }
 
 impl ReplicaState {
@@ -164,12 +171,17 @@ impl Topology {
     }
 
     /// How many replicas of this type the shard should have: as declared, or as many as any other shard has active.
-    pub fn full_count(&self, shard: &Shard, kind: ReplicaType) -> usize {
+    /// `None` for one, which is Solr's default and says nothing of replicas that were added later.
+    pub fn full_count(&self, shard: &Shard, kind: ReplicaType) -> Option<usize> {
         let others = self.shards_of(&shard.collection).iter().filter(|other| other.name != shard.name);
-        others.map(|other| self.active_count(other, kind)).chain([shard.declared.of(kind), 1]).max().unwrap_or(1)
+        others.map(|other| self.active_count(other, kind)).chain([shard.declared.of(kind)]).max().filter(|it| *it > 1)
     }
 
-    pub fn active_count(&self, shard: &Shard, kind: ReplicaType) -> usize {
+    pub fn is_full(&self, shard: &Shard, kind: ReplicaType) -> bool {
+        self.full_count(shard, kind).is_some_and(|full| self.active_count(shard, kind) >= full)
+    }
+
+    fn active_count(&self, shard: &Shard, kind: ReplicaType) -> usize {
         shard.replicas.iter().filter(|replica| replica.kind == kind && self.is_active(replica)).count()
     }
 }

@@ -46,8 +46,7 @@ pub async fn connect(choice: &ClusterChoice<'_>, clock: Rc<ClusterClock>) -> Res
     if let Some(user) = choice.impersonate {
         config.auth_info.impersonate = Some(user.to_owned());
     }
-    // To the API server an empty namespace means all of them; to kubectl it means this one.
-    let namespace = Some(config.default_namespace.clone()).filter(|it| !it.is_empty()).unwrap_or("default".to_owned());
+    let namespace = config.default_namespace.clone();
     let client = client(config).map_err(|error| {
         explain(&error).into_failure(&format!("cannot use context {context}"), "check the kubeconfig")
     })?;

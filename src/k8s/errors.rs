@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::plan::{Failure, ObjectRef, Part, Resource};
+use crate::plan::{Failure, ObjectName, ObjectRef, Part, Resource};
 use crate::seams::{NoReply, Reply};
 
 pub struct Call<'a> {
@@ -88,8 +88,11 @@ pub fn not_served(resource: Resource, context: &str) -> Failure {
 pub fn unreadable(resource: Resource, json: &str, error: &serde_json::Error) -> Failure {
     let object: Value = serde_json::from_str(json).unwrap_or_default();
     let field = |pointer: &str| object.pointer(pointer).and_then(Value::as_str).unwrap_or("?");
-    Failure::error(
-        format!("cannot read {} {}/{}: {error}", resource.kind, field("/metadata/namespace"), field("/metadata/name")),
-        "look at it with kubectl get -o yaml, and correct that field",
-    )
+    let (kind, namespace, name) = (resource.kind, field("/metadata/namespace"), field("/metadata/name"));
+    let object = ObjectName { kind: kind.to_owned(), namespace: namespace.to_owned(), name: name.to_owned() };
+    let hint = "look at it with kubectl get -o yaml, and correct that field";
+    Failure {
+        object: Some(Box::new(object)),
+        ..Failure::error(format!("cannot read {kind} {namespace}/{name}: {error}"), hint)
+    }
 }

@@ -18,7 +18,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout_at};
 
-use crate::apply::Consent;
+use crate::consent::Consent;
 use crate::facts::{Object, or_default, resources};
 use crate::plan::{Answer, Failure, ObjectRef, Part, Resource};
 use crate::seams::{Console, KubeRequest, KubeWire, Level, NoReply, Reply};
@@ -120,7 +120,10 @@ impl Kube {
     }
 
     /// A patch that holds only for the resourceVersion that was decided on. A uid would not guard a status patch.
-    pub async fn patch(&self, object: &ObjectRef, part: Part, body: &Value, _: &Consent) -> Answer {
+    pub async fn patch(&self, object: &ObjectRef, part: Part, body: &Value, consent: &Consent) -> Answer {
+        if consent.has_lapsed() {
+            return Answer::Outdated;
+        }
         let mut body = body.clone();
         if let Some(Value::Object(metadata)) =
             body.as_object_mut().map(|body| body.entry("metadata").or_insert(json!({})))

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 
 use super::operation::{Kind, scales_both_ways};
-use super::{Look, Operation, Work};
+use super::{Look, Operation, Stage, Work};
 use crate::facts::{Behaviour, Pod, Presence, Record, Roster};
 use crate::plan::{Code, Finding, Rules, Severity, words};
 use crate::replica::{self, Health, Hold};
@@ -132,6 +132,16 @@ impl<'a> Diagnosis<'a> {
         (replica::Report::new(&self.look.cloud, only.replicas().as_ref(), lists_all), findings)
     }
 
+    /// The ordinals of the pods that the operator is emptying, or will take next.
+    pub fn leaving(&self) -> BTreeSet<u32> {
+        let pods = self
+            .work
+            .iter()
+            .flat_map(|work| &work.pods)
+            .filter(|it| matches!(it.stage, Stage::Next | Stage::BeingEmptied));
+        pods.map(|pod| pod.ordinal).collect()
+    }
+
     /// `None` if they were not examined.
     pub fn replicas(&self) -> Option<replica::Diagnosis<'_>> {
         static NONE: BTreeMap<usize, Hold> = BTreeMap::new();
@@ -141,7 +151,9 @@ impl<'a> Diagnosis<'a> {
             rules: self.rules,
             holds: self.work.as_ref().map_or(&NONE, |work| &work.holds),
             restore_points: &self.look.restore_points,
+            slow_since: self.work.as_ref().and_then(|work| work.slow_since),
             is_at_rest: self.work.is_none(),
+            can_balance: self.look.why_no_balance().is_none(),
         })
     }
 
@@ -306,6 +318,9 @@ impl<'a> Diagnosis<'a> {
             suspect(Passes::ByOperator, "unbegun", self.work_not_started());
             suspect(Passes::ByItself, "", self.pods_left_behind());
             suspect(Passes::ByItself, "", self.move_impossible());
+            // A move that is still making copies changes their number.
+            let replicas = self.health.as_ref().map_or(0, |health| health.replicas().count());
+            suspect(Passes::ByItself, &replicas.to_string(), self.copy_failed());
         }
         let of_replicas = self.health.iter().flat_map(replica::suspicions);
         all.extend(of_replicas.map(|key| Suspicion { key, passes: Passes::ByItself, finding: None }));

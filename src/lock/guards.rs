@@ -2,7 +2,7 @@
 
 use super::operation::{Kind, scales_both_ways};
 use super::{Edit, Look, Operation, Options, Stored};
-use crate::facts::{Behaviour, Record};
+use crate::facts::{Record, Shard};
 use crate::plan::{Check, Failure, words};
 
 /// An edit applies to what the user saw, or to nothing.
@@ -36,24 +36,21 @@ pub fn unchanged(look: &Look, options: &Options, edit: &Edit) -> Result<(), Fail
     Ok(())
 }
 
-/// An older operator or Solr would drop a balance without a word, and Solr cannot copy a shard that has no leader.
+/// Solr cannot copy a shard that has no leader, and each try would leave a `down` replica.
 pub fn can_balance(look: &Look) -> Result<(), Failure> {
-    let cloud = look.cloud.title();
-    let health = look.health(&look.roster());
-    let leaderless = health.iter().flat_map(|it| &it.shards).filter(|it| it.fault.is_some()).map(|it| it.shard.title());
-    let (problem, hint) = match words::list(leaderless) {
-        _ if !Behaviour::of(look.operator.version).has_lock => {
-            ("operators before 0.8.0 do not balance".to_owned(), "upgrade the operator, or use Solr's MOVEREPLICA")
-        }
-        _ if look.cloud.solr_version().is_some_and(|version| version < (9, 3)) => {
-            (format!("Solr {} cannot, as that came with 9.3", look.cloud.status.version), "use Solr's MOVEREPLICA")
-        }
-        shards if !shards.is_empty() => {
-            (format!("there is no leader to copy {shards} from"), "first see to what replica list shows")
-        }
-        _ => return Ok(()),
+    let refuse = |problem: &str, hint: &str| {
+        Failure::refused(format!("{} is not balanced: {problem}", look.cloud.title()), hint)
     };
-    Err(Failure::refused(format!("{cloud} is not balanced: {problem}"), hint))
+    look.why_no_balance().map_or(Ok(()), |(problem, hint)| Err(refuse(&problem, hint)))?;
+    let Some(Ok(topology)) = &look.topology else {
+        return Err(refuse(&look.unexamined().message, &look.unexamined().hint));
+    };
+    match words::list(topology.shards.iter().filter(|it| topology.leader(it).is_none()).map(Shard::title)) {
+        shards if shards.is_empty() => Ok(()),
+        shards => {
+            Err(refuse(&format!("there is no leader to copy {shards} from"), "first see to what replica list shows"))
+        }
+    }
 }
 
 /// The requests that must not be in flight when the annotations become `after`.

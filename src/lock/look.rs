@@ -9,7 +9,8 @@ use jiff::Timestamp;
 use super::operation::Kind;
 use super::{Operation, Stored};
 use crate::facts::{
-    Event, Operator, Pod, Record, Roster, SolrCloud, StatefulSet, Steady, Surroundings, Topology, quantity, resources,
+    Behaviour, Event, Operator, Pod, Record, Roster, SolrCloud, StatefulSet, Steady, Surroundings, Topology, quantity,
+    resources,
 };
 use crate::plan::{Failure, ObjectRef, words};
 use crate::replica::{Health, RestorePoint};
@@ -122,10 +123,39 @@ impl Look {
         self.surroundings.as_ref().ok_or_else(|| self.unexamined())?.as_ref().map_err(Failure::clone)
     }
 
+    /// For a command that speaks for all of the cloud's collections, or for one.
+    pub fn check_none_is_misreported(&self, only: Option<&str>) -> Result<(), Failure> {
+        let all = self.topology.iter().flatten().flat_map(|topology| &topology.misreported);
+        match words::list(all.filter(|name| only.is_none_or(|only| only == *name))) {
+            names if names.is_empty() => Ok(()),
+            names => Err(Failure::error(
+                format!(
+                    "Solr 8 misreports the replicas of {names} in {}, which use perReplicaState",
+                    self.cloud.title()
+                ),
+                "ask COLSTATUS about those; replica repair can take the others by --collection",
+            )),
+        }
+    }
+
+    /// An older operator or Solr would drop a balance without a word. With what to do instead.
+    pub fn why_no_balance(&self) -> Option<(String, &'static str)> {
+        if !Behaviour::of(self.operator.version).has_lock {
+            return Some((
+                "operators before 0.8.0 do not balance".to_owned(),
+                "upgrade the operator, or use Solr's MOVEREPLICA",
+            ));
+        }
+        let is_old = self.cloud.solr_version().is_some_and(|version| version < (9, 3));
+        is_old.then(|| {
+            (format!("Solr {} cannot, as that came with 9.3", self.cloud.status.version), "use Solr's MOVEREPLICA")
+        })
+    }
+
     pub fn check_has_collection(&self, name: &str) -> Result<(), Failure> {
         let Some(Ok(topology)) = &self.topology else { return Ok(()) };
         let known: BTreeSet<&str> = topology.shards.iter().map(|shard| shard.collection.as_str()).collect();
-        if known.contains(name) {
+        if known.contains(name) || topology.misreported.contains(name) {
             return Ok(());
         }
         let hint = words::did_you_mean(name, known).unwrap_or("it has none at all".to_owned());

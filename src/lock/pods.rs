@@ -2,7 +2,7 @@
 
 use super::findings::Diagnosis;
 use super::operation::Kind;
-use crate::facts::{Cause, Delay, Event, Member, Pod, Startup};
+use crate::facts::{Cause, Delay, Event, Member, Pod, SolrCloud, Startup};
 use crate::plan::{Code, Finding, Severity, words};
 use crate::replica::Condition;
 
@@ -128,7 +128,10 @@ impl Diagnosis<'_> {
                  an empty disk, and its replicas are then lost.",
                 vec!["delete", "pod", name],
             ),
-            Cause::Gate => ("Only the operator sets it. Make sure that it runs.", vec!["describe", "pod", name]),
+            Cause::Gate => (
+                "See to the controller that sets it: for solr.apache.org, the operator.",
+                vec!["describe", "pod", name],
+            ),
             Cause::Config | Cause::Volume => {
                 ("Supply what is missing, or correct the SolrCloud's spec.", vec!["describe", "pod", name])
             }
@@ -203,6 +206,21 @@ impl Diagnosis<'_> {
             }
             None => finding.run(self.kubectl(&["edit", "solrcloud", cloud])),
         })
+    }
+
+    pub fn copy_failed(&self) -> Option<Finding> {
+        let failed = &self.work.as_ref()?.failed_copies;
+        let (_, pod) = failed.first()?;
+        let summary =
+            "Solr could not make a copy that the move needs. It waits ten minutes for it, and is then asked again.";
+        Some(
+            Finding::new(Code::MoveImpossible, summary)
+                .blocking(true)
+                .evidence(failed.iter().map(|(shard, pod)| format!("the new copy of {shard} on {pod} has no working core")))
+                .possibly("that pod's disk is full or read-only")
+                .advise("Remove the cause, which Solr's log has. The next try then succeeds, and leaves this copy to replica repair.")
+                .run(self.kubectl(&["logs", pod, "-c", SolrCloud::CONTAINER, "--since=15m"])),
+        )
     }
 
     pub fn move_impossible(&self) -> Option<Finding> {

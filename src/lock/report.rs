@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Diagnosis, Operation, Work};
 use crate::facts::{Operator, Record};
-use crate::plan::{Change, Code, Finding, Severity};
+use crate::plan::{Change, Finding, Severity, Trait};
 use crate::replica::Tally;
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -146,15 +146,9 @@ impl Report {
 }
 
 fn overall(Diagnosis { look, work, .. }: &Diagnosis<'_>, findings: &[Finding]) -> (State, String) {
-    use Code::*;
     let problems: Vec<&Finding> = findings.iter().filter(|finding| finding.is_problem()).collect();
     let is_blind = |finding: &&Finding| finding.is_blind();
-    let stops_nothing = |finding: &&Finding| match finding.code {
-        _ if finding.blocks => false,
-        StaleOperationRecord | QueueStaleOperation | ReplicaLost | ReplicaDown | ShardNoLeader | ShardNoLiveCopy
-        | PodNotStarting | PodLeftBehind | NodeNameChanged => true,
-        _ => is_blind(finding),
-    };
+    let stops_nothing = |it: &&Finding| !it.blocks && (it.code.has(Trait::Risk) || it.is_blind());
     let movement = work.as_ref().and_then(|work| work.movement.clone());
     let (state, word, detail) = if !problems.iter().all(stops_nothing) {
         (State::Stuck, "stuck", None)

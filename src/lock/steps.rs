@@ -232,13 +232,13 @@ impl<'a> Tidying<'a> {
     const PURGE: &'static str = "remove Solr's finished record of";
 
     fn actions(&self) -> Vec<Action> {
-        let pods = words::list(self.pods.iter().map(|pod| &pod.metadata.name));
-        let both = [
-            (Effect::RestorePod, Tidying::RESTORE, pods),
-            (Effect::RemoveRecord, Tidying::PURGE, words::list(&self.records)),
-        ];
+        let pods: Vec<String> = self.pods.iter().map(|pod| pod.metadata.name.clone()).collect();
+        let both =
+            [(Effect::RestorePod, Tidying::RESTORE, &pods), (Effect::RemoveRecord, Tidying::PURGE, &self.records)];
         let needed = both.into_iter().filter(|(_, _, subjects)| !subjects.is_empty());
-        needed.map(|(effect, summary, subjects)| Action::new(effect, format!("{summary} {subjects}"))).collect()
+        needed
+            .map(|(effect, summary, them)| Action::new(effect, format!("{summary} {}", words::list(them))).on(them))
+            .collect()
     }
 
     fn next(&self, look: &Look) -> Next<Option<Sent>> {

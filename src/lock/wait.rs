@@ -3,10 +3,10 @@
 use jiff::Timestamp;
 
 use super::{Diagnosis, Sent};
-use crate::plan::{Finding, Next, Progress, words};
+use crate::plan::{Finding, Next, Progress, Trait, words};
 
 pub fn next(Diagnosis { look, rules, work, .. }: &Diagnosis<'_>, findings: &[Finding]) -> Next<Option<Sent>> {
-    if findings.iter().any(|finding| finding.blocks || finding.code.is_dead_end()) {
+    if findings.iter().any(|finding| finding.blocks || finding.code.has(Trait::DeadEnd)) {
         return Next::Done;
     }
     if look.is_idle() {

@@ -11,10 +11,12 @@ use super::rollout::{Choice, Reason, Rollout};
 use super::{Look, Operation};
 use crate::facts::{Member, Pod, Roster, Startup};
 use crate::plan::words;
-use crate::replica::{Condition, Health, Hold};
+use crate::replica::{Condition, Health, Hold, ReplicaHealth, ShardHealth};
 
 /// Far longer than the operator takes to go on once nothing holds it.
 const NEXT_STEP: SignedDuration = SignedDuration::from_secs(60);
+/// A recovery that keeps failing looks like one that goes on, for 500 tries.
+const LONG_RECOVERY: SignedDuration = SignedDuration::from_hours(1);
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -34,11 +36,19 @@ pub struct Work {
     /// Pods that are to be emptied, when no other node could take their replicas.
     #[serde(skip)]
     pub stranded: Vec<String>,
+    /// Each copy that the running move has failed to make, and the pod that it was to be on.
+    #[serde(skip)]
+    pub failed_copies: Vec<(String, String)>,
+    /// When a pod last changed, if it has waited for recovering replicas for longer than they usually take.
+    #[serde(skip)]
+    pub slow_since: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 pub struct PodProgress {
     pub name: String,
+    #[serde(skip)]
+    pub ordinal: u32,
     pub stage: Stage,
     pub detail: String,
 }
@@ -83,13 +93,15 @@ impl Work {
         let (wanted_since, kind) = (tracer.wanted_since(), tracer.operation.kind());
         let last_change = roster.members.values().flat_map(|member| changes(member.pod)).chain(wanted_since).max();
         let is_fresh = last_change.is_some_and(|time| roster.now.duration_since(time) < NEXT_STEP);
-        let (uncopyable, stranded) = (tracer.uncopyable(), tracer.stranded());
-        let movement = match uncopyable.is_empty() && stranded.is_empty() {
-            true => {
-                tracer.movement(&pods).or_else(|| next_step(kind, &pods).filter(|_| is_fresh && look.held().is_some()))
-            }
+        let (uncopyable, stranded, failed_copies) = (tracer.uncopyable(), tracer.stranded(), tracer.failed_copies());
+        let movement = match uncopyable.is_empty() && stranded.is_empty() && failed_copies.is_empty() {
+            true => tracer
+                .movement(&pods)
+                .or_else(|| next_step(kind, &pods).filter(|_| is_fresh && look.held().is_some() && look.solr.is_ok())),
             false => None,
         };
+        let is_long_ago = |time: &Timestamp| roster.now.duration_since(*time) > LONG_RECOVERY;
+        let slow_since = last_change.filter(is_long_ago).filter(|_| movement.is_some() && !tracer.waits.is_empty());
         let hold = |(place, pods): (usize, Vec<String>)| {
             let work = format!(
                 "the {} of {}",
@@ -103,9 +115,11 @@ impl Work {
             wanted_since,
             still_since: last_change.filter(|_| movement.is_none()),
             holds: tracer.waits.into_iter().chain(uncopyable).map(hold).collect(),
+            slow_since,
             movement,
             pods,
             stranded,
+            failed_copies,
         })
     }
 
@@ -167,7 +181,7 @@ impl Tracer<'_> {
                     None => (Stage::Restarting, "it does not exist yet".to_owned()),
                 },
             };
-            PodProgress { name, stage, detail }
+            PodProgress { name, ordinal, stage, detail }
         };
         ordinals.into_iter().map(&mut one).collect()
     }
@@ -244,6 +258,24 @@ impl Tracer<'_> {
             (place, leaving.map(|ordinal| self.roster.cloud.pod_name(*ordinal)).collect::<Vec<_>>())
         });
         on_leaving.filter(|(_, pods)| !pods.is_empty()).collect()
+    }
+
+    /// Solr goes on waiting for such a copy for ten minutes, with its request `running`.
+    fn failed_copies(&self) -> Vec<(String, String)> {
+        let is_idle = |health: &&Health| health.is_moving && health.count(Condition::Recovering) == 0;
+        let is_leaving = |it: &ReplicaHealth| it.ordinal.is_some_and(|ordinal| self.leaving.contains(&ordinal));
+        let moved = self
+            .health
+            .filter(is_idle)
+            .into_iter()
+            .flat_map(|it| &it.shards)
+            .filter(|it| it.replicas.iter().any(is_leaving));
+        let failed = |shard: &ShardHealth| {
+            let newest = shard.replicas.iter().max_by_key(|it| it.replica.number())?;
+            (newest.condition == Condition::Lost && !is_leaving(newest))
+                .then(|| (shard.shard.title(), self.roster.place(&newest.replica.node)))
+        };
+        moved.filter_map(failed).collect()
     }
 
     fn stranded(&self) -> Vec<String> {

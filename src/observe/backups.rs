@@ -33,13 +33,12 @@ fn cloud_key(backup: &SolrBackup) -> (String, String) {
 }
 
 impl Observer {
-    /// The named SolrBackups, or all in scope, each looked at as often as it takes to be sure.
+    /// The named SolrBackups, or all in scope, each looked at as often as `options` need to be sure: with none, once.
     pub async fn survey_backups(
         &self,
         pick: Pick<'_>,
         depth: Depth,
-        options: &Options,
-        deadline: Option<Instant>,
+        options: Option<&Options>,
     ) -> Result<Survey<Look>, Failure> {
         // The pods are needed next, to reach Solr by.
         let pods = async { if self.access.url.is_none() { self.solr_pods(RECENT).await.ok() } else { None } };
@@ -50,7 +49,7 @@ impl Observer {
             Pick::Uids(_) => all.iter().collect(),
             _ => self.choose(resources::backups, all, |it| &it.metadata, pick.names(), &unreadable).await?,
         };
-        chosen.retain(|backup| pick.includes(backup));
+        chosen.retain(|backup| pick.includes(backup, &around.clouds.items));
         self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.spec.solr_cloud.as_str())))?;
         let subjects =
             chosen.into_iter().map(|backup| Subject { backup: backup.clone(), superseded: false, earlier: None });
@@ -59,7 +58,7 @@ impl Observer {
         drop(around);
 
         let suspicion = |look: &Look| {
-            let (decision, _) = backup::decide(look, &Attempts::default(), options);
+            let (decision, _) = backup::decide(look, &Attempts::default(), options?);
             Some((look.backup.metadata.name.clone(), decision.second_look?))
         };
         let again = async |suspects: &[&Look]| {
@@ -73,7 +72,7 @@ impl Observer {
             let mut fresh = self.look_at(&around, around.began, subjects.collect(), depth).await?.into_iter();
             Ok(suspects.iter().map(|look| current(look).and_then(|_| fresh.next())).collect())
         };
-        self.confirm("backups", Survey { looks, earlier: Vec::new(), unreadable }, deadline, suspicion, again).await
+        self.confirm("backups", Survey { looks, earlier: Vec::new(), unreadable }, suspicion, again).await
     }
 
     /// The same run again, even if the operator has since moved it into the history.
@@ -127,7 +126,9 @@ impl Observer {
                 futures::join!(self.operator(&around.sightings, &key.0, cloud.map(Rc::as_ref)), async {
                     match cloud {
                         Some(cloud) => Some(connect(cloud).await),
-                        None => None,
+                        None => {
+                            around.clouds.unreadable.iter().find(|it| it.is_about(&key.0, &key.1)).cloned().map(Err)
+                        }
                     }
                 });
             if let Some(Err(refusal @ Failure { exit: Exit::Refused, .. })) = solr {

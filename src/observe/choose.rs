@@ -3,13 +3,44 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::{Observer, Scope};
+use super::Observer;
 use crate::backup::SolrBackup;
 use crate::facts::{Meta, Object, SolrCloud, resources};
 use crate::k8s::Query;
 use crate::plan::{Failure, Resource, words};
 
 const SET_SUFFIX: &str = "-solrcloud";
+
+/// Where to look.
+#[derive(Clone, Debug, Default)]
+pub struct Scope {
+    /// `None` for all of them.
+    pub namespace: Option<Namespace>,
+    pub selector: Option<String>,
+}
+
+/// Never empty: to the API server, that would mean all namespaces.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Namespace(String);
+
+impl Namespace {
+    pub fn new(name: &str) -> Option<Namespace> {
+        (!name.is_empty()).then(|| Namespace(name.to_owned()))
+    }
+
+    /// As kubectl reads a context's.
+    pub fn or_default(name: &str) -> Namespace {
+        Namespace::new(name).unwrap_or(Namespace("default".to_owned()))
+    }
+}
+
+impl std::ops::Deref for Namespace {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
 
 /// Which SolrBackups. No name means all in scope.
 #[derive(Clone, Copy, Debug)]
@@ -25,10 +56,9 @@ impl<'a> Pick<'a> {
         if let Pick::Named(names) = self { names } else { &[] }
     }
 
-    pub fn includes(self, backup: &SolrBackup) -> bool {
-        let cloud = backup.spec.solr_cloud.as_str();
+    pub fn includes(self, backup: &SolrBackup, clouds: &[Rc<SolrCloud>]) -> bool {
         match self {
-            Pick::OfCloud(Some(typed)) => typed == cloud || typed.strip_suffix(SET_SUFFIX) == Some(cloud),
+            Pick::OfCloud(Some(typed)) => backup.spec.solr_cloud == cloud_named(typed, clouds),
             Pick::Uids(uids) => uids.contains(&backup.metadata.uid),
             Pick::OfCloud(None) | Pick::Named(_) => true,
         }
@@ -42,8 +72,12 @@ pub fn cloud_named(typed: &str, clouds: &[Rc<SolrCloud>]) -> String {
 }
 
 impl Scope {
+    pub fn includes(&self, namespace: &str) -> bool {
+        self.namespace.as_deref().is_none_or(|own| own == namespace)
+    }
+
     pub fn place(&self) -> String {
-        self.namespace.as_ref().map_or("any namespace".to_owned(), |namespace| format!("namespace {namespace}"))
+        self.namespace.as_deref().map_or("any namespace".to_owned(), |namespace| format!("namespace {namespace}"))
     }
 
     /// `source` is where the objects came from, such as `context prod`.
@@ -71,7 +105,8 @@ impl Observer {
         let known: Vec<&str> = all.iter().map(|object| meta(object).name.as_str()).collect();
         let checked = self.scope.check_names(kind("").kind, &known, names, &format!("context {}", self.kube.context));
         // The one that seems to be missing may be the one that could not be read.
-        checked.map_err(|missing| unreadable.first().cloned().unwrap_or(missing))?;
+        let is_named = |failure: &&Failure| failure.object.as_ref().is_some_and(|it| names.contains(&it.name));
+        checked.map_err(|missing| unreadable.iter().find(is_named).cloned().unwrap_or(missing))?;
         let selected: Option<BTreeSet<String>> = match &self.scope.selector {
             Some(selector) => Some(
                 self.list_solr::<Object>(kind, Some(selector))
@@ -87,12 +122,16 @@ impl Observer {
             (names.is_empty() || names.contains(&meta.name))
                 && selected.as_ref().is_none_or(|uids| uids.contains(&meta.uid))
         };
-        Ok(all.iter().filter(|object| is_chosen(meta(object))).collect())
+        let chosen: Vec<&T> = all.iter().filter(|object| is_chosen(meta(object))).collect();
+        match names.iter().find(|name| chosen.iter().all(|object| meta(object).name != **name)) {
+            Some(name) => Err(Failure::not_selected(kind("").kind, name)),
+            None => Ok(chosen),
+        }
     }
 
     /// An empty list is also what a misspelt namespace gives.
     async fn check_namespace(&self) -> Result<(), Failure> {
-        let Some(namespace) = &self.scope.namespace else { return Ok(()) };
+        let Some(namespace) = self.scope.namespace.as_deref() else { return Ok(()) };
         let Ok(None) = self.kube.get::<Object>(resources::NAMESPACES, None, namespace).await else { return Ok(()) };
         let known: Vec<Object> = self.evidence(resources::NAMESPACES, Query::default()).await.unwrap_or_default();
         let hint = words::did_you_mean(namespace, known.iter().map(|object| object.metadata.name.as_str()));

@@ -65,12 +65,7 @@ impl Observer {
     }
 
     /// The named clouds, or all in scope, each looked at as often as it takes to be sure.
-    pub async fn survey_locks(
-        &self,
-        names: &[String],
-        options: &Options,
-        deadline: Option<Instant>,
-    ) -> Result<Survey<Look>, Failure> {
+    pub async fn survey_locks(&self, names: &[String], options: &Options) -> Result<Survey<Look>, Failure> {
         let fleet = self.fleet().await?;
         let names: Vec<String> = names.iter().map(|name| cloud_named(name, &fleet.clouds)).collect();
         let chosen =
@@ -99,7 +94,7 @@ impl Observer {
             };
             try_join_all(suspects.iter().map(one)).await
         };
-        self.confirm("locks", Survey { looks, earlier: Vec::new(), unreadable }, deadline, suspicion, again).await
+        self.confirm("locks", Survey { looks, earlier: Vec::new(), unreadable }, suspicion, again).await
     }
 
     pub async fn follow_lock(&self, earlier: &Look) -> Result<Look, Failure> {

@@ -11,7 +11,7 @@ mod snapshot;
 mod surroundings;
 mod topology;
 
-pub use choose::Pick;
+pub use choose::{Namespace, Pick, Scope};
 pub use reach::{Access, Reached};
 pub use snapshot::Snapshot;
 
@@ -31,15 +31,8 @@ use crate::k8s::{Kube, Listed, Query};
 use crate::plan::{Failure, Progress, Resource, words};
 use crate::seams::{Clock, Console};
 use crate::solr::{Dialer, MAX_CONNECTIONS};
+use crate::stop::Stop;
 use cached::Cached;
-
-/// Where to look.
-#[derive(Clone, Debug, Default)]
-pub struct Scope {
-    /// `None` for all of them.
-    pub namespace: Option<String>,
-    pub selector: Option<String>,
-}
 
 pub struct Observer {
     pub kube: Kube,
@@ -48,6 +41,7 @@ pub struct Observer {
     pub dialer: Rc<dyn Dialer>,
     pub scope: Scope,
     pub access: Access,
+    pub stop: Stop,
     /// As the user gave it.
     pub operator_version: Option<Version>,
     pub cache: Cache,
@@ -154,17 +148,16 @@ impl Observer {
         }
     }
 
-    /// Looks again at everything suspect until each suspicion is confirmed or gone, or `deadline` has come.
+    /// Looks again at everything suspect until each suspicion is confirmed or gone, or the command's deadline has come.
     /// `again` gives the new looks in order, with `None` for an object that no longer exists.
     async fn confirm<Look>(
         &self,
         subject: &str,
         mut survey: Survey<Look>,
-        deadline: Option<Instant>,
         suspicion: impl Fn(&Look) -> Option<(String, Timestamp)>,
         again: impl AsyncFn(&[&Look]) -> Result<Vec<Option<Look>>, Failure>,
     ) -> Result<Survey<Look>, Failure> {
-        let started = Instant::now();
+        let (started, deadline) = (Instant::now(), self.stop.deadline());
         // Most suspicions are gone within one of the operator's 5 s polls, so the whole pause is rarely needed.
         let mut step = Duration::from_secs(1);
         loop {

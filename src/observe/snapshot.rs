@@ -53,7 +53,7 @@ impl Snapshot {
             snapshot_version: VERSION,
             taken_at,
             context,
-            namespace: scope.namespace.clone(),
+            namespace: scope.namespace.as_deref().map(str::to_owned),
             confirm_after,
             clouds: [clouds.earlier, clouds.looks].concat(),
             backups: [backups.earlier, backups.looks].concat(),
@@ -87,8 +87,8 @@ impl Snapshot {
     }
 
     pub fn check_covers(&self, scope: &Scope) -> Result<(), Failure> {
-        match (&self.namespace, &scope.namespace) {
-            (Some(has), Some(wanted)) if has != wanted => {
+        match (self.namespace.as_deref(), scope.namespace.as_deref()) {
+            (Some(has), Some(wanted)) if has != wanted && !has.is_empty() => {
                 Err(Failure::error(format!("{SOURCE} is of namespace {has}, not {wanted}"), "leave out -n"))
             }
             _ => Ok(()),
@@ -108,7 +108,9 @@ impl Snapshot {
         };
         let mut looks =
             replay(self.backups.iter().map(shallower), scope, |look| &look.backup.metadata, backup::Look::following);
-        looks.retain(|look| pick.includes(&look.backup));
+        let in_scope = self.clouds.iter().filter(|look| scope.includes(&look.cloud.metadata.namespace));
+        let clouds: Vec<_> = in_scope.map(|look| look.cloud.clone()).collect();
+        looks.retain(|look| pick.includes(&look.backup, &clouds));
         self.named(looks, scope, "SolrBackup", pick.names(), |look| &look.backup.metadata)
     }
 
@@ -181,8 +183,7 @@ fn replay<Look>(
     following: fn(Look, Option<&Look>) -> Look,
 ) -> Vec<Look> {
     let mut last: BTreeMap<(String, String), Look> = BTreeMap::new();
-    for look in looks.filter(|look| scope.namespace.as_ref().is_none_or(|namespace| *namespace == meta(look).namespace))
-    {
+    for look in looks.filter(|look| scope.includes(&meta(look).namespace)) {
         let key = (meta(&look).namespace.clone(), meta(&look).name.clone());
         let look = following(look, last.get(&key));
         last.insert(key, look);

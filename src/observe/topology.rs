@@ -78,11 +78,13 @@ impl Observer {
 /// A replica that is down on a live node looks the same whether its core is loading or its disk is empty.
 async fn ask_pods_for_cores(solr: &Solr, look: &Look, topology: &mut Topology) {
     let Topology { live_nodes, shards, .. } = topology;
+    // By pod, not by node: after a change of port, a pod is live under another name than its old replicas have.
+    let live: BTreeSet<u32> = live_nodes.iter().filter_map(|node| look.cloud.ordinal_of(node)).collect();
     let mut doubtful: BTreeMap<u32, Vec<&mut Replica>> = BTreeMap::new();
     for replica in shards.iter_mut().flat_map(|shard| &mut shard.replicas) {
         if matches!(replica.state, ReplicaState::Down | ReplicaState::RecoveryFailed)
-            && live_nodes.contains(&replica.node)
             && let Some(ordinal) = look.cloud.ordinal_of(&replica.node)
+            && live.contains(&ordinal)
         {
             doubtful.entry(ordinal).or_default().push(replica);
         }

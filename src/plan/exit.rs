@@ -44,11 +44,23 @@ pub struct Failure {
     /// It may be over in a moment, as when a server restarts.
     #[serde(skip)]
     pub passing: bool,
+    /// The object that does not parse, if that is the failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub object: Option<Box<ObjectName>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct ObjectName {
+    pub kind: String,
+    pub namespace: String,
+    pub name: String,
 }
 
 impl Failure {
+    pub const TRY_LONGER: &str = "the work goes on; it is safe to run this again, or with a longer --timeout";
+
     pub fn new(exit: Exit, message: impl Into<String>, hint: impl Into<String>) -> Failure {
-        Failure { exit, message: message.into(), hint: hint.into(), passing: false }
+        Failure { exit, message: message.into(), hint: hint.into(), passing: false, object: None }
     }
 
     pub fn error(message: impl Into<String>, hint: impl Into<String>) -> Failure {
@@ -81,6 +93,10 @@ impl Failure {
             format!("{kind} {name} is gone, or lacks the labels of --selector"),
             "see what there is with status",
         )
+    }
+
+    pub fn is_about(&self, namespace: &str, name: &str) -> bool {
+        self.object.as_ref().is_some_and(|object| object.namespace == namespace && object.name == name)
     }
 
     pub fn passing(self, passing: bool) -> Failure {

@@ -1,142 +1,9 @@
 //! A finding: something stuck or at risk, the evidence for it, and the remedy.
 
 use schemars::JsonSchema;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use super::{Check, Exit, Failure, Rules, words};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    Info,
-    Warning,
-    Critical,
-}
-
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Severity::Info => "info",
-            Severity::Warning => "warning",
-            Severity::Critical => "critical",
-        }
-    }
-}
-
-macro_rules! codes {
-    ($($variant:ident $name:literal $severity:ident,)*) => {
-        /// Scripts match on these names: add to them, never rename. Each has a section in `docs/findings.md`.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum Code { $($variant,)* }
-
-        impl Code {
-            pub const ALL: &[Code] = &[$(Code::$variant,)*];
-
-            pub fn name(self) -> &'static str {
-                match self { $(Code::$variant => $name,)* }
-            }
-
-            fn usual_severity(self) -> Severity {
-                match self { $(Code::$variant => Severity::$severity,)* }
-            }
-        }
-    };
-}
-
-codes! {
-    SolrUnreachable "solr-unreachable" Critical,
-    WrongSolr "wrong-solr" Critical,
-    OperatorInactive "operator-inactive" Warning,
-    OperatorCrashLoop "operator-crash-loop" Critical,
-    DuplicateAsyncId "duplicate-async-id" Critical,
-    RequestLost "request-lost" Critical,
-    LeftoverRecord "leftover-record" Warning,
-    FalseSuccess "false-success" Critical,
-    MissingFinishTime "missing-finish-time" Warning,
-    StaleSuccess "stale-success" Critical,
-    OrphanEntry "orphan-entry" Critical,
-    AsyncIdCollision "async-id-collision" Critical,
-    SubmitRejected "submit-rejected" Critical,
-    ClaimedWithoutRecord "claimed-without-record" Critical,
-    RequestStalled "request-stalled" Warning,
-    BackupFailed "backup-failed" Warning,
-    CloudMissing "cloud-missing" Critical,
-    RepositoryMissing "repository-missing" Critical,
-    RepositoryUnavailable "repository-unavailable" Critical,
-    RepositoryUnreadable "repository-unreadable" Critical,
-    MkdirFailed "mkdir-failed" Critical,
-    NoCollections "no-collections" Warning,
-    BadSchedule "bad-schedule" Critical,
-    ScheduleOverdue "schedule-overdue" Critical,
-    V060FinishPanic "v060-finish-panic" Warning,
-    LegacyWipeHazard "legacy-wipe-hazard" Warning,
-    LegacyPersistenceStuck "legacy-persistence-stuck" Critical,
-    NoRestorePoint "no-restore-point" Critical,
-    RestorePointTooOld "restore-point-too-old" Critical,
-    RestoreFailed "restore-failed" Critical,
-    RestoreUnchecked "restore-unchecked" Critical,
-    LeftoverScratch "leftover-scratch" Info,
-    LockStalled "lock-stalled" Critical,
-    LockRequestRunning "lock-request-running" Info,
-    LockRequestFailed "lock-request-failed" Critical,
-    LockCycling "lock-cycling" Critical,
-    LockPodsUnready "lock-pods-unready" Critical,
-    LockSolrUnreachable "lock-solr-unreachable" Critical,
-    LockMalformed "lock-malformed" Critical,
-    QueueMalformed "queue-malformed" Critical,
-    LockBadMetadata "lock-bad-metadata" Critical,
-    LockUnknownOperation "lock-unknown-operation" Warning,
-    QueueConflictingScale "queue-conflicting-scale" Critical,
-    QueueStaleOperation "queue-stale-operation" Warning,
-    PvcExpansionStuck "pvc-expansion-stuck" Critical,
-    PodLeftUnready "pod-left-unready" Critical,
-    StaleOperationRecord "stale-operation-record" Warning,
-    ReconcileBlocked "reconcile-blocked" Critical,
-    WorkNotStarted "work-not-started" Critical,
-    MoveImpossible "move-impossible" Critical,
-    NodeNameChanged "node-name-changed" Critical,
-    PodNotStarting "pod-not-starting" Critical,
-    PodLeftBehind "pod-left-behind" Warning,
-    ShardNoLiveCopy "shard-no-live-copy" Critical,
-    ShardNoLeader "shard-no-leader" Critical,
-    ReplicaLost "replica-lost" Warning,
-    ReplicaDown "replica-down" Warning,
-    ReplicaRecovering "replica-recovering" Info,
-    ShardOnOnePod "shard-on-one-pod" Info,
-    PodWithoutReplicas "pod-without-replicas" Info,
-    ReplicasNotExamined "replicas-not-examined" Info,
-    ShardWouldBeDown "shard-would-be-down" Critical,
-    DataWouldBeLost "data-would-be-lost" Critical,
-    WorkWouldBreak "work-would-break" Warning,
-}
-
-impl Code {
-    /// Those that `solrctl repair` mends, because no person's judgement is needed.
-    pub const SAFE: [Code; 7] = [
-        Code::DuplicateAsyncId,
-        Code::RequestLost,
-        Code::LeftoverRecord,
-        Code::MissingFinishTime,
-        Code::OrphanEntry,
-        Code::PodLeftUnready,
-        Code::StaleOperationRecord,
-    ];
-
-    /// Waiting is in vain: the operator never gets past it by itself.
-    pub fn is_dead_end(self) -> bool {
-        use Code::*;
-        matches!(
-            self,
-            DuplicateAsyncId | RequestLost | OrphanEntry | LockMalformed | QueueMalformed | QueueConflictingScale
-        )
-    }
-}
-
-impl Serialize for Code {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
+use super::{Check, Code, Failure, Rules, Severity, Trait, words};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -249,20 +116,8 @@ impl Finding {
         self.severity > Severity::Info
     }
 
-    /// The object's real state is not known.
-    pub fn is_blind(&self) -> bool {
-        self.exit() == Exit::Error || (self.code == Code::WrongSolr && self.is_problem())
-    }
-
     /// What could not be seen is never reported as healthy, nor as merely stuck.
-    pub fn exit(&self) -> Exit {
-        match (self.code, self.severity) {
-            (_, Severity::Info) => Exit::Fine,
-            (
-                Code::SolrUnreachable | Code::RepositoryUnreadable | Code::RestoreUnchecked | Code::ReplicasNotExamined,
-                _,
-            ) => Exit::Error,
-            _ => Exit::ProblemRemains,
-        }
+    pub fn is_blind(&self) -> bool {
+        self.is_problem() && self.code.has(Trait::Blind)
     }
 }

@@ -1,13 +1,15 @@
 //! What a decision is made of: findings, a plan, and the next steps. Imports nothing else of ours.
 
+mod code;
 mod exit;
 mod finding;
 mod rules;
 mod step;
 pub mod words;
 
-pub use exit::{Exit, Failure};
-pub use finding::{Code, Finding, Severity};
+pub use code::{Code, Severity, Trait};
+pub use exit::{Exit, Failure, ObjectName};
+pub use finding::Finding;
 pub use rules::{Check, Rules};
 pub use step::{
     Answer, BackupRequest, Batch, NewReplica, ObjectRef, OldReplica, Part, Resource, RestoreRequest, Step, Write,

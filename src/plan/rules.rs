@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use clap::ValueEnum;
 use jiff::SignedDuration;
 
-use super::{Code, Failure, ObjectRef, words};
+use super::{Code, Failure, ObjectRef, Trait, words};
 
 /// A safety check that `--force` can override.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
@@ -77,7 +77,7 @@ impl Rules {
 
     /// Whether `repair` is to mend this.
     pub fn mends(&self, code: Code) -> bool {
-        Code::SAFE.contains(&code) && self.allows(code)
+        code.has(Trait::Repair) && self.allows(code)
     }
 
     pub fn solrctl(&self, namespace: &str, args: &[&str]) -> String {

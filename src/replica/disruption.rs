@@ -30,11 +30,13 @@ pub struct Disruption<'a> {
     /// The operator's requests that Solr is working on.
     pub moves: Vec<String>,
     pub going: &'a BTreeSet<u32>,
+    /// The pods that the operator is emptying, or will take next.
+    pub leaving: BTreeSet<u32>,
 }
 
 impl Disruption<'_> {
     pub fn findings(&self) -> Vec<Finding> {
-        [self.shards_down(), self.data_lost(), self.work_broken()].into_iter().flatten().collect()
+        [self.shards_down(), self.data_lost(), self.work_broken(), self.read_only()].into_iter().flatten().collect()
     }
 
     fn goes(&self, replica: &ReplicaHealth<'_>) -> bool {
@@ -45,6 +47,7 @@ impl Disruption<'_> {
     fn has_survivor(&self, shard: &ShardHealth<'_>) -> bool {
         let is_up = |ordinal: u32| {
             self.roster.members.get(&ordinal).is_some_and(|it| it.startup == Startup::Up && it.pod.is_ready())
+                && !self.leaving.contains(&ordinal)
         };
         let can_lead = |it: &&ReplicaHealth| it.condition == Condition::Active && it.replica.kind != ReplicaType::Pull;
         shard.replicas.iter().filter(can_lead).any(|it| !self.goes(it) && it.ordinal.is_none_or(is_up))
@@ -61,7 +64,7 @@ impl Disruption<'_> {
             let other = |it: &ReplicaHealth| {
                 let state = match it.condition {
                     _ if it.replica.kind == ReplicaType::Pull => "a PULL replica, which cannot lead",
-                    Condition::Active => "on a pod that is not ready",
+                    Condition::Active => "on a pod that is not ready, or that the operator takes next",
                     condition => condition.name(),
                 };
                 format!("the one on {} is {state}", self.roster.place(&it.replica.node))
@@ -80,7 +83,10 @@ impl Disruption<'_> {
     }
 
     fn data_lost(&self) -> Option<Finding> {
-        let is_ephemeral = |ordinal: u32| self.roster.members.get(&ordinal).is_some_and(|it| it.pod.is_ephemeral());
+        // Before 0.7 the operator gave pods no gate to tell by.
+        let has_no_volume =
+            |pod: &Pod| pod.is_ephemeral() || (!pod.has_operator_gates() && self.roster.cloud.storage().is_none());
+        let is_ephemeral = |ordinal: u32| self.roster.members.get(&ordinal).is_some_and(|it| has_no_volume(it.pod));
         let at_stake = self
             .health
             .replicas()
@@ -103,6 +109,16 @@ impl Disruption<'_> {
         )
     }
 
+    /// Only information, since a collection can be read-only for good.
+    fn read_only(&self) -> Option<Finding> {
+        let shards = self.health.replicas().filter(|(it, replica)| it.shard.read_only && self.goes(replica));
+        let names: BTreeSet<String> = shards.map(|(it, _)| it.shard.collection.clone()).collect();
+        let finding =
+            Finding::new(Code::WorkWouldBreak, "A collection is read-only, as it is while Solr restores over it.");
+        let finding = finding.severity(Severity::Info).advise("If it does, wait for that.");
+        (!names.is_empty()).then(|| finding.evidence(names))
+    }
+
     fn work_broken(&self) -> Option<Finding> {
         let overseer = self.health.topology.overseer.as_deref().and_then(|node| self.roster.cloud.ordinal_of(node));
         let has_overseer = overseer.is_some_and(|ordinal| self.going.contains(&ordinal));
@@ -116,8 +132,8 @@ impl Disruption<'_> {
                 .get(collection)
                 .map(|it| format!("SolrBackup {it} is backing up {collection}"));
             let is_built = matches!(shard.state.as_str(), "construction" | "recovery");
-            let restore = (is_built || shard.read_only)
-                .then(|| format!("{collection} is being restored or split, or is read-only"));
+            let restore =
+                is_built.then(|| format!("a restore or a split is building {}, or has left it so", shard.title()));
             let repair = self.surroundings.repairs.get(&super::repair::async_id(shard)).filter(|it| it.in_flight());
             [backup, restore, repair.map(|_| format!("a replica of {} is being replaced", shard.title()))]
         });
@@ -138,7 +154,7 @@ impl PodCheck {
         findings: &[Finding],
     ) -> PodCheck {
         let pods: Vec<&Pod> = going.iter().filter_map(|ordinal| Some(roster.members.get(ordinal)?.pod)).collect();
-        // A pod that is not ready has used up its share of the budget already.
+        // A pod that is not ready has used up its share already, and may go while the budget is met.
         let needed = pods.iter().filter(|pod| pod.is_ready()).count();
         let (eviction_allowed, budget) = match budgets.map(|it| it.as_deref()) {
             None => (None, "not examined".to_owned()),
@@ -146,9 +162,11 @@ impl PodCheck {
             Some(Ok([])) => (Some(true), "there is none, so any eviction goes through".to_owned()),
             Some(Ok([Budget { metadata, status, .. }])) => {
                 let (allowed, name) = (status.disruptions_allowed, &metadata.name);
-                let outcome = if needed <= allowed { "go through" } else { "wait" };
+                let is_allowed =
+                    if needed == 0 { status.current_healthy >= status.desired_healthy } else { needed <= allowed };
+                let outcome = if is_allowed { "go through" } else { "wait" };
                 let allows = words::count(allowed, "disruption");
-                (Some(needed <= allowed), format!("{name} allows {allows} now, so an eviction would {outcome}"))
+                (Some(is_allowed), format!("{name} allows {allows} now, so an eviction would {outcome}"))
             }
             Some(Ok(several)) => {
                 let names = words::list(several.iter().map(|budget| &budget.metadata.name));

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Condition, Health, ReplicaHealth, ShardFault, ShardHealth};
 use crate::facts::{Roster, Shard, Startup};
-use crate::plan::{Code, Finding, Rules, words};
+use crate::plan::{Code, Finding, Rules, Severity, words};
 
 /// The operation that waits for a shard.
 #[derive(Clone, Debug)]
@@ -35,6 +35,9 @@ pub struct Diagnosis<'a> {
     pub restore_points: &'a BTreeMap<String, Option<RestorePoint>>,
     /// No operation is held, queued or wanted.
     pub is_at_rest: bool,
+    /// Since when an operation has waited for a recovery, if that is unusually long.
+    pub slow_since: Option<Timestamp>,
+    pub can_balance: bool,
 }
 
 /// It says nothing of the kind of fault, so that a fault which changes its face is still the same suspicion.
@@ -90,6 +93,13 @@ impl<'a> Diagnosis<'a> {
         self.command(&["replica", verb, &self.roster.cloud.metadata.name])
     }
 
+    fn spread(&self, finding: Finding) -> Finding {
+        match self.can_balance {
+            true => finding.advise("Spread the replicas.").run(self.on_cloud("balance")),
+            false => finding.advise("Spread the replicas with Solr's MOVEREPLICA."),
+        }
+    }
+
     fn line(&self, shard: &ShardHealth<'_>, replica: &ReplicaHealth<'_>) -> String {
         let (pod, why) = (self.roster.place(&replica.replica.node), replica.why);
         let why = if why.is_empty() { "it is active" } else { why };
@@ -127,7 +137,14 @@ impl<'a> Diagnosis<'a> {
             true => "If the pod's volume still exists, scale up again.",
             false => "If the pod's old volume still exists, give it back to the pod and restart it.",
         };
-        let warning = "Do not add a replica: it would be an empty leader.";
+        let has_core = |it: &ReplicaHealth| matches!(it.condition, Condition::Down | Condition::Recovering);
+        let warning = match shards.iter().flat_map(|(_, shard)| &shard.replicas).any(has_core) {
+            true => {
+                "First look at the replicas that are not lost: unless a move has just made them, they may hold \
+                     more than any backup, and FORCELEADER lets one lead, without the last updates."
+            }
+            false => "Do not add a replica: it would be an empty leader.",
+        };
         let delete = format!("delete the collection {collection}");
         Some(match self.restore_points.get(collection) {
             Some(Some(RestorePoint { backup, began })) => {
@@ -202,6 +219,13 @@ impl<'a> Diagnosis<'a> {
         let lines: Vec<String> = passing.map(|(shard, replica)| self.line(shard, replica)).collect();
         let (count, verb) = (words::count(lines.len(), "replica"), words::agree(lines.len(), "is", "are"));
         let finding = Finding::new(Code::ReplicaRecovering, format!("{count} {verb} restarting or recovering."));
+        if self.slow_since.is_some() && !lines.is_empty() {
+            let finding = finding.severity(Severity::Warning).since(self.slow_since).evidence(lines);
+            return Some(
+                finding
+                    .advise("The operation has waited for over an hour. Solr's log says whether the recovery gets on."),
+            );
+        }
         (!lines.is_empty())
             .then(|| finding.evidence(lines).advise("Wait. Any that does not come up is reported as a fault."))
     }
@@ -224,7 +248,7 @@ impl<'a> Diagnosis<'a> {
             Finding::new(Code::ShardOnOnePod, format!("{count} {verb} on one pod only, and down when that is."))
                 .evidence(shards.iter().map(line));
         Some(match shards.iter().any(|shard| shard.replicas.len() > 1) {
-            true => finding.advise("Spread the replicas.").run(self.on_cloud("balance")),
+            true => self.spread(finding),
             false => finding.advise("Add a replica on another pod, unless that is as you want it."),
         })
     }
@@ -241,8 +265,7 @@ impl<'a> Diagnosis<'a> {
             held.iter().filter(|(_, count)| **count == 0).map(|(it, _)| cloud.pod_name(*it)).collect();
         let (verb, fullest) = (words::agree(empty.len(), "holds", "hold"), cloud.pod_name(*fullest));
         let summary = format!("{} {verb} no replica, while {fullest} holds {most}.", words::list(&empty));
-        let finding = Finding::new(Code::PodWithoutReplicas, summary).advise("Spread the replicas.");
-        (!empty.is_empty() && self.is_at_rest && !self.health.is_narrowed)
-            .then(|| finding.run(self.on_cloud("balance")))
+        let finding = Finding::new(Code::PodWithoutReplicas, summary);
+        (!empty.is_empty() && self.is_at_rest && !self.health.is_narrowed).then(|| self.spread(finding))
     }
 }

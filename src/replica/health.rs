@@ -180,19 +180,22 @@ impl<'a> Judge<'a, '_> {
             _ => return (Condition::Restarting, "its pod is starting or stopping"),
         };
         let grace = if has_leader { REJOINING } else { ELECTION };
-        let is_rejoining = member.pod.solr_started().is_some_and(|started| roster.now.duration_since(started) < grace);
-        let is_full = topology.active_count(shard, replica.kind) >= topology.full_count(shard, replica.kind);
+        // After a lost ZooKeeper session a node rejoins too, and its pod is unready meanwhile.
+        let became_ready =
+            member.pod.condition("Ready").and_then(|it| it.last_transition_time).filter(|_| member.pod.is_ready());
+        let is_rejoining =
+            member.pod.solr_started().max(became_ready).is_some_and(|time| roster.now.duration_since(time) < grace);
         match (replica.state, replica.on_pod) {
+            (_, Some(CoreState::Absent)) => (Condition::Lost, "its pod is up, and has no such core on its disk"),
             _ if !is_live && is_rejoining => (Condition::Restarting, "Solr has just started"),
             _ if !is_live => (Condition::Down, "its pod is up, but its node is not live"),
             (_, Some(CoreState::Loading)) => (Condition::Restarting, "its core is loading"),
-            (_, Some(CoreState::Absent)) => (Condition::Lost, "its pod is up, and has no such core on its disk"),
             (_, Some(CoreState::Failed)) if has_leader => (Condition::Lost, "Solr cannot open its core"),
             (_, Some(CoreState::Failed)) => (Condition::Down, "Solr cannot open its core"),
             (ReplicaState::RecoveryFailed, _) if has_leader => (Condition::Lost, "Solr has given up recovering it"),
             _ if self.is_moving => (Condition::Recovering, "it may be a copy that a move is making"),
             _ if is_rejoining => (Condition::Restarting, "Solr has just started"),
-            (_, Some(CoreState::Loaded)) if has_leader && is_full => {
+            (_, Some(CoreState::Loaded)) if has_leader && topology.is_full(shard, replica.kind) => {
                 (Condition::Lost, "it is an unfinished copy, in a shard that has its full count")
             }
             (_, Some(CoreState::Loaded)) => (Condition::Down, "its core is loaded, and does not recover"),

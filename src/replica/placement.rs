@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Condition, Health, ReplicaHealth, ShardHealth};
-use crate::facts::{Member, Roster, Startup};
+use crate::facts::{CoreState, Member, Roster, Startup};
 
 pub struct Placement<'a> {
     /// By ordinal.
@@ -37,7 +37,9 @@ impl<'a> Placement<'a> {
             there.count() + planned.iter().filter(|planned| **planned == node).count()
         };
         let (_, best) = self.candidates.iter_mut().min_by_key(|(ordinal, it)| {
-            (copies(it.node), lost.ordinal != Some(**ordinal), it.is_outdated, it.replicas)
+            // A pod that cannot open one core may not open another.
+            let is_own = lost.ordinal == Some(**ordinal);
+            (copies(it.node), is_own == (lost.replica.on_pod == Some(CoreState::Failed)), it.is_outdated, it.replicas)
         })?;
         best.replicas += 1;
         Some(best.node)

@@ -79,6 +79,10 @@ impl Attempts {
         }
     }
 
+    pub fn requests_ended(&self) -> usize {
+        self.added.len() + self.deleted.len()
+    }
+
     pub fn see(&mut self, surroundings: &Surroundings) {
         for (id, record) in surroundings.repairs.iter().filter(|(_, record)| record.is_finished()) {
             if let Some(purpose) = self.sent.remove(id) {
@@ -228,7 +232,11 @@ impl<'a> Repair<'a> {
                 shard,
                 lost,
                 "its shard has no leader on a pod that is up",
-                "run this again once it has",
+                if shard.shard.is_serving() {
+                    "run this again once it has"
+                } else {
+                    "it serves nothing: remove it with DELETESHARD"
+                },
             ));
         } else if let Some(cause) = [Some(lost), new].into_iter().find_map(|it| self.attempts.deleted.get(&tried(it?)))
         {
@@ -260,12 +268,15 @@ impl<'a> Repair<'a> {
             .is_some_and(|leader| roster.cloud.ordinal_of(&leader.node).is_none_or(is_up))
     }
 
-    /// A count of one is Solr's default, and says nothing of replicas that were added later. Then only a copy that
-    /// is still on its disk, and so never finished, is taken for one too many.
+    /// Only what a failed move can have left: a copy that never began to recover, or one that was made when the
+    /// shard had its full count already. An original is replaced, since the count may have been raised by hand.
     fn is_surplus(&self, shard: &ShardHealth, lost: &Replica) -> bool {
         let topology = self.diagnosis.health.topology;
-        let full = topology.full_count(shard.shard, lost.kind);
-        topology.active_count(shard.shard, lost.kind) >= full && (full > 1 || lost.on_pod == Some(CoreState::Loaded))
+        let is_older = |it: &&Replica| it.kind == lost.kind && topology.is_active(it) && it.number() < lost.number();
+        let older = shard.shard.replicas.iter().filter(is_older).count();
+        let is_unfinished = lost.state == ReplicaState::Down && lost.on_pod == Some(CoreState::Loaded);
+        topology.full_count(shard.shard, lost.kind).is_some_and(|full| older >= full)
+            || (is_unfinished && topology.is_full(shard.shard, lost.kind))
     }
 
     fn refusal(&self, problem: String, advice: &str) -> Option<Failure> {
@@ -290,7 +301,10 @@ impl<'a> Repair<'a> {
             }
             None => return None,
         };
-        self.refusal(format!("collection {} is left as it is: {doing}", shard.collection), "wait for that")
+        self.refusal(
+            format!("collection {} is left as it is: {doing}", shard.collection),
+            "wait for that, if it is to end",
+        )
     }
 
     fn finished_records(&self) -> Vec<(String, &Record)> {

@@ -23,6 +23,8 @@ pub struct Attempts {
     request: Request,
     /// This restore has been under way, by this invocation's submit or an earlier one's.
     is_under_way: bool,
+    /// An earlier invocation made the collection, and removed the record.
+    was_there: bool,
     result: Option<Restored>,
     rejected: Option<String>,
 }
@@ -80,10 +82,14 @@ impl Attempts {
         let Ok(ground) = &look.ground else { return };
         let made = options.own_origin(look).is_some();
         self.request.see(look, ground, made, &options.rules);
-        self.is_under_way |= made && ground.record != Record::NotFound;
+        // With no record, it is the one that an interrupted run had all but finished, if its point is still the choice.
+        let is_same_point = options.own_origin(look).map(|it| it.point) == options.choose(look).ok().map(|it| it.id);
+        self.was_there |= made && is_same_point && ground.record == Record::NotFound && !self.is_begun();
+        self.is_under_way |= self.was_there || (made && ground.record != Record::NotFound);
         let id = options.own_origin(look).map(|it| it.point).or_else(|| Some(options.choose(look).ok()?.id));
         if let (None, true, Some(id)) = (&self.result, self.is_begun(), id) {
-            self.result = Restored::judge(look, (&options.collection, id), made, SignedDuration::MAX, &options.rules);
+            let patience = if self.was_there { SignedDuration::from_secs(60) } else { SignedDuration::MAX };
+            self.result = Restored::judge(look, (&options.collection, id), made, patience, &options.rules);
         }
     }
 
@@ -117,6 +123,7 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
         into: options.into.clone(),
         point: point.ok().flatten().cloned(),
         result: attempts.result.clone(),
+        was_there: attempts.was_there,
     };
     (Decision { findings, plan, next, second_look: None }, report)
 }
@@ -186,9 +193,18 @@ fn name_is_taken(look: &Look, ground: &Ground, into: &str) -> Option<Failure> {
 fn plan(look: &Look, ground: &Ground, point: Option<&Point>, attempts: &Attempts, options: &Options) -> Plan {
     let Options { collection, into, .. } = options;
     let mut plan = Plan::default();
-    let mut add = |effect: Effect, summary: String| plan.actions.push(Action::new(effect, summary));
+    let mut add = |effect: Effect, summary: String| {
+        let subjects: &[&String] = match effect {
+            Effect::Restore => &[collection, into],
+            Effect::RemoveRecord => &[&ground.async_id],
+            _ => &[],
+        };
+        plan.actions.push(Action::new(effect, summary).on(subjects));
+    };
     let is_begun = attempts.is_begun();
-    if attempts.result.is_none() {
+    if attempts.was_there {
+        return Plan::default();
+    } else if attempts.result.is_none() {
         if !is_begun && ground.record.is_finished() {
             add(Effect::RemoveRecord, format!("remove Solr's record of an earlier restore into {into}"));
         }
@@ -209,7 +225,7 @@ fn plan(look: &Look, ground: &Ground, point: Option<&Point>, attempts: &Attempts
         }));
     }
     if attempts.result.is_none() || ground.record.is_finished() {
-        plan.actions.push(Action::new(Effect::RemoveRecord, "remove Solr's record of it"));
+        plan.actions.push(Action::new(Effect::RemoveRecord, "remove Solr's record of it").on([&ground.async_id]));
     }
     plan
 }

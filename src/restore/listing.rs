@@ -47,8 +47,9 @@ pub fn obstacle(look: &backup::Look, rules: &Rules) -> Option<Finding> {
             Finding::new(Code::RepositoryUnreadable, summary).advise("Unpack the archive and restore by hand."),
         );
     }
-    let hides_points =
-        |code: Code| matches!(code, Code::CloudMissing | Code::RepositoryMissing | Code::SolrUnreachable);
+    let hides_points = |code: Code| {
+        matches!(code, Code::CloudMissing | Code::RepositoryMissing | Code::SolrUnreachable | Code::ObjectUnreadable)
+    };
     let found = backup::setup_findings(look, rules).into_iter().find(|finding| hides_points(finding.code))?;
     Some(found.severity(Severity::Critical))
 }

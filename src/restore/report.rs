@@ -58,6 +58,8 @@ pub struct Restoration {
     pub point: Option<Point>,
     /// `None` until it has ended.
     pub result: Option<Restored>,
+    /// An earlier run had restored this point into it. It was only counted, as it is now.
+    pub was_there: bool,
 }
 
 impl Verification {

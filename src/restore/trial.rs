@@ -228,7 +228,12 @@ impl Trial<'_> {
     fn plan(&self) -> Plan {
         let Trial { attempts, remains, untried, .. } = self;
         let mut plan = Plan::default();
-        let mut add = |effect: Effect, summary: String| plan.actions.push(Action::new(effect, summary));
+        let scratch = format!("{}*", self.ground.async_id);
+        let mut add = |effect: Effect, summary: String| {
+            let sources = untried.iter().map(|(name, _)| *name).filter(|_| effect == Effect::Restore);
+            let subjects = sources.chain((effect != Effect::Wait).then_some(scratch.as_str()));
+            plan.actions.push(Action::new(effect, summary).on(subjects));
+        };
         if !remains.is_empty() && attempts.current.is_none() {
             let record = remains.has_record.then_some("Solr's record");
             let configsets = remains.configsets.iter().map(String::as_str).filter(|_| remains.collections.is_empty());

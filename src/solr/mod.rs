@@ -24,11 +24,11 @@ use serde_json::Value;
 use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::apply::Consent;
+use crate::consent::Consent;
 use crate::facts::{Listing, Record};
 use crate::plan::{Answer, BackupRequest, Failure};
 use crate::seams::{Console, Level, NoReply, Reply, SolrWire};
-use reply::Refusal;
+use reply::{ErrorKind, Refusal};
 
 const MIN_READ_ATTEMPTS: usize = 3;
 const QUEUE_PAUSE: Duration = Duration::from_millis(500);
@@ -38,6 +38,18 @@ pub struct Limits {
     /// For one request with all its retries and failovers.
     pub timeout: Duration,
     pub in_flight: usize,
+}
+
+/// Why a read has no answer.
+struct Unanswered {
+    kind: ErrorKind,
+    failure: Failure,
+}
+
+impl From<Unanswered> for Failure {
+    fn from(unanswered: Unanswered) -> Failure {
+        unanswered.failure
+    }
 }
 
 /// One cloud's Solr.
@@ -83,12 +95,12 @@ impl Solr {
     }
 
     pub async fn collections(&self) -> Result<Vec<String>, Failure> {
-        self.ask("LIST", &[], reply::collections).await
+        Ok(self.ask("LIST", &[], reply::collections).await?)
     }
 
     pub async fn live_nodes(&self) -> Result<Vec<String>, Failure> {
         // From 9.8 these spare it the collections; older versions ignore them.
-        self.ask("CLUSTERSTATUS", &[("includeAll", "false"), ("liveNodes", "true")], reply::live_nodes).await
+        Ok(self.ask("CLUSTERSTATUS", &[("includeAll", "false"), ("liveNodes", "true")], reply::live_nodes).await?)
     }
 
     /// The answering node's name, which Solr usually tells without credentials. `None` if it wants them for that too.
@@ -104,11 +116,11 @@ impl Solr {
         let deadline = Instant::now() + self.limits.timeout;
         loop {
             match self.ask("REQUESTSTATUS", &[("requestid", async_id)], reply::record).await {
-                Err(failure) if reply::is_impossible_id(&failure.message) => return Ok(Record::NotFound),
-                Err(failure) if reply::is_queue_in_use(&failure.message) && Instant::now() + QUEUE_PAUSE < deadline => {
+                Err(Unanswered { kind: ErrorKind::ImpossibleId, .. }) => return Ok(Record::NotFound),
+                Err(Unanswered { kind: ErrorKind::QueueInUse, .. }) if Instant::now() + QUEUE_PAUSE < deadline => {
                     sleep(QUEUE_PAUSE).await;
                 }
-                result => return result,
+                result => return Ok(result?),
             }
         }
     }
@@ -123,27 +135,27 @@ impl Solr {
         }
     }
 
-    pub async fn submit(&self, backup: &BackupRequest, _: &Consent) -> Answer {
+    pub async fn submit(&self, backup: &BackupRequest, consent: &Consent) -> Answer {
         let max_points = backup.max_points.map(|max| max.to_string());
         let mut params = place(backup);
         params.extend([("collection", backup.collection.as_str()), ("async", &backup.async_id)]);
         params.extend(max_points.as_deref().map(|max| ("maxNumBackupPoints", max)));
-        self.start("BACKUP", &params).await
+        self.start("BACKUP", &params, consent).await
     }
 
-    async fn start(&self, action: &str, params: &[(&str, &str)]) -> Answer {
+    async fn start(&self, action: &str, params: &[(&str, &str)], consent: &Consent) -> Answer {
         let _slot = self.slots.acquire().await;
-        match self.write(&collections_api(action, params)).await {
-            Ok(Ok(_)) => Answer::Applied,
-            Ok(Err(Refusal::Error { message, .. })) if reply::is_duplicate(&message) => Answer::Duplicate,
-            Ok(Err(Refusal::Error { status: 400, message })) => Answer::Rejected(message),
-            Ok(Err(refusal)) => self.unapplied(action, refusal),
-            Err(silence) => Answer::Unknown(silence.cause),
-        }
+        let answer = |outcome: Result<Value, Refusal>| match outcome {
+            Ok(_) => Answer::Applied,
+            Err(refusal) if refusal.kind() == ErrorKind::DuplicateId => Answer::Duplicate,
+            Err(Refusal::Error { status: 400, message }) => Answer::Rejected(message),
+            Err(refusal) => self.unapplied(action, refusal),
+        };
+        self.write(&collections_api(action, params), consent, answer).await
     }
 
     /// DELETESTATUS has no precondition, so `still_holds` is asked of a read made immediately before it.
-    pub async fn purge(&self, async_id: &str, still_holds: impl Fn(&Record) -> bool, _: &Consent) -> Answer {
+    pub async fn purge(&self, async_id: &str, still_holds: impl Fn(&Record) -> bool, consent: &Consent) -> Answer {
         let params = [("requestid", async_id)];
         let _slot = self.slots.acquire().await;
         let reread = self.send(&collections_api("REQUESTSTATUS", &params), self.limits.timeout).await;
@@ -151,16 +163,27 @@ impl Solr {
         if !record.is_some_and(|record| still_holds(&record)) {
             return Answer::Outdated;
         }
-        match self.write(&collections_api("DELETESTATUS", &params)).await {
-            Ok(Ok(json)) if reply::was_removed(&json) => Answer::Applied,
-            Ok(Ok(_)) => Answer::Outdated,
-            Ok(Err(refusal)) => self.unapplied("DELETESTATUS", refusal),
-            Err(silence) => Answer::Unknown(silence.cause),
-        }
+        let answer = |outcome: Result<Value, Refusal>| match outcome {
+            Ok(json) if reply::was_removed(&json) => Answer::Applied,
+            Ok(_) => Answer::Outdated,
+            Err(refusal) => self.unapplied("DELETESTATUS", refusal),
+        };
+        self.write(&collections_api("DELETESTATUS", &params), consent, answer).await
     }
 
-    async fn write(&self, path: &str) -> Result<Result<Value, Refusal>, NoReply> {
-        Ok(reply::body(&self.send(path, self.limits.timeout).await?))
+    async fn write(
+        &self,
+        path: &str,
+        consent: &Consent,
+        answer: impl FnOnce(Result<Value, Refusal>) -> Answer,
+    ) -> Answer {
+        if consent.has_lapsed() {
+            return Answer::Outdated;
+        }
+        match self.send(path, self.limits.timeout).await {
+            Ok(reply) => answer(reply::body(&reply)),
+            Err(silence) => Answer::Unknown(silence.cause),
+        }
     }
 
     fn unapplied(&self, action: &str, refusal: Refusal) -> Answer {
@@ -175,11 +198,11 @@ impl Solr {
         action: &str,
         params: &[(&str, &str)],
         parse: impl Fn(&Value) -> Option<T>,
-    ) -> Result<T, Failure> {
+    ) -> Result<T, Unanswered> {
         self.ask_at(&collections_api(action, params), action, parse).await
     }
 
-    async fn ask_at<T>(&self, path: &str, action: &str, parse: impl Fn(&Value) -> Option<T>) -> Result<T, Failure> {
+    async fn ask_at<T>(&self, path: &str, action: &str, parse: impl Fn(&Value) -> Option<T>) -> Result<T, Unanswered> {
         self.ask_for(path, action, |reply| reply::body(reply).map(|json| parse(&json))).await
     }
 
@@ -189,30 +212,24 @@ impl Solr {
         path: &str,
         action: &str,
         parse: impl Fn(&Reply) -> Result<Option<T>, Refusal>,
-    ) -> Result<T, Failure> {
+    ) -> Result<T, Unanswered> {
         let mut untried = self.routes.len();
-        let (reply, parsed) = loop {
+        loop {
             let taken = self.current.get();
-            let reply = self.read(path).await?;
+            let reply = self.read(path).await.map_err(|failure| Unanswered { kind: ErrorKind::Other, failure })?;
             untried = untried.saturating_sub(1);
-            match parse(&reply).map_err(|refusal| self.explain(action, refusal)) {
-                Ok(parsed) => break (reply, parsed),
-                // A pod that is starting, stopping or cut off from ZooKeeper answers, but another may serve.
-                Err(failure)
-                    if failure.passing
-                        && untried > 0
-                        && !reply.is_busy()
-                        && !reply::is_about_the_id(&failure.message) =>
-                {
-                    self.leave_route(taken, &format!("HTTP {}", reply.status));
-                }
-                Err(failure) => return Err(failure),
+            let lacking =
+                || Refusal::Foreign { status: reply.status, gist: "JSON without the expected fields".to_owned() };
+            let (kind, failure) = match parse(&reply).and_then(|parsed| parsed.ok_or_else(lacking)) {
+                Ok(parsed) => return Ok(parsed),
+                Err(refusal) => (refusal.kind(), self.explain(action, refusal)),
+            };
+            // A pod that is starting, stopping or cut off from ZooKeeper answers, but another may serve.
+            if !failure.passing || untried == 0 || reply.is_busy() || kind != ErrorKind::Other {
+                return Err(Unanswered { kind, failure });
             }
-        };
-        parsed.ok_or_else(|| {
-            let gist = "JSON without the expected fields".to_owned();
-            self.explain(action, Refusal::Foreign { status: reply.status, gist })
-        })
+            self.leave_route(taken, &format!("HTTP {}", reply.status));
+        }
     }
 
     async fn read(&self, path: &str) -> Result<Reply, Failure> {

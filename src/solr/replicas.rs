@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Solr, reply};
-use crate::apply::Consent;
+use super::reply::{self, ErrorKind};
+use super::{Solr, Unanswered};
+use crate::consent::Consent;
 use crate::facts::{Replica, ReplicaState, Shard, Topology};
 use crate::plan::{Answer, Failure, NewReplica, OldReplica};
 
@@ -11,11 +12,11 @@ impl Solr {
     /// The bytes of each leader's index, by the shard's name.
     pub async fn index_sizes(&self, collection: &str) -> Result<BTreeMap<String, u64>, Failure> {
         let params = [("collection", collection), ("segments", "true")];
-        self.ask("COLSTATUS", &params, |json| reply::index_sizes(json, collection)).await
+        Ok(self.ask("COLSTATUS", &params, |json| reply::index_sizes(json, collection)).await?)
     }
 
     /// In a shard with no live leader the new replica would be an empty one.
-    pub async fn add_replica(&self, new: &NewReplica, _: &Consent) -> Answer {
+    pub async fn add_replica(&self, new: &NewReplica, consent: &Consent) -> Answer {
         let NewReplica { collection, shard, lost, core, kind, node, async_id } = new;
         let is_needed = |topology: &Topology, shard: &Shard| {
             topology.is_live(node) && shard.replicas.iter().all(|replica| replica.core != *core)
@@ -24,11 +25,16 @@ impl Solr {
             return answer;
         }
         let place = [("collection", &**collection), ("shard", shard), ("node", node)];
-        self.start("ADDREPLICA", &[&place[..], &[("type", *kind), ("name", core), ("async", async_id)]].concat()).await
+        self.start(
+            "ADDREPLICA",
+            &[&place[..], &[("type", *kind), ("name", core), ("async", async_id)]].concat(),
+            consent,
+        )
+        .await
     }
 
     /// Solr deletes a shard's last replica, with its data, without a word.
-    pub async fn delete_replica(&self, old: &OldReplica, _: &Consent) -> Answer {
+    pub async fn delete_replica(&self, old: &OldReplica, consent: &Consent) -> Answer {
         let OldReplica { collection, shard, name, async_id, active, only_if_down, .. } = old;
         let is_whole = |topology: &Topology, shard: &Shard| {
             shard.replicas.iter().filter(|replica| topology.is_active(replica)).count() >= *active
@@ -38,7 +44,7 @@ impl Solr {
         }
         let mut params = vec![("collection", &**collection), ("shard", shard), ("replica", name), ("async", async_id)];
         params.extend(only_if_down.then_some(("onlyIfDown", "true")));
-        self.start("DELETEREPLICA", &params).await
+        self.start("DELETEREPLICA", &params, consent).await
     }
 
     /// The shard still has a live leader, the replica named `down` is still down, and `also` holds.
@@ -49,10 +55,13 @@ impl Solr {
         down: &str,
         also: impl Fn(&Topology, &Shard) -> bool,
     ) -> Result<(), Answer> {
-        let topology = self.cluster_status(&[("collection", collection)]).await.map_err(|failure| match failure {
-            failure if failure.passing || reply::is_no_such_collection(&failure.message) => Answer::Outdated,
-            failure => Answer::Failed(failure),
-        })?;
+        let topology = match self.cluster_status(&[("collection", collection)]).await {
+            Ok(topology) => topology,
+            Err(Unanswered { kind: ErrorKind::Other, failure }) if !failure.passing => {
+                return Err(Answer::Failed(failure));
+            }
+            Err(_) => return Err(Answer::Outdated),
+        };
         let is_down = |replica: &Replica| {
             let is_up = matches!(replica.state, ReplicaState::Active | ReplicaState::Recovering);
             replica.name == down && !(is_up && topology.is_live(&replica.node))

@@ -24,6 +24,37 @@ pub enum Refusal {
     Foreign { status: u16, gist: String },
 }
 
+/// The errors that solrctl tells apart. Solr gives them no codes, so this is the one place that reads its words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ErrorKind {
+    NoSuchCollection,
+    DuplicateId,
+    /// While a synchronous CREATE is in the Overseer's queue, REQUESTSTATUS fails with a NullPointerException for
+    /// every id that is neither running nor finished.
+    QueueInUse,
+    /// ZooKeeper cannot have a node by this name, so no request has it.
+    ImpossibleId,
+    Other,
+}
+
+impl Refusal {
+    pub fn kind(&self) -> ErrorKind {
+        let Refusal::Error { message, .. } = self else { return ErrorKind::Other };
+        let says = |text: &str| message.contains(text);
+        if (says("Collection: ") && message.ends_with(" not found")) || says("Could not find collection") {
+            ErrorKind::NoSuchCollection
+        } else if says("same requestid already exists") {
+            ErrorKind::DuplicateId
+        } else if says("ZkNodeProps.get(String)") {
+            ErrorKind::QueueInUse
+        } else if says("Invalid path string") || says("Path must not end with /") {
+            ErrorKind::ImpossibleId
+        } else {
+            ErrorKind::Other
+        }
+    }
+}
+
 pub fn body(reply: &Reply) -> Result<Value, Refusal> {
     let status = reply.status;
     match (status, serde_json::from_slice::<Value>(&reply.body)) {
@@ -177,12 +208,6 @@ pub fn index_sizes(json: &Value, name: &str) -> Option<BTreeMap<String, u64>> {
     Some(json.get(name)?.get("shards")?.as_object()?.iter().filter_map(size).collect())
 }
 
-/// As CLUSTERSTATUS and DELETE say it.
-pub fn is_no_such_collection(message: &str) -> bool {
-    (message.contains("Collection: ") && message.ends_with(" not found"))
-        || message.contains("Could not find collection")
-}
-
 /// From the error that a request to a core got.
 pub fn core_state(message: &str) -> Option<CoreState> {
     if message.contains("is not available due to init failure") {
@@ -190,26 +215,6 @@ pub fn core_state(message: &str) -> Option<CoreState> {
     } else {
         message.contains("SolrCore is loading").then_some(CoreState::Loading)
     }
-}
-
-pub fn is_duplicate(message: &str) -> bool {
-    message.contains("same requestid already exists")
-}
-
-/// While a synchronous CREATE is in the Overseer's queue, REQUESTSTATUS fails with a
-/// NullPointerException for every id that is neither running nor finished.
-pub fn is_queue_in_use(message: &str) -> bool {
-    message.contains("ZkNodeProps.get(String)")
-}
-
-/// ZooKeeper cannot have a node by this name, so no request has it.
-pub fn is_impossible_id(message: &str) -> bool {
-    message.contains("Invalid path string") || message.contains("Path must not end with /")
-}
-
-/// Every node would say the same.
-pub fn is_about_the_id(message: &str) -> bool {
-    is_queue_in_use(message) || is_impossible_id(message)
 }
 
 /// DELETESTATUS answers 200 whatever it did.

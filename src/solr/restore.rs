@@ -1,20 +1,22 @@
 //! The calls that a restore needs: the reads around it, RESTORE itself, and the removal of a trial's scratch.
 
-use super::reply::{self, Refusal};
-use super::{Solr, collections_api, in_path, place, query};
-use crate::apply::Consent;
+use serde_json::Value;
+
+use super::reply::{self, ErrorKind, Refusal};
+use super::{Solr, Unanswered, collections_api, in_path, place, query};
+use crate::consent::Consent;
 use crate::facts::{Collection, Contents, Origin, Scratch};
 use crate::plan::{Answer, Failure, RestoreRequest};
 
 impl Solr {
     pub async fn aliases(&self) -> Result<Vec<String>, Failure> {
-        self.ask("LISTALIASES", &[], reply::aliases).await
+        Ok(self.ask("LISTALIASES", &[], reply::aliases).await?)
     }
 
     pub async fn collection(&self, name: &str) -> Result<Option<Collection>, Failure> {
         match self.ask("CLUSTERSTATUS", &[("collection", name)], |json| reply::collection(json, name)).await {
-            Err(failure) if reply::is_no_such_collection(&failure.message) => Ok(None),
-            result => result.map(Some),
+            Err(Unanswered { kind: ErrorKind::NoSuchCollection, .. }) => Ok(None),
+            result => Ok(Some(result?)),
         }
     }
 
@@ -30,7 +32,7 @@ impl Solr {
     pub async fn documents(&self, collection: &str) -> Result<u64, Failure> {
         let select = format!("/{}/select", in_path(collection));
         let path = query(&select, &[("q", "*:*"), ("defType", "lucene"), ("rows", "0")]);
-        self.ask_at(&path, &format!("a query of {collection}"), reply::documents).await
+        Ok(self.ask_at(&path, &format!("a query of {collection}"), reply::documents).await?)
     }
 
     /// `None` while a shard is not active yet.
@@ -43,7 +45,7 @@ impl Solr {
     }
 
     /// RESTORE overwrites a collection without a word and has no precondition, so the name is checked just before it.
-    pub async fn restore(&self, request: &RestoreRequest, _: &Consent) -> Answer {
+    pub async fn restore(&self, request: &RestoreRequest, consent: &Consent) -> Answer {
         let RestoreRequest { from, point, into, async_id, is_trial } = request;
         let names = futures::try_join!(self.collections(), self.aliases());
         if !names.is_ok_and(|(collections, aliases)| !collections.contains(into) && !aliases.contains(into)) {
@@ -62,29 +64,29 @@ impl Solr {
                 ("pullReplicas", "0"),
             ]);
         }
-        self.start("RESTORE", &params).await
+        self.start("RESTORE", &params, consent).await
     }
 
     /// DELETE has no precondition either, so the proof that the collection is solrctl's is read just before it.
-    pub async fn delete_scratch(&self, name: &str, scratch: &Scratch, _: &Consent) -> Answer {
+    pub async fn delete_scratch(&self, name: &str, scratch: &Scratch, consent: &Consent) -> Answer {
         if !self.collection(name).await.is_ok_and(|now| now.is_some_and(|now| scratch.owns(name, &now))) {
             return Answer::Outdated;
         }
-        self.delete(&collections_api("DELETE", &[("name", name)]), name).await
+        self.delete(&collections_api("DELETE", &[("name", name)]), name, consent).await
     }
 
     /// Solr itself refuses while a collection uses it.
-    pub async fn delete_configset(&self, name: &str, _: &Consent) -> Answer {
-        self.delete(&query("/admin/configs", &[("action", "DELETE"), ("name", name)]), name).await
+    pub async fn delete_configset(&self, name: &str, consent: &Consent) -> Answer {
+        self.delete(&query("/admin/configs", &[("action", "DELETE"), ("name", name)]), name, consent).await
     }
 
-    async fn delete(&self, path: &str, name: &str) -> Answer {
+    async fn delete(&self, path: &str, name: &str, consent: &Consent) -> Answer {
         let _slot = self.slots.acquire().await;
-        match self.write(path).await {
-            Ok(Ok(_)) => Answer::Applied,
-            Ok(Err(Refusal::Error { message, .. })) if reply::is_no_such_collection(&message) => Answer::Outdated,
-            Ok(Err(refusal)) => self.unapplied(&format!("the deletion of {name}"), refusal),
-            Err(silence) => Answer::Unknown(silence.cause),
-        }
+        let answer = |outcome: Result<Value, Refusal>| match outcome {
+            Ok(_) => Answer::Applied,
+            Err(refusal) if refusal.kind() == ErrorKind::NoSuchCollection => Answer::Outdated,
+            Err(refusal) => self.unapplied(&format!("the deletion of {name}"), refusal),
+        };
+        self.write(path, consent, answer).await
     }
 }

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use futures::future::join_all;
 use serde::Deserialize;
 use serde_json::Value;
-use tokio::time::timeout;
+use tokio::time::{Instant, timeout_at};
 
-use super::{Credentials, Solr, Way, collections_api, in_path, query, reply};
+use super::{Credentials, Solr, Unanswered, Way, collections_api, in_path, query, reply};
 use crate::facts::{CoreState, Counts, Replica, ReplicaState, ReplicaType, Shard, Topology};
 use crate::plan::Failure;
 use crate::seams::{Level, Reply};
@@ -96,10 +96,10 @@ pub fn parse_topology(body: &[u8]) -> Option<Topology> {
 
 impl Solr {
     pub async fn topology(&self) -> Result<Topology, Failure> {
-        self.cluster_status(&[]).await
+        Ok(self.cluster_status(&[]).await?)
     }
 
-    pub(super) async fn cluster_status(&self, params: &[(&str, &str)]) -> Result<Topology, Failure> {
+    pub(super) async fn cluster_status(&self, params: &[(&str, &str)]) -> Result<Topology, Unanswered> {
         let parse = |reply: &Reply| match parse_topology(&reply.body).filter(|_| reply.status == 200) {
             Some(topology) => Ok(Some(topology)),
             None => reply::body(reply).map(|_| None),
@@ -109,45 +109,50 @@ impl Solr {
 
     pub async fn overseer(&self) -> Result<Option<String>, Failure> {
         let leader = |json: &Value| Some(json.get("leader").and_then(Value::as_str).map(str::to_owned));
-        self.ask("OVERSEERSTATUS", &[], leader).await
+        Ok(self.ask("OVERSEERSTATUS", &[], leader).await?)
     }
 
-    /// In the order of `cores`, and empty if the pod does not answer in time. The operator's user may not call
+    /// In the order of `cores`, with `None` for one that the pod does not tell in time. The operator's user may not call
     /// `/admin/cores`, but may ping a core and read the metrics.
     pub async fn core_states(&self, pod: &str, cores: Vec<&str>) -> Vec<Option<CoreState>> {
+        let deadline = Instant::now() + self.limits.timeout;
         let ping = async |core: &&str| {
-            self.ask_pod(pod, &query(&format!("/{}/admin/ping", in_path(core)), &[("distrib", "false")])).await
+            self.ask_pod(pod, &query(&format!("/{}/admin/ping", in_path(core)), &[("distrib", "false")]), deadline)
+                .await
         };
-        let ask = async {
-            let replies = join_all(cores.iter().map(ping)).await;
-            // A path with no core falls under another permission, so it can be a 403. So can a core's, with other
-            // rules; and Jetty answers 404 to anything while Solr stops. Only the node's list of cores settles it.
-            let is_unclear = |reply: &Reply| matches!(reply.status, 403 | 404);
-            let listed = match replies.iter().flatten().any(is_unclear) {
-                // With no `wt`: Solr 10 has only the Prometheus format here. Both formats quote a core's name.
-                true => self.ask_pod(pod, "/admin/metrics?group=core&prefix=CORE.coreName").await,
-                false => None,
-            };
-            let listed =
-                listed.as_ref().filter(|reply| reply.status == 200).map(|it| String::from_utf8_lossy(&it.body));
-            let state = |(core, reply): (&&str, &Option<Reply>)| match reply.as_ref()? {
-                reply if reply.status == 200 => Some(CoreState::Loaded),
-                reply if !is_unclear(reply) => reply::core_state(&String::from_utf8_lossy(&reply.body)),
-                _ if listed.as_ref()?.contains(&format!("\"{core}\"")) => Some(CoreState::Loaded),
-                _ => Some(CoreState::Absent),
-            };
-            cores.iter().zip(&replies).map(state).collect()
+        let replies = join_all(cores.iter().map(ping)).await;
+        // A path with no core falls under another permission, so it can be a 403. So can a core's, with other
+        // rules; and Jetty answers 404 to anything while Solr stops. Only the node's list of cores settles it.
+        let is_unclear = |reply: &Reply| matches!(reply.status, 403 | 404);
+        let listed = match replies.iter().flatten().any(is_unclear) {
+            // With no `wt`: Solr 10 has only the Prometheus format here. Both formats quote a core's name.
+            true => {
+                self.ask_pod(
+                    pod,
+                    "/admin/metrics?group=core&prefix=CORE.coreName",
+                    Instant::now() + self.limits.timeout,
+                )
+                .await
+            }
+            false => None,
         };
-        timeout(self.limits.timeout, ask).await.unwrap_or_default()
+        let listed = listed.as_ref().filter(|reply| reply.status == 200).map(|it| String::from_utf8_lossy(&it.body));
+        let state = |(core, reply): (&&str, &Option<Reply>)| match reply.as_ref()? {
+            reply if reply.status == 200 => Some(CoreState::Loaded),
+            reply if !is_unclear(reply) => reply::core_state(&String::from_utf8_lossy(&reply.body)),
+            _ if listed.as_ref()?.contains(&format!("\"{core}\"")) => Some(CoreState::Loaded),
+            _ => Some(CoreState::Absent),
+        };
+        cores.iter().zip(&replies).map(state).collect()
     }
 
     /// With no retry and no failover: another pod's answer would be about its own disk.
-    async fn ask_pod(&self, pod: &str, path: &str) -> Option<Reply> {
+    async fn ask_pod(&self, pod: &str, path: &str, deadline: Instant) -> Option<Reply> {
         let leads_there = |way: &Way| matches!(way, Way::Tunnel { pod: name, .. } if name == pod);
         let (_, wire) = self.routes.iter().find(|(route, _)| leads_there(&route.way))?;
-        let _slot = self.slots.acquire().await;
+        let _slot = timeout_at(deadline, self.slots.acquire()).await.ok()?;
         let authorization = self.credentials.as_ref().map(Credentials::header);
-        let reply = wire.get(path, authorization).await.ok();
+        let reply = timeout_at(deadline, wire.get(path, authorization)).await.ok().and_then(Result::ok);
         let said = reply.as_ref().map_or("no answer".to_owned(), |reply| format!("HTTP {}", reply.status));
         self.console.say(Level::Wire, &format!("solr: GET {path} on {pod}: {said}"));
         reply

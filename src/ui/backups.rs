@@ -4,7 +4,7 @@ use jiff::Timestamp;
 
 use super::{Item, Page, Tone};
 use crate::backup::{CollectionReport, Phase, Report, State};
-use crate::plan::words;
+use crate::plan::{Code, Finding, words};
 
 fn tone(state: State) -> Tone {
     match state {
@@ -100,7 +100,9 @@ pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
 pub fn repaired(items: &[Item<Report>], dry_run: bool) -> Page {
     let mut page = Page::default();
     for Item { report, findings, plan, applied, error } in items {
-        if applied.is_empty() && plan.is_empty() && error.is_none() && !findings.iter().any(|it| it.is_problem()) {
+        let lacks_only_operator = |it: &Finding| it.code == Code::OperatorInactive && report.state == State::AtRisk;
+        let is_fine = findings.iter().all(|it| !it.is_problem() || lacks_only_operator(it));
+        if applied.is_empty() && plan.is_empty() && error.is_none() && is_fine {
             page.line(
                 Tone::Good,
                 &format!("SolrBackup {}/{}: {}; nothing to do", report.namespace, report.name, report.verdict),

@@ -17,7 +17,7 @@ pub fn page(fleet: &Fleet<'_>) -> Page {
     for object in fleet.objects() {
         let cloud = vec![("namespace", object.namespace), ("cloud", object.cloud)];
         let is_blind = object.findings.iter().any(|it: &Finding| match it.code {
-            Code::SolrUnreachable | Code::WrongSolr | Code::CloudMissing => true,
+            Code::SolrUnreachable | Code::WrongSolr | Code::CloudMissing | Code::ObjectUnreadable => true,
             code => code == Code::ReplicasNotExamined && it.is_problem(),
         });
         *checked.entry(cloud.clone()).or_insert(1) &= i64::from(!is_blind);
@@ -30,6 +30,18 @@ pub fn page(fleet: &Fleet<'_>) -> Page {
             ];
             *findings.entry([&cloud[..], &own].concat()).or_default() += 1;
         }
+    }
+    for object in fleet.unreadable.iter().filter_map(|failure| failure.object.as_deref()) {
+        let is_cloud = object.kind == "SolrCloud";
+        let cloud = vec![("namespace", &*object.namespace), ("cloud", if is_cloud { &object.name } else { "" })];
+        let own = [
+            ("kind", &*object.kind),
+            ("name", &object.name),
+            ("code", Code::ObjectUnreadable.name()),
+            ("severity", "critical"),
+        ];
+        findings.insert([&cloud[..], &own].concat(), 1);
+        checked.extend(is_cloud.then_some((cloud, 0)));
     }
     let backups = fleet.backups.iter().map(|item| {
         let report = &item.report;

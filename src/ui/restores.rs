@@ -74,6 +74,10 @@ pub fn restored(items: &[Item<Restoration>], dry_run: bool) -> Page {
         match result {
             Some(result) => {
                 page.line(tone(result), &format!("{into}: {}", result.verdict()));
+                page.fields(
+                    "Note",
+                    report.was_there.then(|| "an earlier run made it; this one only counted it".to_owned()),
+                );
                 page.field("From", &format!("{collection} in {title}"));
                 let made = point.as_ref().map(|point| format!(", made at {}", words::time(point.start_time)));
                 page.field("Point", &format!("{}{}", result.point, made.unwrap_or_default()));

@@ -6,13 +6,15 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::{Item, Page, Tone};
-use crate::plan::{Code, Finding, Plan, Severity, words};
+use crate::plan::{Code, Failure, Finding, Plan, Severity, words};
 use crate::replica::Tally;
 use crate::{backup, lock};
 
 pub struct Fleet<'a> {
     pub clouds: &'a [Item<lock::Report>],
     pub backups: &'a [Item<backup::Report>],
+    /// The objects that do not parse.
+    pub unreadable: &'a [Failure],
     pub now: Timestamp,
 }
 
@@ -55,6 +57,10 @@ impl<'a> Fleet<'a> {
         }))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.objects().next().is_none() && self.unreadable.is_empty()
+    }
+
     fn checked(&self) -> String {
         let tallies: Vec<&Tally> = self.clouds.iter().filter_map(|item| item.report.replicas.as_ref()).collect();
         let examined = words::count(tallies.iter().map(|tally| tally.total()).sum(), "replica");
@@ -75,7 +81,7 @@ impl<'a> Fleet<'a> {
         let mut page = Page::default();
         self.findings(&mut page, self.objects());
         page.gap();
-        match self.objects().filter(Object::has_problem).count() {
+        match self.objects().filter(Object::has_problem).count() + self.unreadable.len() {
             0 => page.line(Tone::Good, &format!("Nothing is stuck in {}.", self.checked())),
             count => page.line(Tone::Strong, &format!("Checked {}: {} with a problem.", self.checked(), count)),
         }
@@ -129,7 +135,7 @@ impl<'a> Fleet<'a> {
                 (self.objects().filter(|object| !object.applied.is_empty() && object.is_mended()).count(), "repaired")
             }
         };
-        match (mended, remaining().count()) {
+        match (mended, remaining().count() + self.unreadable.len()) {
             (0, 0) => page.line(Tone::Good, &format!("Nothing to repair in {}.", self.checked())),
             (_, left) => page
                 .line(Tone::Strong, &format!("Checked {}: {mended} {verb}, {left} left for a person.", self.checked())),

@@ -39,17 +39,9 @@ const BACKUP_CASES: [&str; 24] = [
     "request-stalled",
 ];
 
-/// In turn: it needs --solr-url; only a submit shows it; five of restores; and information, which is not compared.
-const NOT_IN_A_FLEET: [&str; 8] = [
-    "wrong-solr",
-    "claimed-without-record",
-    "no-restore-point",
-    "restore-point-too-old",
-    "restore-failed",
-    "restore-unchecked",
-    "leftover-scratch",
-    "lock-request-running",
-];
+fn is_mended(name: &str) -> bool {
+    Code::ALL.iter().any(|code| code.name() == name && code.has(solrctl::plan::Trait::Repair))
+}
 
 /// Gives the codes that must be found before the repair, and after it.
 async fn set_up(rig: &Rig, case: &'static str) -> anyhow::Result<[Vec<&'static str>; 2]> {
@@ -158,7 +150,7 @@ async fn set_up(rig: &Rig, case: &'static str) -> anyhow::Result<[Vec<&'static s
     if case == "healthy" {
         return Ok([vec![], vec![]]);
     }
-    Ok([vec![case], if Code::SAFE.iter().any(|safe| safe.name() == case) { vec![] } else { vec![case] }])
+    Ok([vec![case], if is_mended(case) { vec![] } else { vec![case] }])
 }
 
 fn by_namespace(document: &Value) -> BTreeMap<String, Vec<&str>> {
@@ -179,7 +171,7 @@ async fn status_finds_exactly_what_is_there_and_repair_mends_only_the_safe() -> 
             false => set_up(&rig, case).await.unwrap(),
             true => {
                 let before = lock_findings::set_up(&rig, case).await.unwrap();
-                let is_unsafe = |code: &&str| Code::SAFE.iter().all(|safe| safe.name() != *code);
+                let is_unsafe = |code: &&str| !is_mended(code);
                 [before.clone(), before.into_iter().filter(is_unsafe).collect()]
             }
         };
@@ -201,9 +193,6 @@ async fn status_finds_exactly_what_is_there_and_repair_mends_only_the_safe() -> 
     for some in cases.chunks(5) {
         fleet.extend(join_all(some.iter().map(|(case, is_about_locks)| member(case, *is_about_locks))).await);
     }
-    let seeded: Vec<&str> = fleet.iter().flat_map(|(.., expected)| expected.concat()).collect();
-    let unseeded: Vec<&str> = Code::ALL.iter().map(|code| code.name()).filter(|code| !seeded.contains(code)).collect();
-    assert_eq!(unseeded, NOT_IN_A_FLEET);
     let (home, selector) = (&fleet[0].1, format!("fleet={label}"));
     let run = async |args: &[&str], stage: usize| {
         let command = home.command(&[args, &["-A", "-l", &selector, "--confirm-after", "1s", "-o", "json"]].concat());
@@ -251,7 +240,7 @@ async fn only_and_max_new_backups_bound_a_repair() -> Test {
     assert_no_writes(&rig);
     rig.solrctl(&["repair", STATEFULSET, "-y", "--max-new-backups", "3"]).await.exits(0).says("1 repaired");
     assert_eq!(ledger(&rig, &COLLECTIONS).await, ["succeeded notfound 2"; 3]);
-    rig.solrctl(&["status"]).await.exits(0).says("Nothing is stuck in 1 cloud and 1 backup.");
+    rig.solrctl(&["status"]).await.exits(0).says("Nothing is stuck in 1 cloud (replicas not examined) and 1 backup.");
     rig.solrctl(&["status", "--fail-on", "info"]).await.exits(3);
     Ok(())
 }

@@ -80,7 +80,7 @@ async fn run_again_it_picks_the_same_request_up_and_no_other() -> Test {
         .exits(4)
         .says(&format!("a restore of point 0 of {}", rig.id("books")));
     rig.solrctl(&args(&rig, "books", &copy, &[])).await.exits(0).says("restored 100 documents");
-    rig.solrctl(&args(&rig, "books", &copy, &[])).await.exits(4).says("is already a collection");
+    rig.solrctl(&args(&rig, "books", &copy, &[])).await.exits(0).says("an earlier run made it");
     assert_eq!(changes(&rig), ["RESTORE", "DELETESTATUS"]);
     Ok(())
 }

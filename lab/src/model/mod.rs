@@ -11,14 +11,13 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use async_trait::async_trait;
-use clap::Parser;
-use futures::FutureExt;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 use solrctl::cli::{self, Cli, World};
 use solrctl::plan::{Finding, Plan, Progress};
 use solrctl::seams::{Clock, Console, KubeRequest, KubeWire, Level, NoReply, Reply, SolrWire};
 use solrctl::solr::{Dialer, Route};
+use solrctl::stop::Stop;
 use solrctl::ui::Page;
 use tokio::sync::Notify;
 use tokio::time::Instant;
@@ -35,6 +34,8 @@ pub struct Model {
     pub solr: RefCell<solr::Solr>,
     /// Whether solrctl runs in a pod.
     pub in_cluster: Cell<bool>,
+    /// Of the command that was started last.
+    running: RefCell<Stop>,
     started: Instant,
     changed: Notify,
 }
@@ -66,6 +67,7 @@ impl Model {
             kube: RefCell::default(),
             solr: RefCell::new(solr),
             in_cluster: false.into(),
+            running: RefCell::default(),
             started: Instant::now(),
             changed: Notify::new(),
         })
@@ -117,6 +119,11 @@ impl Model {
         }
     }
 
+    /// As Ctrl-C.
+    pub fn interrupt(&self) {
+        self.running.borrow().interrupt();
+    }
+
     pub async fn solrctl(self: &Rc<Model>, args: &[&str]) -> Finished {
         self.solrctl_through(self.clone(), args, Vec::new()).await
     }
@@ -128,7 +135,7 @@ impl Model {
         args: &[&str],
         answers: Vec<bool>,
     ) -> Finished {
-        let cli = match Cli::try_parse_from(["solrctl"].iter().chain(args)) {
+        let cli = match Cli::from_words(&["solrctl"].iter().chain(args).map(Into::into).collect::<Vec<_>>()) {
             Ok(cli) => cli,
             Err(error) => {
                 return Finished { code: error.exit_code(), stdout: String::new(), stderr: error.to_string() };
@@ -147,8 +154,9 @@ impl Model {
             default_namespace: "search".to_owned(),
             in_cluster: self.in_cluster.get(),
         };
-        let output =
-            cli::run(&cli, async { Ok(world) }, console.clone(), std::future::pending().boxed_local().shared()).await;
+        let stop = Stop::default();
+        self.running.replace(stop.clone());
+        let output = cli::run(&cli, async { Ok(world) }, console.clone(), &stop).await;
         let plain = |text: &str| anstream::adapter::strip_str(text).to_string();
         Finished {
             code: output.exit().code().into(),

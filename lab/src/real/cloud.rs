@@ -13,8 +13,7 @@ use serde_json::json;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
-use super::process::free_port;
-use super::solr::{Member, Security, SolrServer, USER};
+use super::solr::{Member, Security, SolrServer, USER, free_solr_port};
 use super::{Rig, Servers, certs};
 use crate::scenario::Disks;
 use crate::site::{Site, list, until};
@@ -29,7 +28,8 @@ pub struct Cloud {
 impl Cloud {
     /// With basic auth, and the operator's user for solrctl.
     pub async fn start(servers: &Servers, binary: &Path, namespace: &str) -> Result<Cloud> {
-        let (dir, port, password) = (servers.dir.join(certs::random_token()?), free_port()?, certs::random_token()?);
+        let (dir, port, password) =
+            (servers.dir.join(certs::random_token()?), free_solr_port()?, certs::random_token()?);
         let address = |ordinal: u32| format!("127.0.0.{}", ordinal + 2);
         let own_name = fs::read_to_string("/proc/sys/kernel/hostname")?;
         let hosts = (0..3).map(|ordinal| format!("{} {}\n", address(ordinal), Site::host(namespace, ordinal)));
@@ -37,14 +37,17 @@ impl Cloud {
         fs::write(dir.join("hosts"), format!("{}127.0.0.1 localhost {own_name}", hosts.collect::<String>()))?;
 
         let security = Security { password: Some(password.clone()), ..Security::default() };
-        let start = async |ordinal: u32, zookeeper: Option<u16>| {
-            let member =
-                Member { host: Site::host(namespace, ordinal), port, hosts_file: dir.join("hosts"), zookeeper };
+        let start = async |ordinal: u32| {
+            let member = Member {
+                host: Site::host(namespace, ordinal),
+                port,
+                hosts_file: dir.join("hosts"),
+                joins: ordinal > 0,
+            };
             SolrServer::start_as(dir.join(ordinal.to_string()), security.clone(), None, Some(member)).await
         };
-        let first = start(0, None).await?;
-        let zookeeper = Some(first.address.zookeeper_port());
-        let (second, third) = tokio::try_join!(start(1, zookeeper), start(2, zookeeper))?;
+        let first = start(0).await?;
+        let (second, third) = tokio::try_join!(start(1), start(2))?;
         let nodes = [first, second, third];
 
         let (rig, mut relays) =

@@ -54,8 +54,8 @@ pub struct Member {
     pub host: String,
     pub port: u16,
     pub hosts_file: PathBuf,
-    /// The port of another node's. `None` for the node that runs it.
-    pub zookeeper: Option<u16>,
+    /// It uses the ZooKeeper that another node runs.
+    pub joins: bool,
 }
 
 pub struct SolrServer {
@@ -75,17 +75,23 @@ impl SolrAddress {
         })
     }
 
-    pub fn zookeeper_port(&self) -> u16 {
-        self.member.as_ref().and_then(|member| member.zookeeper).unwrap_or(self.port + ZOOKEEPER_OFFSET)
+    fn zookeeper(&self) -> String {
+        format!("127.0.0.1:{}", self.member.as_ref().map_or(self.port, |member| member.port) + ZOOKEEPER_OFFSET)
     }
 
     /// `solr zk ...` against its ZooKeeper.
     pub async fn zk(&self, args: &[&str]) -> Result<()> {
         let prefix = conda::solr(&version())?;
         let mut zk = Command::new(prefix.join("libexec/apache-solr/bin/solr"));
-        zk.arg("zk").args(args).args(["-z", &format!("127.0.0.1:{}", self.zookeeper_port())]);
+        zk.arg("zk").args(args).args(["-z", &self.zookeeper()]);
         run(zk.env("SOLR_JAVA_HOME", prefix.join("lib/jvm"))).await
     }
+}
+
+/// With room for its ZooKeeper.
+pub(super) fn free_solr_port() -> Result<u16> {
+    let port = free_port()?;
+    if is_free(port + ZOOKEEPER_OFFSET) { Ok(port) } else { free_solr_port() }
 }
 
 impl SolrServer {
@@ -99,11 +105,8 @@ impl SolrServer {
         bucket: Option<s3::Bucket>,
         member: Option<Member>,
     ) -> Result<SolrServer> {
-        let joins = member.as_ref().is_some_and(|member| member.zookeeper.is_some());
-        let mut port = free_port()?;
-        while !is_free(port + ZOOKEEPER_OFFSET) {
-            port = free_port()?;
-        }
+        let joins = member.as_ref().is_some_and(|member| member.joins);
+        let port = free_solr_port()?;
         let address = SolrAddress { port, home, security, bucket, member };
         write_config(&address).await?;
         let mut server = SolrServer { address, daemon: None };
@@ -158,9 +161,7 @@ impl SolrServer {
         }
         let mut args = ["start", "-f", "--force", "-p", &port.to_string(), "-m", "768m"].map(str::to_owned).to_vec();
         args.extend(version().starts_with("9.").then(|| "-c".to_owned()));
-        args.extend(
-            member.iter().filter_map(|it| it.zookeeper).flat_map(|it| ["-z".to_owned(), format!("127.0.0.1:{it}")]),
-        );
+        args.extend(member.iter().filter(|it| it.joins).flat_map(|_| ["-z".to_owned(), self.address.zookeeper()]));
         self.daemon =
             Some(Daemon::start(&prefix.join("libexec/apache-solr/bin/solr"), &args, &env, home.join("console.log"))?);
         self.wait_for(&self.address.upstream()?, 200).await

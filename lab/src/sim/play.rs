@@ -9,7 +9,7 @@ use futures::future::join_all;
 use jiff::SignedDuration;
 use serde_json::Value;
 use solrctl::facts::Scratch;
-use solrctl::plan::Code;
+use solrctl::plan::{Code, Trait};
 use solrctl::seams::Clock;
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
@@ -240,9 +240,9 @@ impl Play<'_> {
         let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let left: Vec<(String, String)> =
             findings.map(|finding| (text(&finding["code"]), text(&finding["severity"]))).collect();
-        let mendable = left
-            .iter()
-            .find(|(code, severity)| severity != "info" && Code::SAFE.iter().any(|safe| safe.name() == code));
+        let mendable = left.iter().find(|(code, severity)| {
+            severity != "info" && Code::ALL.iter().any(|it| it.has(Trait::Repair) && it.name() == code)
+        });
         ensure!(mendable.is_none(), "the last run left {mendable:?}, which needs no person");
         ensure!(finished.code == 0 || !left.is_empty(), "the last run exited 3 and named nothing");
         Ok(left)

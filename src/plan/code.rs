@@ -1,0 +1,133 @@
+//! The table of findings: each one's name, usual severity and traits.
+
+use schemars::JsonSchema;
+use serde::{Serialize, Serializer};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Info,
+    Warning,
+    Critical,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Severity::Info => "info",
+            Severity::Warning => "warning",
+            Severity::Critical => "critical",
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trait {
+    /// `solrctl repair` mends it, because no person's judgement is needed.
+    Repair,
+    /// Waiting is in vain: the operator never gets past it by itself.
+    DeadEnd,
+    /// The object's real state is not known.
+    Blind,
+    /// It stops no operation of the cloud, unless the finding says that it blocks one.
+    Risk,
+}
+
+macro_rules! codes {
+    ($($variant:ident $name:literal $severity:ident $($trait:ident)*,)*) => {
+        /// Scripts match on these names: add to them, never rename. Each has a section in `docs/findings.md`.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Code { $($variant,)* }
+
+        impl Code {
+            pub const ALL: &[Code] = &[$(Code::$variant,)*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Code::$variant => $name,)* }
+            }
+
+            pub fn usual_severity(self) -> Severity {
+                match self { $(Code::$variant => Severity::$severity,)* }
+            }
+
+            pub fn has(self, wanted: Trait) -> bool {
+                match self { $(Code::$variant => [$(Trait::$trait),*].contains(&wanted),)* }
+            }
+        }
+    };
+}
+
+codes! {
+    SolrUnreachable "solr-unreachable" Critical Blind,
+    WrongSolr "wrong-solr" Critical Blind,
+    OperatorInactive "operator-inactive" Warning,
+    OperatorCrashLoop "operator-crash-loop" Critical,
+    ObjectUnreadable "object-unreadable" Critical Blind,
+    Unsettled "unsettled" Warning Blind,
+    DuplicateAsyncId "duplicate-async-id" Critical Repair DeadEnd,
+    RequestLost "request-lost" Critical Repair DeadEnd,
+    LeftoverRecord "leftover-record" Warning Repair,
+    FalseSuccess "false-success" Critical,
+    MissingFinishTime "missing-finish-time" Warning Repair,
+    StaleSuccess "stale-success" Critical,
+    OrphanEntry "orphan-entry" Critical Repair DeadEnd,
+    AsyncIdCollision "async-id-collision" Critical,
+    SubmitRejected "submit-rejected" Critical,
+    ClaimedWithoutRecord "claimed-without-record" Critical,
+    RequestStalled "request-stalled" Warning,
+    BackupFailed "backup-failed" Warning,
+    CloudMissing "cloud-missing" Critical,
+    RepositoryMissing "repository-missing" Critical,
+    RepositoryUnavailable "repository-unavailable" Critical,
+    RepositoryUnreadable "repository-unreadable" Critical Blind,
+    MkdirFailed "mkdir-failed" Critical,
+    NoCollections "no-collections" Warning,
+    BadSchedule "bad-schedule" Critical,
+    ScheduleOverdue "schedule-overdue" Critical,
+    V060FinishPanic "v060-finish-panic" Warning,
+    LegacyWipeHazard "legacy-wipe-hazard" Warning,
+    LegacyPersistenceStuck "legacy-persistence-stuck" Critical,
+    NoRestorePoint "no-restore-point" Critical,
+    RestorePointTooOld "restore-point-too-old" Critical,
+    RestoreFailed "restore-failed" Critical,
+    RestoreUnchecked "restore-unchecked" Critical Blind,
+    LeftoverScratch "leftover-scratch" Info,
+    LockStalled "lock-stalled" Critical,
+    LockRequestRunning "lock-request-running" Info,
+    LockRequestFailed "lock-request-failed" Critical,
+    LockCycling "lock-cycling" Critical,
+    LockPodsUnready "lock-pods-unready" Critical,
+    LockSolrUnreachable "lock-solr-unreachable" Critical,
+    LockMalformed "lock-malformed" Critical DeadEnd,
+    QueueMalformed "queue-malformed" Critical DeadEnd,
+    LockBadMetadata "lock-bad-metadata" Critical,
+    LockUnknownOperation "lock-unknown-operation" Warning,
+    QueueConflictingScale "queue-conflicting-scale" Critical DeadEnd,
+    QueueStaleOperation "queue-stale-operation" Warning Risk,
+    PvcExpansionStuck "pvc-expansion-stuck" Critical,
+    PodLeftUnready "pod-left-unready" Critical Repair,
+    StaleOperationRecord "stale-operation-record" Warning Repair Risk,
+    ReconcileBlocked "reconcile-blocked" Critical,
+    WorkNotStarted "work-not-started" Critical,
+    MoveImpossible "move-impossible" Critical,
+    NodeNameChanged "node-name-changed" Critical Risk,
+    PodNotStarting "pod-not-starting" Critical Risk,
+    PodLeftBehind "pod-left-behind" Warning Risk,
+    ShardNoLiveCopy "shard-no-live-copy" Critical Risk,
+    ShardNoLeader "shard-no-leader" Critical Risk,
+    ReplicaLost "replica-lost" Warning Risk,
+    ReplicaDown "replica-down" Warning Risk,
+    ReplicaRecovering "replica-recovering" Info Risk,
+    ShardOnOnePod "shard-on-one-pod" Info,
+    PodWithoutReplicas "pod-without-replicas" Info,
+    ReplicasNotExamined "replicas-not-examined" Info Blind,
+    ShardWouldBeDown "shard-would-be-down" Critical,
+    DataWouldBeLost "data-would-be-lost" Critical,
+    WorkWouldBreak "work-would-break" Warning,
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
