@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use solrctl::facts::{Listing, Record};
 use solrctl::seams::Reply;
-use solrctl::solr::reply::{self, Refusal};
+use solrctl::solr::reply::{self, ErrorKind, Refusal};
 
 fn parse(status: u16, body: &str) -> Result<Value, Refusal> {
     reply::body(&Reply { status, body: body.to_owned().into(), retry_after: None })
@@ -31,8 +31,8 @@ fn reading(case: &str, body: &str) -> String {
     };
     match (case.trim_start_matches("distributed-").split('-').next().unwrap(), parse(status, body)) {
         ("listbackup", Err(Refusal::Error { message, .. })) => listing(reply::listing_error(message)),
-        (_, Err(Refusal::Error { message, .. })) if reply::is_duplicate(&message) => "duplicate".to_owned(),
-        (_, Err(Refusal::Error { message, .. })) if reply::is_queue_in_use(&message) => "ask again".to_owned(),
+        (_, Err(refusal)) if refusal.kind() == ErrorKind::DuplicateId => "duplicate".to_owned(),
+        (_, Err(refusal)) if refusal.kind() == ErrorKind::QueueInUse => "ask again".to_owned(),
         (_, Err(refusal)) => format!("{refusal:?}"),
         ("listbackup", Ok(json)) => listing(reply::listing(&json, "books").unwrap()),
         ("requeststatus", Ok(json)) => match reply::record(&json).unwrap() {
@@ -110,7 +110,7 @@ fn every_recorded_reply_is_read_rightly() {
 #[test]
 fn solr_8_forms() {
     let duplicate = r#"{"responseHeader":{"status":0},"error":"Task with the same requestid already exists."}"#;
-    assert!(matches!(parse(200, duplicate), Err(Refusal::Error { message, .. }) if reply::is_duplicate(&message)));
+    assert_eq!(parse(200, duplicate).unwrap_err().kind(), ErrorKind::DuplicateId);
     let flat = json!({"status": {"state": "completed"}, "response": ["collection", "books", "startTime", "2021-06-01T00:00:00.5Z"]});
     let began = "2021-06-01T00:00:00.5Z".parse().ok();
     assert_eq!(reply::record(&flat), Some(Record::Completed { collection: Some("books".into()), began }));

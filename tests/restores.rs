@@ -241,3 +241,11 @@ async fn a_run_over_no_collection_is_not_started() {
     model.solr.borrow_mut().collections.clear();
     run(&model, "backup run nightly -y").await.exits(4).says("covers no collection");
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_listing_names_what_is_missing_and_what_is_left_over() {
+    let (model, site) = Model::stuck(Scenario::Unstarted, one_off()).await.unwrap();
+    site.add_collection("solrctl_trial_c8dfea1e_0", 1).await.unwrap();
+    let verified = model.solrctl(&["backup", "verify"]).await.exits(3);
+    verified.says("critical: no-restore-point").says("info: leftover-scratch");
+}

@@ -139,7 +139,11 @@ async fn a_snapshot_from_before_restores_still_opens() {
     let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/snapshot-without-grounds.json");
     from(stored, "status").await.exits(3).says("duplicate-async-id").says("lock-stalled");
     from(stored, "backup reconcile --dry-run").await.exits(3).says("adopt Solr's request for books, films, maps");
-    from(stored, "status").await.says("replicas not examined").says("from a release that did not read replicas");
+    from(stored, "status")
+        .await
+        .says("info: replicas-not-examined")
+        .says("replicas not examined")
+        .says("from a release that did not read replicas");
     for command in ["replica list", "replica repair example --dry-run", "pod check example-solrcloud-0"] {
         from(stored, command).await.exits(1).says("did not read replicas");
     }
