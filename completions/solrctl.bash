@@ -532,7 +532,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -876,7 +876,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -998,7 +998,7 @@ _solrctl() {
                     return 0
                     ;;
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -1104,7 +1104,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -1312,7 +1312,7 @@ _solrctl() {
                     return 0
                     ;;
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -2164,7 +2164,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -2442,7 +2442,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -2650,7 +2650,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -2760,7 +2760,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -2940,7 +2940,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -3050,7 +3050,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -3258,7 +3258,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -3716,7 +3716,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --only)
@@ -3932,7 +3932,7 @@ _solrctl() {
             fi
             case "${prev}" in
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --expect)
@@ -4214,7 +4214,7 @@ _solrctl() {
                     return 0
                     ;;
                 --force)
-                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
                     return 0
                     ;;
                 --timeout)

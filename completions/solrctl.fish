@@ -103,7 +103,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l only -d 'Repair only these findings. replica-lost, which copies data, is repaired only if it is named here' -r -f -a "duplicate-async-id\t''
 request-lost\t''
 leftover-record\t''
@@ -277,7 +278,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l driver -d 'Who submits, polls and records' -r -f -a "auto\t'The operator, if one is running and acts in time; else solrctl'
 operator\t'Only free the operator, and leave the rest to it'
@@ -320,7 +322,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l context -d 'The kubeconfig context' -r
@@ -359,7 +362,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l timeout -d 'Stop the trial after this long; 0 for never. The next one cleans up' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l context -d 'The kubeconfig context' -r
@@ -401,7 +405,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l context -d 'The kubeconfig context' -r
@@ -439,7 +444,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l timeout -d 'Stop waiting after this long; 0 for never. The run goes on' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l context -d 'The kubeconfig context' -r
@@ -638,7 +644,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l driver -d 'Who submits, polls and records' -r -f -a "auto\t'The operator, if one is running and acts in time; else solrctl'
 operator\t'Only free the operator, and leave the rest to it'
@@ -681,7 +688,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l context -d 'The kubeconfig context' -r
@@ -720,7 +728,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l timeout -d 'Stop the trial after this long; 0 for never. The next one cleans up' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l context -d 'The kubeconfig context' -r
@@ -762,7 +771,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l context -d 'The kubeconfig context' -r
@@ -800,7 +810,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l timeout -d 'Stop waiting after this long; 0 for never. The run goes on' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l context -d 'The kubeconfig context' -r
@@ -941,7 +952,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -980,7 +992,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -1019,7 +1032,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -1090,7 +1104,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -1230,7 +1245,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -1269,7 +1285,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -1308,7 +1325,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -1379,7 +1397,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -1517,7 +1536,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l context -d 'The kubeconfig context' -r
@@ -1555,7 +1575,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
@@ -1660,7 +1681,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l timeout -d 'Stop waiting after this long; 0 for never. Solr\'s work goes on' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l context -d 'The kubeconfig context' -r
@@ -1698,7 +1720,8 @@ solr-identity\t'The Solr at --solr-url does not look like this cloud'
 operator-version\t'The operator\'s version is unknown, and one version would crash'
 spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
-backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'"
+backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
+no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l expect -d 'Only if lock and queue still have this fingerprint, which lock show prints' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l timeout -d 'Give up after this long; 0 for never' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F

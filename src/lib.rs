@@ -16,5 +16,6 @@ pub mod restore;
 pub mod seams;
 pub mod solr;
 pub mod stop;
+pub mod text_file;
 pub mod trust;
 pub mod ui;

@@ -1,14 +1,16 @@
 //! Where solrctl meets the world: the two wires, the clock and the person. Everything above runs unchanged on a model.
 
-use std::cell::OnceCell;
+use std::cell::Cell;
 use std::error::Error;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use http::{Method, Response};
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use http_body_util::BodyExt;
 use hyper::body::{Body, Bytes};
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
+use tokio::sync::Mutex;
+use tokio::time::Instant;
 
 use crate::plan::{Failure, Finding, Plan, Progress};
 
@@ -73,26 +75,45 @@ pub fn root_cause(error: &(dyn Error + 'static)) -> String {
     std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error).to_string()
 }
 
+/// The pause after a failed attempt, counted from 1.
+pub fn backoff(attempt: u32) -> Duration {
+    Duration::from_millis(50 << attempt.min(5))
+}
+
+/// Replies beyond [`Reply::LARGE_BYTES`] are read one at a time, so that many endless ones take no more memory than one.
+static LARGE_REPLY: Mutex<()> = Mutex::const_new(());
+
 impl Reply {
     const LIMIT_MIB: usize = 64;
+    const LARGE_BYTES: usize = 512 << 10;
 
-    pub async fn read<B>(response: Response<B>) -> Result<Reply, NoReply>
-    where
-        B: Body<Error: Into<Box<dyn Error + Send + Sync>>>,
-    {
-        let (head, body) = response.into_parts();
-        let body = Limited::new(body, Reply::LIMIT_MIB << 20).collect().await.map_err(|error| {
-            if error.is::<LengthLimitError>() {
+    pub async fn read<B: Body<Data = Bytes, Error: Error + 'static> + Unpin>(
+        response: Response<B>,
+    ) -> Result<Reply, NoReply> {
+        let ((head, mut frames), limit) = (response.into_parts(), Reply::LIMIT_MIB << 20);
+        let (mut turn, mut body): (Option<_>, Vec<u8>) = (None, Vec::new());
+        while let Some(frame) = frames.frame().await {
+            let data = frame.map_err(|error| NoReply::passing(root_cause(&error)))?.into_data().unwrap_or_default();
+            if body.len() + data.len() > limit {
                 let cause = format!("the reply is larger than {} MiB", Reply::LIMIT_MIB);
-                NoReply::lasting(cause, "check that this is the server you mean")
-            } else {
-                NoReply::passing(root_cause(&*error))
+                return Err(NoReply::lasting(cause, "check that this is the server you mean"));
+            } else if turn.is_none() && body.len() + data.len() > Reply::LARGE_BYTES {
+                turn = Some(LARGE_REPLY.lock().await);
+                body.reserve_exact(limit - body.len());
             }
-        })?;
+            body.extend_from_slice(&data);
+        }
+        body.shrink_to_fit();
         let seconds =
             head.headers.get(http::header::RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse::<u32>().ok());
         let retry_after = seconds.map(|seconds| Duration::from_secs(seconds.into()));
-        Ok(Reply { status: head.status.as_u16(), body: body.to_bytes(), retry_after })
+        Ok(Reply { status: head.status.as_u16(), body: body.into(), retry_after })
+    }
+
+    /// For a server that throttles. It is asked again for as long as the request may take.
+    pub fn asked_pause(&self, attempt: u32) -> Option<Duration> {
+        (self.status == 429 || self.retry_after.is_some())
+            .then(|| self.retry_after.unwrap_or_default().max(backoff(attempt)))
     }
 
     /// The server, or a proxy before it, asks to be tried later.
@@ -106,24 +127,34 @@ pub trait Clock {
     fn now(&self) -> Timestamp;
 }
 
-/// This machine's clock, set by the API server's when the two differ: a laptop's can be far off.
-#[derive(Default)]
+/// It starts from this machine's time and then only counts, so a step of that clock changes no wait.
 pub struct ClusterClock {
-    correction: OnceCell<SignedDuration>,
+    reading: Cell<(Instant, Timestamp)>,
+    has_heard_server: Cell<bool>,
+}
+
+impl Default for ClusterClock {
+    fn default() -> ClusterClock {
+        ClusterClock { reading: Cell::new((Instant::now(), Timestamp::now())), has_heard_server: false.into() }
+    }
 }
 
 impl ClusterClock {
-    /// Only the first call counts, so that time does not jump in mid-run. An HTTP date is in whole seconds.
+    /// A laptop's clock can be far off. After the first answer it is only set forward, as the counting stops while
+    /// the laptop sleeps. An HTTP date is in whole seconds.
     pub fn set_by(&self, server_date: Timestamp) {
-        let behind = server_date.duration_since(Timestamp::now());
-        self.correction.get_or_init(|| if behind.abs().as_secs() >= 3 { behind } else { SignedDuration::ZERO });
+        let (behind, is_first) =
+            (server_date.duration_since(self.now()).as_secs(), !self.has_heard_server.replace(true));
+        if behind >= 3 || (is_first && behind <= -3) {
+            self.reading.set((Instant::now(), server_date));
+        }
     }
 }
 
 impl Clock for ClusterClock {
     fn now(&self) -> Timestamp {
-        let now = Timestamp::now();
-        now.checked_add(self.correction.get().copied().unwrap_or_default()).unwrap_or(now)
+        let (read, time) = self.reading.get();
+        time.checked_add(read.elapsed()).unwrap_or(time)
     }
 }
 
@@ -148,4 +179,20 @@ pub trait Console {
     fn propose(&self, subject: &str, findings: &[Finding], plan: &Plan, asking: bool);
     /// `None` when there is nobody to ask.
     async fn confirm(&self, question: &str) -> Option<bool>;
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test(start_paused = true)]
+    async fn the_clock_counts_and_never_goes_back() {
+        let (clock, at) = (ClusterClock::default(), |second: i64| Timestamp::constant(second, 0));
+        clock.set_by(at(1000));
+        tokio::time::sleep(Duration::from_secs(15)).await;
+        clock.set_by(at(0));
+        assert_eq!(clock.now(), at(1015));
+        clock.set_by(at(5000));
+        assert_eq!(clock.now(), at(5000));
+    }
 }

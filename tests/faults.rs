@@ -1,6 +1,6 @@
 //! Servers that are slow, refuse or waver, objects that do not parse, and commands that are cut short, on the model.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -214,4 +214,86 @@ async fn a_restore_that_is_run_again_after_its_last_write_is_only_counted() {
     // The same words now ask for a newer point.
     site.back_up(&["books"]).await.unwrap();
     run(&model, restore).await.exits(4).says("made by a restore of point 0");
+}
+
+/// Answers each request that has `part` in it with this status, for so many seconds from the first.
+fn refuse(part: &'static str, status: u16, seconds: u64) -> impl Fn(&str) -> Option<(u16, Value)> + 'static {
+    let began = OnceCell::new();
+    move |request| {
+        let is_refused = request.contains(part) && began.get_or_init(Instant::now).elapsed().as_secs() < seconds;
+        is_refused.then(|| (status, json!({})))
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_reconcile_outlasts_throttling_that_names_no_pause() {
+    for part in ["GET ", "PATCH ", "action=LIST&", "=REQUESTSTATUS", "=LISTBACKUP", "=BACKUP", "=DELETESTATUS"] {
+        let (model, site) = Model::stuck(Scenario::Unstarted, one_off()).await.unwrap();
+        through(&model, 5, "backup reconcile --yes", refuse(part, 429, 10)).await.exits(0);
+        assert_eq!(site.points("books").await.unwrap().len(), 1, "{part}");
+    }
+    let (model, site) = Model::stuck(Scenario::Unstarted, one_off()).await.unwrap();
+    through(&model, 5, "backup reconcile --yes", refuse("=BACKUP", 429, 999)).await.exits(1).says("HTTP 429");
+    assert!(!site.status().await.unwrap().to_string().contains("inProgress"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_wait_outlasts_an_outage_at_its_start() {
+    for command in ["backup wait nightly", "lock wait example", "pod check example-solrcloud-1 --wait"] {
+        for part in ["GET ", "action="] {
+            let (model, site) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
+            site.scale(2, 2).await.unwrap();
+            through(&model, 5, &format!("{command} --timeout 1m"), refuse(part, 503, 3)).await.exits(0);
+        }
+        let (model, _) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
+        through(&model, 5, &format!("{command} --timeout 1m"), refuse("GET ", 503, 99)).await.exits(1).says("HTTP 503");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_list_whose_token_has_expired_starts_again() {
+    let (model, site) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
+    let first_page = Cell::new(Some(
+        json!({"items": [site.get(&site.backup_path("")).await.unwrap()], "metadata": {"continue": "old"}}),
+    ));
+    let expire = move |request: &str| match request {
+        _ if request.contains("continue=old") => Some((410, json!({}))),
+        _ if request.contains("/solrbackups?") => first_page.take().map(|page| (200, page)),
+        _ => None,
+    };
+    let listed = through(&model, 0, "backup list -o json", expire).await.exits(0).json();
+    assert_eq!(list(&listed["backups"]).len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_snapshot_says_what_it_lacks() {
+    let (model, _) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
+    let partial = through(&model, 0, "snapshot -", refuse("action=", 503, 999)).await.exits(1);
+    assert!(partial.json()["snapshotVersion"] == 1 && partial.stderr.contains("HTTP 503"), "{}", partial.stderr);
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, run(&model, "snapshot -l team=none").await.exits(0).stdout).unwrap();
+    run(&model, &format!("status --from {}", file.path().display())).await.says("only the objects with team=none");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_queue_too_large_for_its_undo_record_is_cleared_only_by_force() {
+    let (model, site) = Model::furnished().await.unwrap();
+    let queue = json!(vec![site.operation("BalanceReplicas", "ScaleUp", 0); 2600]);
+    assert!((235_000..250_000).contains(&queue.to_string().len()), "{}", queue.to_string().len());
+    site.set_lock(Value::Null, queue).await.unwrap();
+    run(&model, "lock queue clear example --yes").await.exits(4).says("--force=no-undo");
+    run(&model, "lock queue clear example --yes --force=no-undo").await.exits(0).says("No record is kept");
+    assert_eq!(site.get(&site.statefulset_path("")).await.unwrap()["metadata"]["annotations"], json!({}));
+}
+
+#[tokio::test(start_paused = true)]
+async fn flags_that_are_easy_to_misread() {
+    let (model, _) = Model::stuck(Scenario::LostWrite, one_off()).await.unwrap();
+    run(&model, "backup reconcile --force solr-identity").await.exits(2).says("write --force=solr-identity");
+    run(&model, "backup reconcile --force nightly --dry-run").await.exits(3);
+    run(&model, "backup verify --dry-run").await.exits(0).says("do nothing without --restore");
+    let status =
+        run(&model, "status -vv --solr-url solr:8983/solr?token=hunter2").await.says("--solr-url solr:8983/solr");
+    assert!(!status.all().contains("hunter2"));
 }

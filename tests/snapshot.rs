@@ -110,7 +110,7 @@ async fn the_example_opens_however_it_was_saved_and_cannot_write() {
     };
     for saved in [
         windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        windows.encode_utf16().flat_map(u16::to_be_bytes).collect(),
         windows.into_bytes(),
         serde_json::from_str::<serde_json::Value>(&text).unwrap().to_string().into_bytes(),
     ] {

@@ -1,6 +1,7 @@
 //! What the binary does before it has reached any server.
 
 use std::fs;
+use std::io::Read;
 use std::net::TcpListener;
 use std::process::Stdio;
 
@@ -44,7 +45,7 @@ async fn no_kubeconfig() {
 async fn a_broken_kubeconfig_is_named_but_not_quoted() {
     let broken = kubeconfig("http://127.0.0.1:1", &format!("token: [{TOKEN}"));
     run(Some(broken.as_bytes()), &["backup", "list"]).await.exits(1).says("cannot read kubeconfig").says("line");
-    run(Some(b"\xFF\xFEa"), &["backup", "list"]).await.exits(1).says("UTF-16");
+    run(Some(b"\xFF\xFEa"), &["backup", "list"]).await.exits(1).says("not text in UTF-8, or in UTF-16");
     run(Some(b""), &["backup", "list"]).await.exits(1).says("no current context");
 }
 
@@ -96,6 +97,7 @@ async fn json_is_one_document_also_on_failure() {
     for (args, code) in [
         (&["backup", "list", "-o", "json"][..], 1),
         (&["backup", "show", "-ojson"], 2),
+        (&["backup", "show", "-Ao", "json"], 2),
         (&["backup", "reconcile", "--output=json", "--timeout", "soon"], 2),
         (&["backup", "list", "-o", "json", "--solr-url", &format!("http://me:{TOKEN}@127.0.0.1")], 2),
     ] {
@@ -128,8 +130,6 @@ async fn a_plugin_or_a_pipe_that_blocks_outlasts_neither_the_deadline_nor_a_sign
     let config = kubeconfig("https://127.0.0.1:1", &plugin);
     let timed_out = run(Some(config.as_bytes()), &["lock", "wait", "c", "--timeout=1s", "-o", "json"]).await.exits(5);
     assert_eq!(timed_out.json()["exitCode"], 5);
-    // This ends the plugin.
-    fs::write(&pipe, "").unwrap();
 
     let other = dir.path().join("other");
     assert!(Command::new("mkfifo").arg(&other).status().await.unwrap().success());
@@ -140,4 +140,52 @@ async fn a_plugin_or_a_pipe_that_blocks_outlasts_neither_the_deadline_nor_a_sign
     let _never_written = fs::File::create(&other).unwrap();
     running.signal("TERM").await;
     running.finish().await.exits(130);
+}
+
+/// Under the shipped CronJob's memory limit.
+async fn within_256_mib(config: &str, args: &str) -> Finished {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, config).unwrap();
+    let mut command = Command::new("sh");
+    command.args(["-c", &format!(r#"ulimit -d 262144 && exec "$0" {args}"#), env!("CARGO_BIN_EXE_solrctl")]);
+    command.env_clear().env("KUBECONFIG", file.path()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    Running::start(command).finish().await
+}
+
+#[tokio::test]
+async fn endless_input_is_refused_in_little_memory() {
+    within_256_mib("", "status --kubeconfig /dev/zero").await.exits(1).says("larger than 16 MiB");
+    within_256_mib("", "status --from /dev/zero").await.exits(1).says("larger than 256 MiB");
+    let config = kubeconfig("https://127.0.0.1:1", "tokenFile: /dev/zero");
+    within_256_mib(&config, "status").await.exits(1).says("tokenFile /dev/zero: it is larger than 4 MiB");
+
+    let server = TcpListener::bind("127.0.0.1:0").unwrap();
+    let config = kubeconfig(&format!("http://{}", server.local_addr().unwrap()), "{}");
+    std::thread::spawn(move || {
+        for mut stream in server.incoming().flatten() {
+            std::thread::spawn(move || {
+                _ = stream.read(&mut [0; 4096])?;
+                std::io::copy(&mut b"HTTP/1.1 200 OK\r\n\r\n".chain(std::io::repeat(b' ')), &mut stream)
+            });
+        }
+    });
+    within_256_mib(&config, "status").await.exits(1).says("the reply is larger than 64 MiB");
+}
+
+#[tokio::test]
+async fn a_kubeconfig_that_cannot_work_names_its_field() {
+    for (server, user, field) in [
+        ("https://127.0.0.1:1", &*format!(r#"token: "{TOKEN}\nmore""#), "token is blank, or has a line break"),
+        (
+            "https://127.0.0.1:1",
+            &format!("client-certificate-data: '{TOKEN}'"),
+            "client-certificate-data is not base64",
+        ),
+        ("https://127.0.0.1:1", "client-certificate-data: aGk=", "has no client-key"),
+        ("https://127.0.0.1:1", "exec: {command: /nowhere, installHint: brew it}", "(brew it)"),
+        ("'https://'", "{}", "server is not a URL"),
+        ("''", "{}", "has no server"),
+    ] {
+        run(Some(kubeconfig(server, user).as_bytes()), &["status"]).await.exits(1).says(field);
+    }
 }

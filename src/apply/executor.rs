@@ -60,6 +60,10 @@ impl<'a> Executor<'a> {
         {
             console.say(Level::Normal, &format!("{name}: no clear answer to \"{unsure}\" ({why}); looking to see"));
         }
+        if answers.iter().any(|answer| matches!(answer, Answer::Throttled(_))) {
+            console
+                .say(Level::Warning, &format!("{name}: the server asks for fewer requests (HTTP 429); still trying"));
+        }
         if answers.contains(&Answer::Outdated) && !stop.has_come() {
             console.say(Level::Normal, &format!("{name}: changed meanwhile; deciding again"));
         }

@@ -4,12 +4,14 @@ mod backup;
 mod either;
 mod executor;
 mod lock;
+mod outage;
 mod replica;
 mod restore;
 
 pub use backup::BackupJob;
 pub use either::Either;
 pub use lock::LockJob;
+pub use outage::Outage;
 pub use replica::{PodCheckJob, ReplicaJob};
 pub use restore::{RestoreJob, TrialJob};
 
@@ -24,15 +26,16 @@ use crate::consent::{self, Gate, Terms};
 use crate::facts::SolrCloud;
 use crate::observe::Observer;
 use crate::plan::{Answer, Code, Decision, Exit, Failure, Finding, Next, ObjectRef, Part, Plan, Write};
-use crate::seams::Level;
+
 use executor::Executor;
 
 const FIRST_POLL: Duration = Duration::from_millis(100);
 const SLOWEST_POLL: Duration = Duration::from_secs(5);
-/// Longer than a Solr pod takes to restart.
-const LONGEST_OUTAGE: Duration = Duration::from_secs(120);
+
 /// The same step this often means that something keeps undoing or refusing it.
 const MAX_REPEATS: u32 = 8;
+/// While a server throttles it. That is two minutes.
+const MAX_THROTTLED_REPEATS: u32 = 30;
 
 /// One object under repair: its last look, and what has been tried.
 #[allow(async_fn_in_trait)]
@@ -86,6 +89,9 @@ pub struct Outcome {
     pub failure: Option<Failure>,
 }
 
+/// `None` until the job has ended.
+type Ending = Option<Result<(), Failure>>;
+
 struct Loop<'a> {
     observer: &'a Observer,
     gate: Gate<'a>,
@@ -102,8 +108,7 @@ pub async fn run<J: Job>(observer: &Observer, jobs: &mut [J], settings: Settings
     let turns = clouds.map(|cloud| (cloud.title(), Mutex::default())).collect();
     let gate = Gate::new(&*observer.console, &observer.kube.context, &observer.stop, settings.terms);
     let this = Loop { observer, gate, executor: Executor::new(observer), settings, started: Instant::now(), turns };
-    let mut outcomes: Vec<(Vec<String>, Option<Result<(), Failure>>)> =
-        jobs.iter().map(|_| (Vec::new(), None)).collect();
+    let mut outcomes: Vec<(Vec<String>, Ending)> = jobs.iter().map(|_| (Vec::new(), None)).collect();
     let work = async {
         let proposals: Vec<(String, Decision<J::Why>)> = jobs.iter().map(|job| (job.title(), job.decide())).collect();
         let over_budget = over_budget(&proposals, settings);
@@ -117,9 +122,7 @@ pub async fn run<J: Job>(observer: &Observer, jobs: &mut [J], settings: Settings
             (None, Some(_)) if !matches!(first.next, Next::Stop(_)) => Some(Ok(())),
             (None, _) => None,
         });
-        let one = async |job: &mut J,
-                         (applied, ending): &mut (Vec<String>, Option<_>),
-                         first_word: Option<Result<(), Failure>>| {
+        let one = async |job: &mut J, (applied, ending): &mut (Vec<String>, Ending), first_word: Ending| {
             let result = match first_word {
                 Some(result) => result,
                 None => this.drive_in_turn(job, applied).await,
@@ -137,7 +140,7 @@ pub async fn run<J: Job>(observer: &Observer, jobs: &mut [J], settings: Settings
         () = work => {}
         () = observer.stop.due() => {}
     }
-    let failure = |ending: Option<Result<(), Failure>>| ending.unwrap_or_else(|| Err(observer.stop.failure())).err();
+    let failure = |ending: Ending| ending.unwrap_or_else(|| Err(observer.stop.failure())).err();
     outcomes.into_iter().map(|(applied, ending)| Outcome { applied, failure: failure(ending) }).collect()
 }
 
@@ -178,7 +181,7 @@ impl Loop<'_> {
             if self.observer.stop.has_come() {
                 return Err(self.stopped(&job.title(), "its turn"));
             }
-            self.look(job, &mut None).await?;
+            self.look(job, &mut Outage::new(self.observer)).await?;
         }
         self.drive(job, applied).await
     }
@@ -228,10 +231,15 @@ impl Loop<'_> {
                         }
                         let (count, last_answers) =
                             repeats.entry((job.headway(), batch.describe(|_| true))).or_default();
-                        if *count >= MAX_REPEATS {
+                        if *count >= MAX_REPEATS && !last_answers.iter().any(|it| matches!(it, Answer::Throttled(_))) {
                             return Err(does_not_hold(&title, &batch.describe(|_| true), last_answers));
                         }
-                        let answers = self.executor.carry_out(batch, job.cloud(), &consent, applied).await;
+                        let mut answers = self.executor.carry_out(batch, job.cloud(), &consent, applied).await;
+                        for answer in answers.iter_mut().filter(|_| *count >= MAX_THROTTLED_REPEATS) {
+                            if let Answer::Throttled(failure) = answer {
+                                *answer = Answer::Failed(failure.clone());
+                            }
+                        }
                         for (step, answer) in batch.steps.iter().zip(&answers) {
                             job.learn(&step.why, answer);
                             // After a refused submit the decider still has its own mark to take back.
@@ -242,11 +250,11 @@ impl Loop<'_> {
                         (*count, *last_answers) = (*count + 1, answers);
                         poll = FIRST_POLL;
                         doing = "the result of the last step".to_owned();
-                        (FIRST_POLL * ((1 << (*count - 1)) - 1)).min(SLOWEST_POLL)
+                        (FIRST_POLL * ((1 << (*count - 1).min(8)) - 1)).min(SLOWEST_POLL)
                     }
                 },
             };
-            let mut outage: Option<Failure> = None;
+            let mut outage = Outage::new(self.observer);
             let look_again = async {
                 sleep(pause).await;
                 self.look(job, &mut outage).await
@@ -259,29 +267,21 @@ impl Loop<'_> {
             };
             looked = match result {
                 Some(result) if !stop.has_come() || is_over(&job.decide()) => result?,
-                _ => return Err(outage.filter(|_| stopped().exit == Exit::TimedOut).unwrap_or_else(stopped)),
+                _ => return Err(outage.failure.filter(|_| stopped().exit == Exit::TimedOut).unwrap_or_else(stopped)),
             };
         }
     }
 
-    /// Rides out a restart of either server. Gives the time at which the look began.
-    async fn look<J: Job>(&self, job: &mut J, outage: &mut Option<Failure>) -> Result<Instant, Failure> {
-        let first_try = Instant::now();
+    /// Gives the time at which the look began.
+    async fn look<J: Job>(&self, job: &mut J, outage: &mut Outage<'_>) -> Result<Instant, Failure> {
         loop {
             let began = Instant::now();
             match job.look(self.observer).await {
                 Ok(()) => {
-                    *outage = None;
+                    outage.failure = None;
                     return Ok(began);
                 }
-                Err(failure) if failure.passing && first_try.elapsed() < LONGEST_OUTAGE => {
-                    if outage.is_none() {
-                        self.observer.console.say(Level::Warning, &format!("{}; still trying", failure.message));
-                    }
-                    *outage = Some(failure);
-                    sleep(Duration::from_secs(1)).await;
-                }
-                Err(failure) => return Err(failure),
+                Err(failure) => outage.sit_out(failure).await?,
             }
         }
     }

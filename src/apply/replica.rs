@@ -7,8 +7,8 @@ use crate::facts::{Pod, SolrCloud};
 use crate::lock::{Diagnosis, Look};
 use crate::observe::Observer;
 use crate::plan::{Answer, Decision, Failure, Finding, Next, Plan, Progress, Rules, words};
-use crate::replica::repair::{self, Attempts, Purpose, Situation};
-use crate::replica::{Disruption, PodCheck, Report};
+use crate::replica::repair::{self, Situation};
+use crate::replica::{Attempts, Disruption, PodCheck, Purpose, Report};
 
 pub struct ReplicaJob<'a> {
     look: Look,

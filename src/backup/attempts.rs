@@ -97,7 +97,7 @@ impl Attempts {
 
     /// `look` is the one that the step was decided on.
     pub fn learn(&mut self, look: &Look, purpose: &Purpose, answer: &Answer) {
-        if *answer == Answer::Outdated {
+        if matches!(answer, Answer::Outdated | Answer::Throttled(_)) {
             return;
         }
         self.took_over |= purpose.takes_over;
@@ -168,7 +168,7 @@ impl Attempt {
             Answer::Duplicate => self.duplicates += 1,
             Answer::Rejected(cause) => (self.failure, self.doomed) = (Some(cause.clone()), true),
             Answer::Unknown(why) => self.unanswered = Some(why.clone()),
-            Answer::Outdated | Answer::Failed(_) => {}
+            Answer::Outdated | Answer::Throttled(_) | Answer::Failed(_) => {}
         }
         matches!(answer, Answer::Rejected(_) | Answer::Failed(_))
     }

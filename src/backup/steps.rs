@@ -122,7 +122,10 @@ fn waiting(run: &Assessment<'_>) -> Option<Progress> {
 /// What may yet pass, such as an operator that is restarting, is waited out.
 pub fn watch(run: &Assessment<'_>, findings: &[Finding]) -> Next<Purpose> {
     let is_blind = run.look.solr.as_ref().is_err_and(|failure| !failure.passing);
-    if run.look.backup.status.run.finished
+    // A finished run's points are still to be seen, so a Solr that is restarting gets time.
+    let is_in_outage =
+        run.look.solr.is_err() && run.look.began.duration_since(run.look.memory.first_ended) < Rules::LONGEST_OUTAGE;
+    if (run.look.backup.status.run.finished && !is_in_outage)
         || is_blind
         || findings.iter().any(|finding| finding.code.has(Trait::DeadEnd))
     {
@@ -188,7 +191,9 @@ fn effect(stage: Stage) -> Effect {
 
 /// One for each kind of move in the round.
 fn actions(run: &Assessment<'_>, round: &Round<'_, '_>) -> Vec<Action> {
-    let mut lines: Vec<((Effect, &str, String), Vec<String>)> = Vec::new();
+    /// With the words before and after its subjects.
+    type Phrase = (Effect, &'static str, String);
+    let mut lines: Vec<(Phrase, Vec<String>)> = Vec::new();
     for (case, step) in round {
         let (before, after) = match step {
             Move::PurgeLeftover => ("remove Solr's leftover record of", ""),

@@ -4,10 +4,11 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use super::flags::Global;
 use super::{backup, lock, pod, repair, replica, snapshot, status};
+use crate::plan::Check;
 
 pub const EXIT_CODES: &str = "\
 Exit codes:
@@ -44,6 +45,13 @@ impl Cli {
         let is_plugin =
             words.first().and_then(|path| Path::new(path).file_stem()).is_some_and(|name| name == "kubectl-solr");
         let command = if is_plugin { as_plugin(Cli::command()).bin_name(PLUGIN_NAME) } else { Cli::command() };
+        let is_check = |word: &str| word.split(',').all(|name| Check::from_str(name, false).is_ok());
+        let after_force =
+            words.windows(2).find_map(|pair| pair.get(1).filter(|_| pair.first().is_some_and(|it| it == "--force")));
+        if let Some(checks) = after_force.and_then(|word| word.to_str()).filter(|word| is_check(word)) {
+            let message = format!("write --force={checks}: with a space, it overrides every check\n");
+            return Err(clap::Error::raw(clap::error::ErrorKind::NoEquals, message));
+        }
         let matches = command.try_get_matches_from(words)?;
         let innermost = std::iter::successors(Some(&matches), |it| Some(it.subcommand()?.1)).last();
         let timeout =

@@ -136,7 +136,8 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
 async fn pursue(session: &Session, name: &str, goal: Goal, settings: Settings) -> Result<Item<Report>, Failure> {
     let (names, options) = ([name.to_owned()], Options { rules: session.rules.clone(), goal, ..Options::default() });
     session.check_one_namespace(&names)?;
-    let look = session.glance_at_backups(&names).await?.looks.pop();
+    let glance = async || session.glance_at_backups(&names).await;
+    let look = if goal == Goal::Start { glance().await } else { session.patiently(glance).await }?.looks.pop();
     let items = session.carry_out(look.map(|look| BackupJob::new(look, &options)).as_mut_slice(), settings).await;
     items.into_iter().next().ok_or_else(|| Failure::not_selected("SolrBackup", name))
 }

@@ -1,6 +1,5 @@
-//! Reads the files and the variable that flags name, however a shell or an editor saved them.
+//! Reads the files and the variable that flags name.
 
-use std::io::Read;
 use std::path::Path;
 
 use super::flags::Global;
@@ -58,27 +57,11 @@ pub fn tls_material(global: &Global) -> Result<TlsMaterial, Failure> {
     })
 }
 
-/// The text as UTF-8, and how to name the file in a message.
+/// The text, and how to name the file in a message.
 fn read(path: &Path, flag: &str, max_mib: u64) -> Result<(Vec<u8>, String), Failure> {
     let source = format!("{flag} {}", path.display());
-    let unreadable = |why: String| Failure::error(format!("cannot read {source}: {why}"), "check the path");
-    let mut bytes = Vec::new();
-    let size = std::fs::File::open(path).and_then(|file| file.take((max_mib << 20) + 1).read_to_end(&mut bytes));
-    if size.map_err(|error| unreadable(error.to_string()))? as u64 > max_mib << 20 {
-        return Err(unreadable(format!("it is larger than {max_mib} MiB")));
+    match crate::text_file::read(path, max_mib) {
+        Ok(text) => Ok((text.into_bytes(), source)),
+        Err(why) => Err(Failure::error(format!("cannot read {source}: {why}"), "check the path and the file")),
     }
-    Ok((as_utf8(bytes), source))
-}
-
-/// Without a byte order mark, and from UTF-16 too, which is what PowerShell's `>` writes.
-fn as_utf8(bytes: Vec<u8>) -> Vec<u8> {
-    let (units, is_little_endian) = match bytes.as_slice() {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => return rest.to_vec(),
-        [0xFF, 0xFE, rest @ ..] | rest @ [1..=255, 0, ..] => (rest, true),
-        [0xFE, 0xFF, rest @ ..] | rest @ [0, 1..=255, ..] => (rest, false),
-        _ => return bytes,
-    };
-    let decode = if is_little_endian { u16::from_le_bytes } else { u16::from_be_bytes };
-    let units: Vec<u16> = units.as_chunks().0.iter().copied().map(decode).collect();
-    String::from_utf16_lossy(&units).into_bytes()
 }

@@ -143,7 +143,7 @@ async fn wait(session: &Session, cloud: &str) -> Result<Output, Failure> {
     let (names, settings) = ([cloud.to_owned()], Settings::WAITING);
     session.check_one_namespace(&names)?;
     let options = Options { rules: session.rules.clone(), waits: true, ..Options::default() };
-    let look = session.survey_locks(&names, &options).await?.looks.pop();
+    let look = session.patiently(async || session.survey_locks(&names, &options).await).await?.looks.pop();
     let mut job = [LockJob::new(look.ok_or_else(|| Failure::not_selected("SolrCloud", cloud))?, &options)];
     let mut items = session.carry_out(&mut job, settings).await;
     for item in items.iter_mut().filter(|item| item.findings.iter().any(Finding::is_problem)) {

@@ -57,7 +57,7 @@ pub async fn run(
             OnCluster::Pod(command) => pod::run(command, session).await?,
             OnCluster::Snapshot(args) => snapshot::run(args, &session).await?,
         };
-        output.document.iter_mut().for_each(|document| document.context = Some(context.clone()));
+        output.document.context = Some(context);
         Ok(output)
     };
     // The command goes first: a repair notices the stop itself, and reports how far it got.

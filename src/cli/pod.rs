@@ -47,7 +47,8 @@ pub async fn run(Command::Check { pods, node, wait, .. }: &Command, session: Ses
     session.check_one_namespace(pods)?;
     let goes = |pod: &Pod| node.as_ref().map_or(pods.contains(&pod.metadata.name), |node| *node == pod.spec.node_name);
     let (items, unreadable) = loop {
-        let Survey { looks, unreadable, .. } = session.survey_pods(pods, &goes).await?;
+        let survey = async || session.survey_pods(pods, &goes).await;
+        let Survey { looks, unreadable, .. } = if *wait { session.patiently(survey).await } else { survey().await }?;
         if let (Some(node), true) = (node, looks.is_empty() && unreadable.is_empty()) {
             session.check_node(node).await?;
             let page = session.nothing_found(&format!("Solr pods on node {node}"));

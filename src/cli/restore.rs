@@ -13,6 +13,7 @@ use crate::facts::Scratch;
 use crate::observe::{Pick, Survey};
 use crate::plan::{Code, Exit, Failure, Plan, Rules};
 use crate::restore::{self, Aim, Verification, keep, trial};
+use crate::seams::Level;
 use crate::ui::{self, Item, Output};
 
 /// List the restore points in the repository, or prove them by a trial restore
@@ -92,6 +93,11 @@ fn exit<Report>(items: &[Item<Report>], dry_run: bool) -> Exit {
 pub async fn verify(args: &VerifyArgs, mut session: Session) -> Result<Output, Failure> {
     let max_age = args.max_age.and_then(|age| SignedDuration::try_from(age).ok());
     let settings = args.restore.then(|| session.begin_writing(&args.writing, true)).transpose()?;
+    if !args.restore && (args.writing.dry_run || args.writing.yes || !args.writing.forced().is_empty()) {
+        session
+            .console
+            .say(Level::Warning, "--dry-run, --yes and --force do nothing without --restore: this only lists");
+    }
     settings.map(|_| session.check_one_namespace(&args.names)).transpose()?;
     let Survey { looks, unreadable, .. } = session.glance_at_backups(&args.names).await?;
     let listed = |look: &backup::Look| {

@@ -8,7 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::files;
 use super::flags::{Global, Writing};
-use crate::apply::{self, Job, Settings};
+use crate::apply::{self, Job, Outage, Settings};
 use crate::backup::{self, Depth};
 use crate::consent::Terms;
 use crate::facts::Pod;
@@ -32,6 +32,8 @@ pub struct World {
     pub context: String,
     pub default_namespace: String,
     pub in_cluster: bool,
+    /// What the user should know about the connection.
+    pub notes: Vec<(Level, String)>,
 }
 
 impl World {
@@ -42,11 +44,12 @@ impl World {
             context: global.context.as_deref(),
             impersonate: global.impersonate.as_deref(),
         };
-        let k8s::Connection { client, wire, context, namespace, in_cluster } =
+        let k8s::Connection { wire, context, namespace, in_cluster, differences } =
             k8s::connect(&choice, clock.clone()).await?;
         Ok(World {
-            kube: wire,
-            dialer: Rc::new(HttpDialer::new(client)),
+            kube: wire.clone(),
+            dialer: Rc::new(HttpDialer::new(wire)),
+            notes: differences,
             clock,
             context,
             default_namespace: namespace,
@@ -66,11 +69,12 @@ pub struct Call<'a> {
 
 enum Source {
     Live(Box<Observer>),
-    File(Snapshot),
+    File(Box<Snapshot>),
 }
 
 pub struct Session {
     source: Source,
+    pub console: Rc<dyn Console>,
     pub scope: Scope,
     pub context: String,
     pub rules: Rules,
@@ -92,16 +96,21 @@ impl Session {
             let (scope, context) =
                 (scope(snapshot.namespace.as_deref().and_then(Namespace::new)), snapshot.context.clone());
             snapshot.check_covers(&scope)?;
-            if let Some(asked) = global.context.as_ref().filter(|asked| **asked != context) {
+            if let Some(asked) = global.context.as_ref().filter(|asked| !asked.is_empty() && **asked != context) {
                 console.say(Level::Warning, &format!("the snapshot is of context {context}, not {asked}"));
             }
+            if let Some(selector) = &snapshot.selector {
+                console.say(Level::Warning, &format!("the snapshot holds only the objects with {selector}"));
+            }
+            let scope = Scope { selector: snapshot.selector.clone(), ..scope };
             let rules = Rules { confirm_after: snapshot.confirm_after, ..rules(call, &context) };
-            return Ok(Session { source: Source::File(snapshot), scope, context, rules });
+            return Ok(Session { source: Source::File(Box::new(snapshot)), console, scope, context, rules });
         }
 
         let url = global.solr_url.as_deref().map(SolrUrl::parse).transpose()?;
         let (credentials, tls) = (files::credentials(global)?, files::tls_material(global)?);
-        let World { kube, dialer, clock, context, default_namespace, in_cluster } = world.await?;
+        let World { kube, dialer, clock, context, default_namespace, in_cluster, notes } = world.await?;
+        notes.iter().for_each(|(level, note)| console.say(*level, note));
         // No single request may outlast the command.
         let timeout = if global.request_timeout.is_zero() { NEVER } else { global.request_timeout };
         let timeout = timeout.min(call.timeout.unwrap_or(NEVER));
@@ -112,7 +121,7 @@ impl Session {
         let observer = Observer {
             kube: Kube { wire: kube, console: console.clone(), timeout, context: context.clone() },
             clock,
-            console,
+            console: console.clone(),
             dialer,
             scope: scope.clone(),
             access: Access { url, credentials, tls, limits, in_cluster, trust_url: false },
@@ -120,7 +129,7 @@ impl Session {
             operator_version: global.operator_version,
             cache: Cache::default(),
         };
-        Ok(Session { source: Source::Live(Box::new(observer)), scope, rules: rules(call, &context), context })
+        Ok(Session { source: Source::Live(Box::new(observer)), console, scope, rules: rules(call, &context), context })
     }
 
     pub fn now(&self) -> Timestamp {
@@ -205,6 +214,18 @@ impl Session {
         })
     }
 
+    /// A command that waits rides out an outage at its start, as it would a later one.
+    pub async fn patiently<T>(&self, look: impl AsyncFn() -> Result<T, Failure>) -> Result<T, Failure> {
+        let Source::Live(observer) = &self.source else { return look().await };
+        let mut outage = Outage::new(observer);
+        loop {
+            match look().await {
+                Err(failure) => outage.sit_out(failure).await?,
+                seen => return seen,
+            }
+        }
+    }
+
     /// A name is only unique within a namespace.
     pub fn check_one_namespace(&self, names: &[String]) -> Result<(), Failure> {
         match (&self.scope.namespace, names.first()) {
@@ -245,7 +266,8 @@ fn rules(call: &Call<'_>, context: &str) -> Rules {
     };
     let mut solr_flags = spelt(vec![
         ("--operator-version", global.operator_version.map(|version| version.to_string())),
-        ("--solr-url", global.solr_url.clone()),
+        // A query is not used, and may hold a token.
+        ("--solr-url", global.solr_url.as_deref().and_then(|url| url.split(['?', '#']).next()).map(str::to_owned)),
         ("--solr-user", global.solr_user.clone()),
         ("--solr-password-file", path(&global.solr_password_file)),
         ("--solr-ca", path(&global.solr_ca)),

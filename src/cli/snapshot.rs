@@ -14,13 +14,13 @@ use crate::ui::{self, Output, Page, Tone};
 /// Save what solrctl sees, without secrets, for --from
 ///
 /// Use it for a bug report, or to have a repair reviewed. With --from FILE, every reading command and every dry run
-/// works on it with no cluster.
+/// works on it with no cluster. If something cannot be seen, the rest is saved and the exit code is 1.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  solrctl snapshot incident.json -A\n  solrctl status --from docs/example-snapshot.json"
 )]
 pub struct Args {
-    /// A file that does not exist yet [default: standard output]
+    /// A file that does not exist yet, or - [default: standard output]
     file: Option<PathBuf>,
 }
 
@@ -45,13 +45,14 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
         backups,
     );
     snapshot.grounds = grounds;
-    // That a Solr could not be asked is part of the observation, and --from reports it.
-    let Some(path) = &args.file else { return Ok(Output::verbatim(ui::json(&snapshot), Exit::Fine)) };
+    let Some(path) = args.file.as_deref().filter(|path| *path != "-") else {
+        return Ok(Output::verbatim(ui::json(&snapshot), Exit::Fine).with_errors(snapshot.gaps()));
+    };
     save(path, &ui::json(&snapshot))?;
-    let partial = if snapshot.is_partial() { " Some of it could not be seen; status --from says what." } else { "" };
+    let partial = if snapshot.gaps().next().is_some() { " Some of it could not be seen." } else { "" };
     let mut page = Page::default();
     page.line(Tone::Plain, &format!("Saved {counts} to {}.{partial}", path.display()));
-    Ok(Output::new(page, Exit::Fine))
+    Ok(Output::new(page, Exit::Fine).with_errors(snapshot.gaps()))
 }
 
 /// An earlier snapshot may be the only record of an incident, so it is never replaced.

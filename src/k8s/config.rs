@@ -3,16 +3,23 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use kube::config::{KubeConfigOptions, Kubeconfig, KubeconfigError};
-use kube::{Client, Config};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use http::Uri;
+use kube::Config;
+use kube::config::AuthInfo;
+use rustls::pki_types::CertificateDer;
+use rustls::pki_types::pem::PemObject;
+use serde_json::{Value, json};
 
-use super::http::{HttpKube, client, explain};
+use super::http::HttpKube;
+use super::kubeconfig::{Cluster, Context, Kubeconfig, User, leniencies, pem};
+use super::login::{Login, bearer};
+use super::proxy;
 use crate::plan::{Failure, words};
-use crate::seams::{ClusterClock, KubeWire};
+use crate::seams::{ClusterClock, Level};
 
 /// Stands for the context when the pod's own service account is used.
 pub const IN_CLUSTER: &str = "in-cluster";
-const MAX_KUBECONFIG_MIB: u64 = 16;
 
 pub struct ClusterChoice<'a> {
     pub kubeconfig: Option<&'a Path>,
@@ -21,36 +28,47 @@ pub struct ClusterChoice<'a> {
 }
 
 pub struct Connection {
-    pub client: Client,
-    pub wire: Rc<dyn KubeWire>,
+    pub wire: Rc<HttpKube>,
     pub context: String,
     pub namespace: String,
     pub in_cluster: bool,
+    /// Where solrctl does not do as kubectl would.
+    pub differences: Vec<(Level, String)>,
 }
 
-/// Sends nothing yet. Unlike `Config::infer`, a broken kubeconfig is an error, never a reason to try another cluster.
+struct Target {
+    config: Config,
+    login: Login,
+    in_cluster: bool,
+    differences: Vec<(Level, String)>,
+}
+
+/// Logs in, and sends nothing yet. A broken kubeconfig is an error, never a reason to try another cluster.
 pub async fn connect(choice: &ClusterChoice<'_>, clock: Rc<ClusterClock>) -> Result<Connection, Failure> {
-    let wanted = wanted_files(choice.kubeconfig);
+    let (wanted, context) = (wanted_files(choice.kubeconfig), choice.context.filter(|name| !name.is_empty()));
     // kubectl skips the files of a KUBECONFIG list that do not exist.
     let found: Vec<&PathBuf> = wanted.iter().filter(|path| path.exists()).collect();
-    let in_cluster = found.is_empty();
-    let (mut config, context) = if in_cluster {
-        let named_one = choice.kubeconfig.is_some() || choice.context.is_some() || listed_files().is_some();
-        let own = if named_one { None } else { Config::incluster().ok() };
-        (own.ok_or_else(|| no_kubeconfig(&wanted))?, IN_CLUSTER.to_owned())
+    let (Target { mut config, login, in_cluster, differences }, context) = if found.is_empty() {
+        let named_one = choice.kubeconfig.is_some() || context.is_some() || listed_files().is_some();
+        (own_account().filter(|_| !named_one).ok_or_else(|| no_kubeconfig(&wanted))?, IN_CLUSTER.to_owned())
     } else {
-        from_files(&found, choice.context).await?
+        from_files(&found, context)?
     };
     // Its retry layer would resend writes too.
     config.default_retry = false;
-    if let Some(user) = choice.impersonate {
+    if let Some(user) = choice.impersonate.filter(|user| !user.is_empty()) {
         config.auth_info.impersonate = Some(user.to_owned());
     }
-    let namespace = config.default_namespace.clone();
-    let client = client(config).map_err(|error| {
-        explain(&error).into_failure(&format!("cannot use context {context}"), "check the kubeconfig")
-    })?;
-    Ok(Connection { wire: Rc::new(HttpKube { client: client.clone(), clock }), client, context, namespace, in_cluster })
+    let (namespace, wire) = (config.default_namespace.clone(), Rc::new(HttpKube::new(config, login, clock)));
+    // Here, as a login in a browser takes longer than a request may.
+    wire.client()
+        .await
+        .map_err(|why| why.into_failure(&format!("cannot use context {context}"), "check the kubeconfig"))?;
+    Ok(Connection { wire, context, namespace, in_cluster, differences })
+}
+
+fn own_account() -> Option<Target> {
+    Some(Target { config: Config::incluster().ok()?, login: Login::Fixed, in_cluster: true, differences: Vec::new() })
 }
 
 fn listed_files() -> Option<Vec<PathBuf>> {
@@ -68,55 +86,106 @@ fn no_kubeconfig(wanted: &[PathBuf]) -> Failure {
     Failure::error(format!("no kubeconfig at {places}"), "name one with --kubeconfig or KUBECONFIG")
 }
 
-async fn from_files(files: &[&PathBuf], context: Option<&str>) -> Result<(Config, String), Failure> {
+fn from_files(files: &[&PathBuf], context: Option<&str>) -> Result<(Target, String), Failure> {
     let mut merged = Kubeconfig::default();
     for path in files {
-        let broken = |why: String| {
-            Failure::error(
-                format!("cannot read kubeconfig {}: {why}", path.display()),
-                "mend it, or name another with --kubeconfig",
-            )
-        };
-        merged = merged.merge(read(path).map_err(broken)?).map_err(|error| broken(error.to_string()))?;
+        merged.add(path).map_err(|why| {
+            let message = format!("cannot read kubeconfig {}: {why}", path.display());
+            Failure::error(message, "mend it, or name another with --kubeconfig")
+        })?;
     }
-    let known = || merged.contexts.iter().map(|context| context.name.as_str());
-    let Some(context) =
-        context.or(merged.current_context.as_deref()).filter(|name| !name.is_empty()).map(str::to_owned)
-    else {
-        let hint =
-            words::did_you_mean("", known()).map_or("add one".to_owned(), |known| format!("give --context; {known}"));
+    let nearest = |name: &str| words::did_you_mean(name, merged.context_names());
+    let Some(name) = context.or(merged.current_context.get()) else {
+        let hint = nearest("").map_or("add one".to_owned(), |known| format!("give --context; {known}"));
         return Err(Failure::error("the kubeconfig has no current context", hint));
     };
-    if !known().any(|name| name == context) {
-        let hint = words::did_you_mean(&context, known()).unwrap_or("it has no contexts at all".to_owned());
-        return Err(Failure::error(format!("the kubeconfig has no context {context}"), hint));
-    }
-    let options = KubeConfigOptions { context: Some(context.clone()), ..KubeConfigOptions::default() };
-    match Config::from_custom_kubeconfig(merged, &options).await {
-        Ok(config) => Ok((config, context)),
-        Err(error) => Err(Failure::error(format!("cannot use context {context}: {error}"), "check the kubeconfig")),
-    }
+    let Some(context) = merged.context(name) else {
+        let hint = nearest(name).unwrap_or("it has no contexts at all".to_owned());
+        return Err(Failure::error(format!("the kubeconfig has no context {name}"), hint));
+    };
+    let mut target = target(&merged, &context)
+        .map_err(|why| Failure::error(format!("cannot use context {name}: {why}"), "correct that in the kubeconfig"))?;
+    context.namespace.get().into_iter().for_each(|it| it.clone_into(&mut target.config.default_namespace));
+    Ok((target, name.to_owned()))
 }
 
-fn read(path: &Path) -> Result<Kubeconfig, String> {
-    let metadata = path.metadata().map_err(|error| error.to_string())?;
-    if metadata.len() > MAX_KUBECONFIG_MIB << 20 {
-        return Err(format!("it is larger than {MAX_KUBECONFIG_MIB} MiB"));
+fn target(kubeconfig: &Kubeconfig, context: &Context) -> Result<Target, String> {
+    // `kubectl config set-context` in a pod makes one with only a namespace.
+    let Some(name) = context.cluster.get() else { return own_account().ok_or("it has no cluster".to_owned()) };
+    let cluster = kubeconfig.cluster(name).ok_or(format!("its cluster {name} is not among the clusters"))?;
+    let server = cluster.server.get().ok_or(format!("its cluster {name} has no server"))?;
+    // With no scheme kubectl speaks plain HTTP, as to `kubectl proxy`, and so sends no credentials.
+    let user = context.user.get().and_then(|name| kubeconfig.user(name)).filter(|_| server.contains("://"));
+    let user = user.unwrap_or_default();
+
+    let mut config = Config::new(url("server", server)?);
+    let authority = pem("certificate-authority", &cluster.certificate_authority_data, &cluster.certificate_authority)?;
+    let certificates = |pem: &[u8]| CertificateDer::pem_slice_iter(pem).flatten().map(|it| it.to_vec()).collect();
+    config.root_cert = authority.as_deref().map(certificates);
+    if config.root_cert.as_ref().is_some_and(Vec::is_empty) {
+        return Err("certificate-authority holds no PEM certificate".to_owned());
     }
-    // kube panics on UTF-16 that ends in half a character. A pipe can be read only once, and has no length.
-    if metadata.len() % 2 == 1 && matches!(std::fs::read(path).as_deref(), Ok([0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])) {
-        return Err("it is UTF-16 with a byte missing".to_owned());
+    config.accept_invalid_certs = cluster.insecure_skip_tls_verify == Some(true);
+    config.disable_compression = cluster.disable_compression == Some(true);
+    config.tls_server_name = cluster.tls_server_name.owned();
+    let proxy =
+        cluster.proxy_url.owned().map(|it| (it, "proxy-url")).or_else(|| proxy::from_environment(&config.cluster_url));
+    config.proxy_url = proxy.map(|(proxy, field)| url(field, &proxy)).transpose()?;
+    config.auth_info = credentials(&user)?;
+
+    let AuthInfo { token, username, client_certificate_data, .. } = &config.auth_info;
+    let has_own = token.is_some() || username.is_some() || client_certificate_data.is_some();
+    let login = match (user.token_file.owned(), user.exec.clone()) {
+        (Some(path), _) => Login::TokenFile(path),
+        (None, Some(plugin)) if !has_own => {
+            Login::Plugin(Box::new(plugin), cluster_info(&cluster, authority.as_deref()))
+        }
+        _ => Login::Fixed,
+    };
+    let lenient = |what: &str| (Level::Warning, format!("kubectl refuses this kubeconfig: {what}"));
+    let mut differences: Vec<(Level, String)> = leniencies(&cluster, &user).map(lenient).collect();
+    if config.cluster_url.scheme_str() == Some("http") && (has_own || !matches!(login, Login::Fixed)) {
+        let is_local = matches!(config.cluster_url.host(), Some("localhost" | "127.0.0.1" | "[::1]"));
+        let what = "the kubeconfig's server is plain http, and gets the credentials that kubectl would leave out";
+        differences.push((if is_local { Level::Detail } else { Level::Warning }, what.to_owned()));
     }
-    let mut kubeconfig = Kubeconfig::read_from(path).map_err(|error| match error {
-        // The parser's message quotes the lines around the fault, which may hold a token.
-        KubeconfigError::Parse(error) => match error.location() {
-            Some(place) => format!("line {}, column {} is not valid in a kubeconfig", place.line(), place.column()),
-            None => "it is not a valid kubeconfig".to_owned(),
-        },
-        KubeconfigError::ReadConfig(error, _) => error.to_string(),
-        error => error.to_string(),
-    })?;
-    // kubectl writes an empty one into files that only add clusters; it must not hide a later file's.
-    kubeconfig.current_context.take_if(|name| name.is_empty());
-    Ok(kubeconfig)
+    Ok(Target { config, login, in_cluster: false, differences })
+}
+
+/// The error does not repeat the text: a proxy's may hold a password.
+fn url(field: &str, text: &str) -> Result<Uri, String> {
+    let whole = if text.contains("://") { text.to_owned() } else { format!("http://{text}") };
+    let has_host = |url: &Uri| url.host().is_some_and(|host| !host.is_empty());
+    whole.parse().ok().filter(has_host).ok_or(format!("{field} is not a URL"))
+}
+
+fn credentials(user: &User) -> Result<AuthInfo, String> {
+    let certificate = pem("client-certificate", &user.client_certificate_data, &user.client_certificate)?;
+    let key = certificate.as_ref().map(|_| {
+        pem("client-key", &user.client_key_data, &user.client_key)?
+            .ok_or("client-certificate has no client-key".to_owned())
+    });
+    Ok(AuthInfo {
+        token: user.token.get().map(|token| bearer("token", token)).transpose()?.map(Into::into),
+        username: user.username.owned(),
+        password: user.username.get().map(|_| user.password.owned().unwrap_or_default().into()),
+        client_certificate_data: certificate.map(|pem| BASE64_STANDARD.encode(pem)),
+        client_key_data: key.transpose()?.map(|pem| BASE64_STANDARD.encode(pem).into()),
+        auth_provider: user.auth_provider.clone(),
+        impersonate: user.as_user.owned(),
+        impersonate_uid: user.as_uid.owned(),
+        impersonate_groups: user.as_groups.clone(),
+        impersonate_user_extra: user.as_user_extra.clone(),
+        ..AuthInfo::default()
+    })
+}
+
+fn cluster_info(cluster: &Cluster, authority: Option<&[u8]>) -> Value {
+    let is_for_plugins = |it: &&Value| it.get("name").is_some_and(|name| name == "client.authentication.k8s.io/exec");
+    json!({
+        "server": cluster.server.get(), "tls-server-name": cluster.tls_server_name.get(),
+        "insecure-skip-tls-verify": cluster.insecure_skip_tls_verify, "proxy-url": cluster.proxy_url.get(),
+        "certificate-authority-data": authority.map(|pem| BASE64_STANDARD.encode(pem)),
+        "config": cluster.extensions.iter().flatten().find(is_for_plugins).and_then(|it| it.get("extension")),
+    })
 }

@@ -50,7 +50,7 @@ impl<'a> Call<'a> {
             ),
             403 if !said.contains("impersonate") && !said.contains("admission") => self.forbidden(),
             400 if self.verb == "list" => Failure::usage(message, "check the --selector"),
-            // 410: a paged list outlived its snapshot.
+
             410 | 429 | 500.. => Failure::error(message, "the API server is in trouble; try again").passing(true),
             _ => Failure::error(message, "try the same with kubectl to see whether it is refused too"),
         }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
 use http::header::{ACCEPT, CONTENT_TYPE, DATE, USER_AGENT};
@@ -12,19 +13,75 @@ use k8s_openapi::api::core::v1::Pod;
 use kube::client::{AuthError, Body, ConfigExt};
 use kube::{Api, Client, Config};
 use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::sync::Mutex;
+use tokio::time::Instant;
 use tower::{BoxError, ServiceBuilder};
 
+use super::login::Login;
 use crate::seams::{ClusterClock, KubeRequest, KubeWire, NoReply, Reply, root_cause};
 use crate::trust::Verifier;
 
+const LOG_IN: &str = "run the kubeconfig's credential command by hand, or log in again";
+/// Credentials are not fetched again sooner, however short-lived or unwelcome they are.
+const LEAST_USE: Duration = Duration::from_secs(1);
+
 pub struct HttpKube {
-    pub client: Client,
-    pub clock: Rc<ClusterClock>,
+    config: Config,
+    login: Login,
+    clock: Rc<ClusterClock>,
+    current: Mutex<Option<LoggedIn>>,
+}
+
+struct LoggedIn {
+    client: Result<Client, NoReply>,
+    since: Instant,
+    lasts: Option<Duration>,
+}
+
+impl HttpKube {
+    pub(super) fn new(config: Config, login: Login, clock: Rc<ClusterClock>) -> HttpKube {
+        HttpKube { config, login, clock, current: Mutex::default() }
+    }
+
+    pub(super) async fn client(&self) -> Result<Client, NoReply> {
+        let mut current = self.current.lock().await;
+        let is_valid = |it: &&LoggedIn| it.lasts.is_none_or(|lasts| it.since.elapsed() < lasts.max(LEAST_USE));
+        if let Some(valid) = current.as_ref().filter(is_valid) {
+            return valid.client.clone();
+        }
+        let mut config = self.config.clone();
+        let (client, lasts) = match self.login.fetch(&mut config.auth_info).await {
+            Ok(lasts) => (client(config).map_err(|error| explain(&error)), lasts),
+            Err(why) => (Err(NoReply::lasting(why, LOG_IN)), Some(LEAST_USE)),
+        };
+        current.insert(LoggedIn { client, since: Instant::now(), lasts }).client.clone()
+    }
+
+    /// After a 401 for a request that was sent at that time. Gives whether the next one will have other credentials.
+    async fn distrust_credentials(&self, sent: Instant) -> bool {
+        let mut current = self.current.lock().await;
+        let Some(it) = current.as_mut().filter(|_| !matches!(self.login, Login::Fixed)) else { return false };
+        let is_old = it.since + LEAST_USE < sent;
+        it.lasts = if is_old { Some(Duration::ZERO) } else { it.lasts };
+        is_old || it.since > sent
+    }
 }
 
 #[async_trait(?Send)]
 impl KubeWire for HttpKube {
     async fn send(&self, request: &KubeRequest) -> Result<Reply, NoReply> {
+        let (client, sent) = (self.client().await?, Instant::now());
+        let reply = self.send_by(&client, request).await?;
+        // A 401 is given before anything is done, so even a write has not been made.
+        match reply.status == 401 && self.distrust_credentials(sent).await {
+            true => self.send_by(&self.client().await?, request).await,
+            false => Ok(reply),
+        }
+    }
+}
+
+impl HttpKube {
+    async fn send_by(&self, client: &Client, request: &KubeRequest) -> Result<Reply, NoReply> {
         let head = http::Request::builder()
             .method(&request.method)
             .uri(&request.path)
@@ -35,7 +92,7 @@ impl KubeWire for HttpKube {
             None => head.body(Body::empty()),
         };
         let request = request.map_err(|error| NoReply::lasting(error.to_string(), "check the names given"))?;
-        let response = self.client.send(request).await.map_err(|error| explain(&error))?;
+        let response = client.send(request).await.map_err(|error| explain(&error))?;
         let date = response.headers().get(DATE).map(|date| date.as_bytes());
         if let Some(Ok(date)) = date.map(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date)) {
             self.clock.set_by(date);
@@ -45,7 +102,7 @@ impl KubeWire for HttpKube {
 }
 
 /// kube's own client, unless the API server's certificate is its own authority, as in many a hand-made cluster.
-pub fn client(config: Config) -> Result<Client, kube::Error> {
+fn client(config: Config) -> Result<Client, kube::Error> {
     let name = config.tls_server_name.as_deref().or(config.cluster_url.host()).unwrap_or_default();
     let authorities = config.root_cert.iter().flatten().map(|der| der.clone().into()).collect();
     let is_direct = config.proxy_url.is_none() && !config.accept_invalid_certs;
@@ -68,7 +125,7 @@ pub fn client(config: Config) -> Result<Client, kube::Error> {
 }
 
 /// Says what went wrong without quoting a proxy's URL or a credential plugin's output, which may hold secrets.
-pub fn explain(error: &kube::Error) -> NoReply {
+fn explain(error: &kube::Error) -> NoReply {
     if let kube::Error::ProxyProtocolUnsupported { .. } | kube::Error::ProxyProtocolDisabled { .. } = error {
         return NoReply::lasting(
             "the proxy's protocol is not supported",
@@ -76,15 +133,8 @@ pub fn explain(error: &kube::Error) -> NoReply {
         );
     }
     let mut chain = std::iter::successors(Some(error as &(dyn std::error::Error + 'static)), |error| (*error).source());
-    let log_in = "run the kubeconfig's credential command by hand, or log in again";
     match chain.find_map(|error| error.downcast_ref::<AuthError>()) {
-        Some(AuthError::AuthExecRun { out, .. }) => {
-            NoReply::lasting(format!("the credential plugin failed ({})", out.status), log_in)
-        }
-        Some(AuthError::AuthExecStart(error)) => {
-            NoReply::lasting(format!("the credential plugin cannot be started: {error}"), log_in)
-        }
-        Some(_) => NoReply::lasting("the kubeconfig's user gives no usable credentials", log_in),
+        Some(_) => NoReply::lasting("the kubeconfig's user gives no usable credentials", LOG_IN),
         None => match root_cause(error) {
             cause if cause.contains("certificate") => {
                 NoReply::lasting(cause, "check the certificates in the kubeconfig")
@@ -97,17 +147,17 @@ pub fn explain(error: &kube::Error) -> NoReply {
 /// One TCP connection to a pod's port. An open tunnel does not prove that anything listens there: if nothing does,
 /// the stream ends and the future gives the node's reason.
 pub async fn open_tunnel(
-    client: &Client,
+    kube: &HttpKube,
     namespace: &str,
     pod: &str,
     port: u16,
 ) -> Result<(impl AsyncRead + AsyncWrite + Unpin + Send + use<>, impl Future<Output = Option<String>> + use<>), NoReply>
 {
-    let pods: Api<Pod> = Api::namespaced(client.clone(), namespace);
+    let pods: Api<Pod> = Api::namespaced(kube.client().await?, namespace);
     let mut forwarder = pods.portforward(pod, &[port]).await.map_err(|error| match error {
         kube::Error::Api(status) if status.code == 403 => NoReply::lasting(
-            format!("forbidden: you may not get or create pods/portforward in namespace {namespace}"),
-            "ask for that right, or give a --solr-url",
+            format!("forbidden: you may not use pods/portforward in namespace {namespace}"),
+            "ask for the right to get it, and from Kubernetes 1.35 also to create it; or give a --solr-url",
         ),
         kube::Error::Api(status) => NoReply::passing(format!("port-forward refused: {}", status.message)),
         error => explain(&error),

@@ -3,9 +3,12 @@
 mod config;
 mod errors;
 mod http;
+mod kubeconfig;
+mod login;
+mod proxy;
 
 pub use config::{ClusterChoice, Connection, IN_CLUSTER, connect};
-pub use http::open_tunnel;
+pub use http::{HttpKube, open_tunnel};
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -21,7 +24,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 use crate::consent::Consent;
 use crate::facts::{Object, or_default, resources};
 use crate::plan::{Answer, Failure, ObjectRef, Part, Resource};
-use crate::seams::{Console, KubeRequest, KubeWire, Level, NoReply, Reply};
+use crate::seams::{Console, KubeRequest, KubeWire, Level, NoReply, Reply, backoff};
 use errors::Call;
 
 const PAGE_SIZE: &str = "500";
@@ -78,15 +81,18 @@ impl Kube {
     ) -> Result<Option<T>, Failure> {
         let call =
             Call { verb: "get", resource, part: Part::Main, namespace, name: Some(name), context: &self.context };
-        let reply = self.read(&call, path(resource, namespace, Some(name))).await?;
-        reply.map(|reply| serde_json::from_slice(&reply.body).map_err(|error| call.garbled(&error))).transpose()
+        match self.read(&call, path(resource, namespace, Some(name))).await? {
+            Reply { status: 404, .. } => Ok(None),
+            reply @ Reply { status: 410, .. } => Err(call.refused(&reply)),
+            reply => serde_json::from_slice(&reply.body).map_err(|error| call.garbled(&error)),
+        }
     }
 
     pub async fn list<T: DeserializeOwned>(&self, resource: Resource, query: Query<'_>) -> Result<Listed<T>, Failure> {
         let Query { namespace, labels, fields } = query;
         let call = Call { verb: "list", resource, part: Part::Main, namespace, name: None, context: &self.context };
         let mut listed = Listed { items: Vec::new(), unreadable: Vec::new() };
-        let mut token: Option<String> = None;
+        let (mut token, mut starts): (Option<String>, u32) = (None, 1);
         loop {
             let params = [
                 ("limit", Some(PAGE_SIZE)),
@@ -97,8 +103,15 @@ impl Kube {
             let params = form_urlencoded::Serializer::new(String::new())
                 .extend_pairs(params.into_iter().filter_map(|(key, value)| Some((key, value?))))
                 .finish();
-            let Some(reply) = self.read(&call, format!("{}?{params}", path(resource, namespace, None))).await? else {
-                return Err(errors::not_served(resource, &self.context));
+            let reply = match self.read(&call, format!("{}?{params}", path(resource, namespace, None))).await? {
+                Reply { status: 404, .. } => return Err(errors::not_served(resource, &self.context)),
+                // The version that the earlier pages were of has been compacted away.
+                Reply { status: 410, .. } if starts < READ_ATTEMPTS => {
+                    (listed, token, starts) = (Listed { items: Vec::new(), unreadable: Vec::new() }, None, starts + 1);
+                    continue;
+                }
+                reply @ Reply { status: 410, .. } => return Err(call.refused(&reply)),
+                reply => reply,
             };
             let page: Page = serde_json::from_slice(&reply.body).map_err(|error| call.garbled(&error))?;
             for item in page.items {
@@ -141,7 +154,8 @@ impl Kube {
         match self.write(Method::PATCH, format!("{target}{suffix}?fieldManager=solrctl"), content_type, &body).await {
             Ok(Reply { status: 200, .. }) => Answer::Applied,
             Ok(Reply { status: 404 | 409, .. }) => Answer::Outdated,
-            Ok(reply @ Reply { status: 429 | 500.., .. }) => Answer::Unknown(call.refused(&reply).message),
+            Ok(reply @ Reply { status: 429, .. }) => Answer::Throttled(call.refused(&reply)),
+            Ok(reply @ Reply { status: 500.., .. }) => Answer::Unknown(call.refused(&reply).message),
             Ok(reply) => Answer::Failed(call.refused(&reply)),
             Err(silence) => Answer::Unknown(silence.cause),
         }
@@ -195,23 +209,22 @@ impl Kube {
         self.send(&request, Instant::now() + self.timeout).await
     }
 
-    /// `None` for a 404.
-    async fn read(&self, call: &Call<'_>, path: String) -> Result<Option<Reply>, Failure> {
+    /// The reply's status is 200, 404 or 410.
+    async fn read(&self, call: &Call<'_>, path: String) -> Result<Reply, Failure> {
         let request = KubeRequest { method: Method::GET, path, body: None };
         let deadline = Instant::now() + self.timeout;
         let mut attempt = 1;
         loop {
-            let (failure, retry_after) = match self.send(&request, deadline).await {
-                Ok(reply @ Reply { status: 200, .. }) => return Ok(Some(reply)),
-                Ok(Reply { status: 404, .. }) => return Ok(None),
-                Ok(reply) => (call.refused(&reply), reply.retry_after),
+            let (failure, asked_pause) = match self.send(&request, deadline).await {
+                Ok(reply @ Reply { status: 200 | 404 | 410, .. }) => return Ok(reply),
+                Ok(reply) => (call.refused(&reply), reply.asked_pause(attempt)),
                 Err(silence) => (call.unanswered(silence), None),
             };
-            let pause = retry_after.unwrap_or(Duration::from_millis(50 << attempt));
-            if !failure.passing || attempt == READ_ATTEMPTS || Instant::now() + pause >= deadline {
-                return Err(failure);
+            let pause = asked_pause.or((attempt < READ_ATTEMPTS).then(|| backoff(attempt)));
+            match pause.filter(|pause| failure.passing && Instant::now() + *pause < deadline) {
+                Some(pause) => sleep(pause).await,
+                None => return Err(failure),
             }
-            sleep(pause).await;
             attempt += 1;
         }
     }

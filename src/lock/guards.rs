@@ -135,3 +135,20 @@ fn is_unsound(stored: &Stored) -> bool {
     let all: Vec<Operation> = held.into_iter().chain(queue).collect();
     scales_both_ways(&all)
 }
+
+/// False if the edit is to be made without its record for `lock undo`.
+pub fn room_for_undo(look: &Look, options: &Options, after: &Stored, record: Option<&str>) -> Result<bool, Failure> {
+    const API_SERVER_LIMIT: usize = 256 << 10;
+    /// For the annotations that solrctl does not read.
+    const MARGIN: usize = 32 << 10;
+    let size: usize = [after.lock.as_deref(), after.queue.as_deref(), record].into_iter().flatten().map(str::len).sum();
+    match (record, options.rules.forces(Check::NoUndo)) {
+        (None, _) => Ok(true),
+        (_, true) => Ok(size + MARGIN <= API_SERVER_LIMIT),
+        _ if size <= API_SERVER_LIMIT => Ok(true),
+        _ => Err(Failure::refused(
+            format!("the lock and queue of {} are too large to keep a record for lock undo", look.cloud.title()),
+            format!("save them with solrctl snapshot FILE, then add {}", Check::NoUndo.flag()),
+        )),
+    }
+}

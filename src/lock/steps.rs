@@ -20,7 +20,7 @@ pub struct Sent {
     pub before: Stored,
     pub after: Stored,
     pub changes: Vec<Change>,
-    /// An annotation of solrctl's own that the write sets or removes. It tells whether an unanswered write landed.
+    /// An annotation that the write sets or removes. It tells whether an unanswered write landed.
     mark: (&'static str, Option<String>),
 }
 
@@ -100,12 +100,23 @@ fn before_edit(look: &Look, options: &Options, edit: &Edit) -> Result<Decided, F
             Some(Undo::new(edit.name(), look.ended, before.clone(), after.fingerprint(&look.set.metadata.uid)).text()),
         ),
     };
+    let (kept, mark) = match guards::room_for_undo(look, options, &after, mark.1.as_deref().filter(|_| mark.0 == UNDO))?
+    {
+        true => (mark.clone(), mark),
+        false => {
+            notes.push("No record is kept for lock undo.".to_owned());
+            (
+                (UNDO, None),
+                if before.queue == after.queue { (LOCK, after.lock.clone()) } else { (QUEUE, after.queue.clone()) },
+            )
+        }
+    };
     let changed = [(LOCK, &before.lock, &after.lock), (QUEUE, &before.queue, &after.queue)]
         .into_iter()
         .filter(|(_, old, new)| old != new);
     let annotations: Map<String, Value> = changed
         .map(|(key, _, new)| (key, new))
-        .chain([(mark.0, &mark.1)])
+        .chain([(kept.0, &kept.1)])
         .map(|(key, value)| (key.to_owned(), json!(value)))
         .collect();
     let summary = forecast::summary(edit, &before, &after);

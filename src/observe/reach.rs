@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use k8s_openapi::ByteString;
 use serde::Deserialize;
 
 use super::Observer;
-use crate::facts::{Pod, SolrCloud, TlsSpec, or_default, resources};
+use crate::facts::{Meta, Pod, SolrCloud, TlsSpec, or_default, resources};
 use crate::plan::{Failure, words};
 use crate::seams::Level;
 use crate::solr::{Credentials, Limits, MAX_CONNECTIONS, Route, Solr, SolrUrl, Tls, TlsMaterial, Way};
@@ -31,6 +32,8 @@ pub struct Reached {
 
 #[derive(Deserialize)]
 struct Secret {
+    #[serde(default)]
+    metadata: Meta,
     #[serde(default, deserialize_with = "or_default")]
     data: BTreeMap<String, ByteString>,
 }
@@ -85,7 +88,7 @@ impl Observer {
                 let message = format!("{} uses TLS, but --solr-url is plain http", cloud.title());
                 return Err(Failure::refused(message, "use https://, or allow it with --solr-insecure"));
             }
-            let tls = if https { Some(self.tls(cloud).await?) } else { None };
+            let tls = if https { Some(self.tls(cloud).await?.0) } else { None };
             let names = std::iter::once(url.host().to_owned()).chain(own_names()).collect();
             return Ok(vec![Route { way: url.way(https), tls, names }]);
         }
@@ -103,25 +106,27 @@ impl Observer {
         // A StatefulSet's pods keep their names, so one that is down now is still a route for later.
         pods.sort_by_key(|pod| (pod.metadata.deletion_timestamp.is_some(), !pod.is_ready(), !pod.is_running()));
 
-        let route = |way: Way, names: Vec<String>| Route { way, tls: tls.clone(), names };
+        let (tls, renewed) = tls.unzip();
         let tunnel = |pod: &Pod| {
             let (namespace, name) = (cloud.metadata.namespace.clone(), &pod.metadata.name);
-            route(
-                Way::Tunnel { namespace, pod: name.clone(), port: pod.solr_port().unwrap_or(cloud.pod_port()) },
-                cloud.host_names(name),
-            )
+            let is_older =
+                pod.solr_started().zip(renewed.flatten()).is_some_and(|(started, renewed)| started < renewed);
+            if is_older {
+                let why = "its certificate is not checked, as its Solr started before the secret was last written";
+                self.console.say(Level::Detail, &format!("pod {namespace}/{name}: {why}"));
+            }
+            Route {
+                way: Way::Tunnel { namespace, pod: name.clone(), port: pod.solr_port().unwrap_or(cloud.pod_port()) },
+                tls: tls.as_ref().map(|tls| if is_older { tls.with_any_certificate() } else { tls.clone() }),
+                names: cloud.host_names(name),
+            }
         };
         let mut routes: Vec<Route> = pods.iter().map(tunnel).collect();
         if self.access.in_cluster {
             // The common Service leads only to ready pods.
             let place = if pods.iter().any(Pod::is_ready) { 0 } else { routes.len() };
-            routes.insert(
-                place,
-                route(
-                    Way::Direct { host: cloud.service_host(), port: cloud.service_port(), base: "/solr".to_owned() },
-                    own_names(),
-                ),
-            );
+            let way = Way::Direct { host: cloud.service_host(), port: cloud.service_port(), base: "/solr".to_owned() };
+            routes.insert(place, Route { way, tls, names: own_names() });
         }
         Ok(routes)
     }
@@ -141,15 +146,17 @@ impl Observer {
         }
     }
 
-    async fn tls(&self, cloud: &SolrCloud) -> Result<Tls, Failure> {
-        let mut material = self.access.tls.clone();
-        let Some(spec) = &cloud.spec.tls else { return Tls::new(&material) };
+    /// Also gives when the secret that the authority is from was last written.
+    async fn tls(&self, cloud: &SolrCloud) -> Result<(Tls, Option<Timestamp>), Failure> {
+        let (mut material, mut renewed) = (self.access.tls.clone(), None);
+        let Some(spec) = &cloud.spec.tls else { return Ok((Tls::new(&material)?, None)) };
         let keystore = |spec: &TlsSpec| spec.pkcs12_secret.as_ref().map(|secret| secret.name.clone());
 
         if material.authority.is_none() && !material.insecure {
             let truststore = spec.trust_store_secret.as_ref().map(|secret| secret.name.clone());
             for name in keystore(spec).into_iter().chain(truststore) {
                 let (secret, source) = self.secret(cloud, &name, "give the authority with --solr-ca").await?;
+                renewed = renewed.max(secret.metadata.last_written());
                 material.served = material.served.or_else(|| secret.get("tls.crt"));
                 material.authority = secret.get("ca.crt").map(|pem| (pem, source));
                 if material.authority.is_some() {
@@ -176,7 +183,7 @@ impl Observer {
                 return Err(Failure::error(message, instead));
             }
         }
-        Tls::new(&material)
+        Ok((Tls::new(&material)?, renewed))
     }
 
     async fn secret(&self, cloud: &SolrCloud, name: &str, instead: &str) -> Result<(Secret, String), Failure> {

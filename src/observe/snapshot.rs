@@ -28,6 +28,8 @@ pub struct Snapshot {
     pub context: String,
     /// `None` for all of them.
     pub namespace: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub selector: Option<String>,
     pub confirm_after: Option<SignedDuration>,
     /// Each object's looks are in order of time.
     clouds: Vec<lock::Look>,
@@ -54,6 +56,7 @@ impl Snapshot {
             taken_at,
             context,
             namespace: scope.namespace.as_deref().map(str::to_owned),
+            selector: scope.selector.clone(),
             confirm_after,
             clouds: [clouds.earlier, clouds.looks].concat(),
             backups: [backups.earlier, backups.looks].concat(),
@@ -79,11 +82,12 @@ impl Snapshot {
         }
     }
 
-    /// Whether any part of the cluster could not be seen.
-    pub fn is_partial(&self) -> bool {
-        !self.errors.is_empty()
-            || self.clouds.iter().any(|look| look.solr.is_err() || matches!(look.topology, Some(Err(_))))
-            || self.backups.iter().any(|look| look.solr.is_err())
+    /// Why parts of the cluster could not be seen.
+    pub fn gaps(&self) -> impl Iterator<Item = Failure> {
+        let clouds =
+            self.clouds.iter().filter_map(|it| it.solr.as_ref().err().or_else(|| it.topology.as_ref()?.as_ref().err()));
+        let backups = self.backups.iter().filter_map(|look| look.solr.as_ref().err());
+        self.errors.iter().chain(clouds).chain(backups).cloned()
     }
 
     pub fn check_covers(&self, scope: &Scope) -> Result<(), Failure> {

@@ -24,6 +24,8 @@ pub enum Check {
     UnsoundState,
     /// A run that takes all collections is open or soon due, and would take a scratch collection too
     BackupRun,
+    /// The annotations are too large to keep a record for lock undo beside them
+    NoUndo,
 }
 
 impl Check {
@@ -52,6 +54,9 @@ impl Rules {
     pub const SHORT_PAUSE: SignedDuration = SignedDuration::from_secs(1);
     /// Longer than the operator's slowest retry, which is 10 s.
     pub const LONG_PAUSE: SignedDuration = SignedDuration::from_secs(15);
+
+    /// Longer than a Solr pod takes to restart.
+    pub const LONGEST_OUTAGE: SignedDuration = SignedDuration::from_secs(120);
 
     /// How long a state must last before it counts as stuck.
     pub fn pause(&self, operator_may_act: bool) -> SignedDuration {

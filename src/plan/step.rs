@@ -150,6 +150,8 @@ pub enum Answer {
     Applied,
     /// What was decided on has changed. Nothing was written.
     Outdated,
+    /// HTTP 429. Nothing was written.
+    Throttled(Failure),
     /// Solr already holds a request with this id.
     Duplicate,
     /// Solr will never accept this request.

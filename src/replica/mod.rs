@@ -1,5 +1,6 @@
 //! Decides about one cloud's replicas: pure functions from its cluster state and pods to findings and a repair.
 
+mod attempts;
 mod disruption;
 mod findings;
 mod health;
@@ -7,6 +8,7 @@ mod placement;
 pub mod repair;
 mod report;
 
+pub use attempts::{Attempts, Purpose};
 pub use disruption::{Disruption, PodCheck};
 pub use findings::{Diagnosis, Hold, RestorePoint, replica_key, suspicions};
 pub use health::{Condition, Health, ReplicaHealth, ShardFault, ShardHealth};

@@ -8,11 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::{SignedDuration, Timestamp};
 
 use super::placement::Placement;
-use super::{Condition, Diagnosis, ReplicaHealth, ShardHealth, replica_key};
+use super::{Attempts, Condition, Diagnosis, Purpose, ReplicaHealth, ShardHealth, replica_key};
 use crate::facts::{CoreState, Record, Replica, ReplicaState, Shard, Startup, Steady, Surroundings};
 use crate::plan::{
-    Action, Answer, Batch, Check, Effect, Exit, Failure, NewReplica, Next, ObjectRef, OldReplica, Plan, Progress,
-    Rules, Step, Write, words,
+    Action, Batch, Check, Effect, Exit, Failure, NewReplica, Next, ObjectRef, OldReplica, Plan, Progress, Rules, Step,
+    Write, words,
 };
 
 /// A replica that Solr is creating looks lost for a moment, so `--confirm-after` cannot go below this.
@@ -45,59 +45,6 @@ pub struct Situation<'a> {
     pub outdated: BTreeSet<u32>,
     /// `--collection`.
     pub collection: Option<&'a str>,
-}
-
-#[derive(Clone, Debug)]
-pub enum Purpose {
-    /// With the shard's async id, and the name of the lost replica.
-    Add(String, String),
-    Delete(String, String),
-    Purge,
-}
-
-/// What this invocation has already done. It is never stored.
-#[derive(Clone, Debug, Default)]
-pub struct Attempts {
-    /// By async id.
-    sent: BTreeMap<String, Purpose>,
-    /// Requests that have ended, by async id and replica, with what to say if they achieved nothing.
-    added: BTreeMap<(String, String), Option<String>>,
-    deleted: BTreeMap<(String, String), Option<String>>,
-    has_begun: bool,
-}
-
-impl Attempts {
-    pub fn learn(&mut self, purpose: &Purpose, answer: &Answer) {
-        let (Purpose::Add(id, _) | Purpose::Delete(id, _)) = purpose else { return };
-        match answer {
-            Answer::Applied | Answer::Unknown(_) => {
-                self.sent.insert(id.clone(), purpose.clone());
-                self.has_begun = true;
-            }
-            Answer::Rejected(cause) => self.end(purpose.clone(), Some(cause.clone())),
-            _ => {}
-        }
-    }
-
-    pub fn requests_ended(&self) -> usize {
-        self.added.len() + self.deleted.len()
-    }
-
-    pub fn see(&mut self, surroundings: &Surroundings) {
-        for (id, record) in surroundings.repairs.iter().filter(|(_, record)| record.is_finished()) {
-            if let Some(purpose) = self.sent.remove(id) {
-                self.end(purpose, if let Record::Failed { cause } = record { Some(cause.clone()) } else { None });
-            }
-        }
-    }
-
-    fn end(&mut self, purpose: Purpose, failure: Option<String>) {
-        match purpose {
-            Purpose::Add(id, replica) => self.added.insert((id, replica), failure),
-            Purpose::Delete(id, replica) => self.deleted.insert((id, replica), failure),
-            Purpose::Purge => None,
-        };
-    }
 }
 
 /// What one lost replica needs next.

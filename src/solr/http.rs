@@ -2,7 +2,7 @@
 //!
 //! A tunnel is handed straight to the HTTP client, so no local port is opened that another user could reach Solr by.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
@@ -20,8 +20,8 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
 use tokio::time::Instant;
 
-use super::{Dialer, Route, Way};
-use crate::k8s::open_tunnel;
+use super::{Dialer, Route, Way, reply};
+use crate::k8s::{HttpKube, open_tunnel};
 use crate::seams::{NoReply, Reply, SolrWire, root_cause};
 
 /// Well below the idle timeouts of Solr (120 s) and of common load balancers (60 s).
@@ -34,31 +34,39 @@ pub const MAX_CONNECTIONS: usize = 128;
 type Pool = Rc<RefCell<VecDeque<(Way, Instant, Connection)>>>;
 
 pub struct HttpDialer {
-    kube: kube::Client,
+    kube: Rc<HttpKube>,
     idle: Pool,
 }
 
 impl HttpDialer {
-    pub fn new(kube: kube::Client) -> HttpDialer {
+    pub fn new(kube: Rc<HttpKube>) -> HttpDialer {
         HttpDialer { kube, idle: Pool::default() }
     }
 }
 
 impl Dialer for HttpDialer {
     fn dial(&self, route: &Route) -> Rc<dyn SolrWire> {
-        Rc::new(HttpSolr { kube: self.kube.clone(), route: route.clone(), idle: self.idle.clone() })
+        Rc::new(HttpSolr {
+            kube: self.kube.clone(),
+            route: route.clone(),
+            idle: self.idle.clone(),
+            needs_certified_host: false.into(),
+        })
     }
 }
 
 struct HttpSolr {
-    kube: kube::Client,
+    kube: Rc<HttpKube>,
     route: Route,
     idle: Pool,
+    /// Jetty refuses a `Host` that its certificate lacks. An ingress routes by the one that the user gave.
+    needs_certified_host: Cell<bool>,
 }
 
 struct Connection {
     sender: SendRequest<Empty<Bytes>>,
-    host: String,
+    /// A name that the certificate carries.
+    certified: Option<String>,
     tunnel_error: TunnelError,
 }
 
@@ -70,16 +78,36 @@ impl<T: AsyncRead + AsyncWrite + Unpin + Send> Stream for T {}
 #[async_trait(?Send)]
 impl SolrWire for HttpSolr {
     async fn get(&self, path: &str, authorization: Option<&HeaderValue>) -> Result<Reply, NoReply> {
+        let is_certified = self.needs_certified_host.get() || matches!(self.route.way, Way::Tunnel { .. });
+        let reply = self.send(path, authorization, is_certified).await?;
+        if is_certified || !reply::is_wrong_host(&reply) {
+            return Ok(reply);
+        }
+        // Jetty has refused it before Solr saw it, so even a write has not been made.
+        self.needs_certified_host.set(true);
+        self.send(path, authorization, true).await
+    }
+}
+
+impl HttpSolr {
+    async fn send(
+        &self,
+        path: &str,
+        authorization: Option<&HeaderValue>,
+        is_certified: bool,
+    ) -> Result<Reply, NoReply> {
         let mut connection = match self.reuse().await {
             Some(connection) => connection,
             None => self.connect().await?,
         };
-        let base = match &self.route.way {
-            Way::Direct { base, .. } => base,
-            Way::Tunnel { .. } => "/solr",
+        let (base, port) = match &self.route.way {
+            Way::Direct { base, port, .. } => (base.as_str(), *port),
+            Way::Tunnel { port, .. } => ("/solr", *port),
         };
+        let name = connection.certified.as_ref().filter(|_| is_certified).or(self.route.names.first());
+        let (name, default_port) = (name.cloned().unwrap_or_default(), if self.route.tls.is_some() { 443 } else { 80 });
         let mut request = http::Request::get(format!("{base}{path}"))
-            .header(HOST, &connection.host)
+            .header(HOST, if port == default_port { name } else { format!("{name}:{port}") })
             .header(USER_AGENT, concat!("solrctl/", env!("CARGO_PKG_VERSION")));
         if let Some(authorization) = authorization {
             request = request.header(AUTHORIZATION, authorization);
@@ -98,9 +126,7 @@ impl SolrWire for HttpSolr {
         idle.push_back((self.route.way.clone(), Instant::now(), connection));
         Ok(reply)
     }
-}
 
-impl HttpSolr {
     async fn reuse(&self) -> Option<Connection> {
         loop {
             let place = self.idle.borrow().iter().rposition(|(way, ..)| *way == self.route.way)?;
@@ -112,19 +138,19 @@ impl HttpSolr {
     }
 
     async fn connect(&self) -> Result<Connection, NoReply> {
-        let (stream, tunnel_error, port): (Box<dyn Stream>, TunnelError, u16) = match &self.route.way {
+        let (stream, tunnel_error): (Box<dyn Stream>, TunnelError) = match &self.route.way {
             Way::Direct { host, port, .. } => {
                 let stream = TcpStream::connect((host.trim_matches(['[', ']']), *port)).await;
                 let stream = stream.and_then(|stream| stream.set_nodelay(true).map(|()| stream));
-                (Box::new(stream.map_err(|error| NoReply::passing(error.to_string()))?), None, *port)
+                (Box::new(stream.map_err(|error| NoReply::passing(error.to_string()))?), None)
             }
             Way::Tunnel { namespace, pod, port } => {
                 let (stream, error) = open_tunnel(&self.kube, namespace, pod, *port).await?;
-                (Box::new(stream), Some(error.boxed_local()), *port)
+                (Box::new(stream), Some(error.boxed_local()))
             }
         };
-        let (stream, name): (Box<dyn Stream>, String) = match &self.route.tls {
-            None => (stream, self.route.names.first().cloned().unwrap_or_default()),
+        let (stream, certified): (Box<dyn Stream>, Option<String>) = match &self.route.tls {
+            None => (stream, None),
             Some(tls) => match tls.connect(stream, &self.route.names).await {
                 Ok((stream, name)) => (Box::new(stream), name),
                 Err(error) => return Err(self.explain(&error, tunnel_error)),
@@ -133,9 +159,7 @@ impl HttpSolr {
         let (sender, driver) =
             handshake(TokioIo::new(stream)).await.map_err(|error| NoReply::passing(root_cause(&error)))?;
         tokio::spawn(driver);
-        let default_port = if self.route.tls.is_some() { 443 } else { 80 };
-        let host = if port == default_port { name } else { format!("{name}:{port}") };
-        Ok(Connection { sender, host, tunnel_error })
+        Ok(Connection { sender, certified, tunnel_error })
     }
 
     fn explain(&self, error: &(dyn std::error::Error + 'static), tunnel_error: TunnelError) -> NoReply {

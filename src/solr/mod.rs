@@ -1,6 +1,7 @@
 //! Solr's Collections API: typed reads with retries and failover, and single-shot writes, over the wire seam.
 
 mod credentials;
+mod failover;
 mod http;
 mod replicas;
 pub mod reply;
@@ -22,15 +23,14 @@ use std::time::Duration;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 use serde_json::Value;
 use tokio::sync::Semaphore;
-use tokio::time::{Instant, sleep, timeout};
+use tokio::time::{Instant, sleep};
 
 use crate::consent::Consent;
 use crate::facts::{Listing, Record};
 use crate::plan::{Answer, BackupRequest, Failure};
-use crate::seams::{Console, Level, NoReply, Reply, SolrWire};
+use crate::seams::{Console, Reply, SolrWire};
 use reply::{ErrorKind, Refusal};
 
-const MIN_READ_ATTEMPTS: usize = 3;
 const QUEUE_PAUSE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug)]
@@ -158,7 +158,7 @@ impl Solr {
     pub async fn purge(&self, async_id: &str, still_holds: impl Fn(&Record) -> bool, consent: &Consent) -> Answer {
         let params = [("requestid", async_id)];
         let _slot = self.slots.acquire().await;
-        let reread = self.send(&collections_api("REQUESTSTATUS", &params), self.limits.timeout).await;
+        let reread = self.send(&collections_api("REQUESTSTATUS", &params)).await;
         let record = reread.ok().and_then(|reply| reply::record(&reply::body(&reply).ok()?));
         if !record.is_some_and(|record| still_holds(&record)) {
             return Answer::Outdated;
@@ -180,14 +180,16 @@ impl Solr {
         if consent.has_lapsed() {
             return Answer::Outdated;
         }
-        match self.send(path, self.limits.timeout).await {
+        match self.send(path).await {
             Ok(reply) => answer(reply::body(&reply)),
             Err(silence) => Answer::Unknown(silence.cause),
         }
     }
 
     fn unapplied(&self, action: &str, refusal: Refusal) -> Answer {
+        let is_throttled = matches!(refusal, Refusal::Error { status: 429, .. } | Refusal::Foreign { status: 429, .. });
         match self.explain(action, refusal) {
+            failure if is_throttled => Answer::Throttled(failure),
             failure if failure.passing => Answer::Unknown(failure.message),
             failure => Answer::Failed(failure),
         }
@@ -215,7 +217,6 @@ impl Solr {
     ) -> Result<T, Unanswered> {
         let mut untried = self.routes.len();
         loop {
-            let taken = self.current.get();
             let reply = self.read(path).await.map_err(|failure| Unanswered { kind: ErrorKind::Other, failure })?;
             untried = untried.saturating_sub(1);
             let lacking =
@@ -228,75 +229,8 @@ impl Solr {
             if !failure.passing || untried == 0 || reply.is_busy() || kind != ErrorKind::Other {
                 return Err(Unanswered { kind, failure });
             }
-            self.leave_route(taken, &format!("HTTP {}", reply.status));
+            self.leave_route(self.current.get(), &format!("HTTP {}", reply.status));
         }
-    }
-
-    async fn read(&self, path: &str) -> Result<Reply, Failure> {
-        let queued = Instant::now();
-        let _slot = self.slots.acquire().await;
-        if let Some((_, failure)) = self.outage.borrow().as_ref().filter(|(since, _)| *since > queued) {
-            return Err(failure.clone());
-        }
-        let deadline = Instant::now() + self.limits.timeout;
-        let attempts = self.routes.len().max(MIN_READ_ATTEMPTS);
-        let mut first_failure: Option<Failure> = None;
-        let mut attempt = 1;
-        loop {
-            let route = self.route_name();
-            // A pod that hangs must leave time for the next one.
-            let share = if attempt == 1 && self.routes.len() > 1 { 2 } else { 1 };
-            let allowed = if attempt == 1 { self.limits.timeout / share } else { deadline - Instant::now() };
-            let outcome = self.send(path, allowed).await;
-            let asked_pause = outcome.as_ref().ok().and_then(|reply| reply.retry_after);
-            let pause = asked_pause.unwrap_or(Duration::from_millis(50 << attempt.min(4)));
-            let is_last = attempt == attempts || Instant::now() + pause >= deadline;
-            match outcome {
-                Ok(reply) if is_last || !reply.is_busy() => return Ok(reply),
-                Ok(_) => {}
-                Err(silence) => {
-                    let doing = format!("cannot reach Solr of {} by {route}", self.cloud);
-                    let failure =
-                        silence.into_failure(&doing, "check that Solr is up, or give another way with --solr-url");
-                    if is_last || !failure.passing {
-                        let failure = first_failure.filter(|_| failure.passing).unwrap_or(failure);
-                        self.outage.replace(Some((Instant::now(), failure.clone())));
-                        return Err(failure);
-                    }
-                    first_failure.get_or_insert(failure);
-                }
-            }
-            sleep(pause).await;
-            attempt += 1;
-        }
-    }
-
-    /// Sends once. If that fails, the next request takes the next route.
-    async fn send(&self, path: &str, allowed: Duration) -> Result<Reply, NoReply> {
-        let taken = self.current.get();
-        let (_, wire) = self.routes.get(taken).ok_or_else(|| NoReply::passing("there is no route"))?;
-        let authorization = self.credentials.as_ref().map(Credentials::header);
-        let outcome = timeout(allowed, wire.get(path, authorization)).await.unwrap_or(Err(NoReply::timed_out(allowed)));
-        let said =
-            outcome.as_ref().map_or_else(|silence| silence.cause.clone(), |reply| format!("HTTP {}", reply.status));
-        self.console.say(Level::Wire, &format!("solr: GET {path}: {said}"));
-        if !outcome.as_ref().is_ok_and(|reply| !reply.is_busy()) {
-            self.leave_route(taken, &said);
-        }
-        outcome
-    }
-
-    /// Requests that fail together move on only once.
-    fn leave_route(&self, taken: usize, why: &str) {
-        if self.current.get() == taken && self.routes.len() > 1 {
-            let left = self.route_name();
-            self.current.set((taken + 1) % self.routes.len());
-            self.console.say(Level::Detail, &format!("{}: {left}: {why}; moving to {}", self.cloud, self.route_name()));
-        }
-    }
-
-    pub fn route_name(&self) -> String {
-        self.routes.get(self.current.get()).map(|(route, _)| route.to_string()).unwrap_or_default()
     }
 
     fn explain(&self, action: &str, refusal: Refusal) -> Failure {

@@ -71,6 +71,10 @@ pub fn body(reply: &Reply) -> Result<Value, Refusal> {
     }
 }
 
+pub fn is_wrong_host(reply: &Reply) -> bool {
+    reply.status == 400 && gist(reply).contains("Invalid SNI")
+}
+
 fn gist(reply: &Reply) -> String {
     let text = String::from_utf8_lossy(&reply.body);
     let title = text.split_once("<title>").and_then(|(_, rest)| rest.split_once("</title>"));

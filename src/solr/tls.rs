@@ -67,8 +67,13 @@ impl Tls {
         format!("trusting {}{}", self.trusts, identity.unwrap_or_default())
     }
 
-    /// Also gives the name to send as `Host`: Jetty answers "Invalid SNI" to one that its certificate lacks.
-    pub async fn connect<S>(&self, stream: S, names: &[String]) -> io::Result<(TlsStream<S>, String)>
+    /// For a port-forward to a pod that may still serve an earlier certificate. The API server vouches for the pod.
+    pub fn with_any_certificate(&self) -> Tls {
+        Tls { verifier: Verifier::trusting_anyone(), ..self.clone() }
+    }
+
+    /// Also gives a name that the certificate carries, one of `names` if it can.
+    pub async fn connect<S>(&self, stream: S, names: &[String]) -> io::Result<(TlsStream<S>, Option<String>)>
     where
         S: AsyncRead + AsyncWrite + Unpin,
     {
@@ -82,7 +87,7 @@ impl Tls {
         let stream = TlsConnector::from(Arc::new(config)).connect(asked, stream).await?;
         let leaf = stream.get_ref().1.peer_certificates().and_then(<[_]>::first);
         let carried = leaf.and_then(|leaf| names.into_iter().chain(names_in(leaf)).find(|name| carries(leaf, name)));
-        Ok((stream, carried.unwrap_or(first)))
+        Ok((stream, carried))
     }
 
     /// `None` if the error is not one of TLS.

@@ -23,7 +23,9 @@ impl Format {
     /// What a command line that does not parse asked for.
     pub fn asked_for(words: &[String]) -> Format {
         let after_flag = |(word, next): (&String, Option<&String>)| {
-            let attached = word.strip_prefix("--output").or_else(|| word.strip_prefix("-o"))?.trim_start_matches('=');
+            // Short flags that take no value may come before it, as in `-Ao json`.
+            let short = || word.strip_prefix('-')?.trim_start_matches(['A', 'q', 'v', 'y']).strip_prefix('o');
+            let attached = word.strip_prefix("--output").or_else(short)?.trim_start_matches('=');
             Format::from_str(if attached.is_empty() { next? } else { attached }, false).ok()
         };
         words.iter().zip(words.iter().skip(1).map(Some).chain([None])).filter_map(after_flag).last().unwrap_or_default()
@@ -72,8 +74,9 @@ pub struct Document {
 #[derive(Debug)]
 pub struct Output {
     page: Page,
-    /// `None` for a result with a format of its own, such as a snapshot.
-    pub document: Option<Document>,
+    pub document: Document,
+    /// The page is printed whatever `-o` says, as for a snapshot.
+    has_own_format: bool,
     exit: Exit,
 }
 
@@ -87,19 +90,19 @@ impl Output {
     /// `verdict` is the exit that the findings call for. Errors can only make it worse.
     pub fn new(page: Page, verdict: Exit) -> Output {
         let document = Document { schema_version: SCHEMA_VERSION, exit_code: verdict.code(), ..Document::default() };
-        Output { page, document: Some(document), exit: verdict }
+        Output { page, document, has_own_format: false, exit: verdict }
     }
 
     pub fn verbatim(text: String, exit: Exit) -> Output {
-        Output { page: Page::verbatim(text), document: None, exit }
+        Output { has_own_format: true, ..Output::new(Page::verbatim(text), exit) }
     }
 
     pub fn with_errors(mut self, errors: impl IntoIterator<Item = Failure>) -> Output {
         for error in errors {
             self.exit = self.exit.max(error.exit);
-            if let Some(document) = self.document.as_mut().filter(|document| !document.errors.contains(&error)) {
-                document.errors.push(error);
-                document.exit_code = self.exit.code();
+            self.document.exit_code = self.exit.code();
+            if !self.document.errors.contains(&error) {
+                self.document.errors.push(error);
             }
         }
         self
@@ -131,9 +134,7 @@ impl Output {
 
     fn with_items<R>(self, items: Vec<Item<R>>, field: fn(&mut Document) -> &mut Option<Vec<Item<R>>>) -> Output {
         let mut output = self.with_errors(items.iter().filter_map(|item| item.error.clone()));
-        if let Some(document) = &mut output.document {
-            *field(document) = Some(items);
-        }
+        *field(&mut output.document) = Some(items);
         output
     }
 
@@ -142,11 +143,12 @@ impl Output {
     }
 
     pub fn stdout(&self, format: Format) -> String {
-        match (&self.document, format) {
-            (None, _) | (_, Format::Table | Format::Prometheus) => self.page.text().to_owned(),
-            (Some(document), Format::Json) => json(document),
+        let document = &self.document;
+        match if self.has_own_format { Format::Table } else { format } {
+            Format::Table | Format::Prometheus => self.page.text().to_owned(),
+            Format::Json => json(document),
             // JSON is YAML too, and can escape what the YAML writer would leave bare.
-            (Some(document), Format::Yaml) => match serde_saphyr::to_string(document) {
+            Format::Yaml => match serde_saphyr::to_string(document) {
                 Ok(yaml) if escape_controls(&yaml) == yaml => yaml,
                 _ => json(document),
             },
@@ -155,7 +157,7 @@ impl Output {
 
     pub fn stderr(&self) -> String {
         let mut page = Page::default();
-        self.document.iter().flat_map(|document| &document.errors).for_each(|error| page.failure(error));
+        self.document.errors.iter().for_each(|error| page.failure(error));
         page.text().to_owned()
     }
 }

@@ -147,10 +147,11 @@ async fn set_up(rig: &Rig, case: &'static str) -> anyhow::Result<[Vec<&'static s
         }
         _ => unreachable!("{case}"),
     }
-    if case == "healthy" {
-        return Ok([vec![], vec![]]);
-    }
-    Ok([vec![case], if is_mended(case) { vec![] } else { vec![case] }])
+    Ok(match case {
+        "healthy" => [vec![], vec![]],
+        "schedule-overdue" => [0, 1].map(|_| vec![case, "operator-inactive"]),
+        _ => [vec![case], if is_mended(case) { vec![] } else { vec![case] }],
+    })
 }
 
 fn by_namespace(document: &Value) -> BTreeMap<String, Vec<&str>> {
@@ -200,9 +201,9 @@ async fn status_finds_exactly_what_is_there_and_repair_mends_only_the_safe() -> 
         assert_fits_schema(&document);
         let found = by_namespace(&document);
         assert_eq!(found.len(), fleet.len());
-        for (case, rig, expected) in &fleet {
-            assert_eq!(found[&rig.namespace], expected[stage], "{case} in {args:?}");
-        }
+        let wrong = fleet.iter().filter(|(_, rig, expected)| found[&rig.namespace] != expected[stage]);
+        let wrong: Vec<_> = wrong.map(|(case, rig, _)| (case, &found[&rig.namespace])).collect();
+        assert!(wrong.is_empty(), "{wrong:?} in {args:?}");
         fleet.iter().flat_map(|(_, rig, _)| rig.requests()).collect::<Vec<Seen>>()
     };
 

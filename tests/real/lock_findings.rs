@@ -117,7 +117,8 @@ async fn each_state_gives_exactly_its_finding() {
         let shown = lock_shown(&rig).await;
         assert_eq!(codes(&shown), expected, "{case}: {shown:#}");
         assert_eq!(matches!(shown["state"].as_str(), Some("free" | "working")), expected.is_empty(), "{case}");
-        assert_eq!(shown["findings"][0]["code"] == "lock-request-running", case == "lock-request-running");
+        let is_told_to_wait = lab::site::list(&shown["findings"]).iter().any(|it| it["code"] == "lock-request-running");
+        assert_eq!(is_told_to_wait, case == "lock-request-running", "{case}");
         assert_no_writes(&rig);
     };
     futures::future::join_all(CASES.map(one)).await;

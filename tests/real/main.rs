@@ -6,6 +6,7 @@ mod errors;
 mod faults;
 mod findings;
 mod fleet;
+mod kubeconfigs;
 mod lock_edits;
 mod lock_findings;
 mod reconcile;

@@ -191,16 +191,20 @@ async fn client_certificates() -> Test {
     Ok(())
 }
 
-/// Answers every request as an empty Solr or API server would, with this certificate.
+/// Answers every request as an empty Solr or API server would, with this certificate. Its node is the `Host`.
 async fn serve(identity: &Pem) -> u16 {
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let (port, tls) =
         (listener.local_addr().unwrap().port(), tokio_rustls::TlsAcceptor::from(identity.server_config().unwrap()));
     tokio::spawn(async move {
-        let body = json!({"responseHeader": {}, "collections": [], "items": [], "metadata": {}}).to_string();
         while let Ok((stream, _)) = listener.accept().await {
             if let Ok(mut stream) = tls.accept(stream).await {
-                while stream.read(&mut [0; 4096]).await.is_ok_and(|length| length > 0) {
+                let mut request = [0; 4096];
+                while let Ok(length @ 1..) = stream.read(&mut request).await {
+                    let request = String::from_utf8_lossy(&request[..length]);
+                    let host = request.lines().find_map(|line| line.strip_prefix("host: "));
+                    let cluster = json!({"live_nodes": [host]});
+                    let body = json!({"responseHeader": {}, "collections": [], "items": [], "metadata": {}, "cluster": cluster}).to_string();
                     let _ = stream
                         .write_all(
                             format!("HTTP/1.1 200 OK\r\ncontent-length: {}\r\n\r\n{body}", body.len()).as_bytes(),
@@ -235,6 +239,13 @@ async fn certificates_are_checked_for_date_and_name() -> Test {
         rig.node.listen(&Site::pod_name(0), 8983, serve(&served).await);
         list_with(&rig, &[]).await.exits(refusal.is_some().into()).says(refusal.unwrap_or("no-collections"));
     }
+
+    // The last of those again, from a pod whose Solr started before or after the secret was renewed.
+    for (started, code) in [(-600, 0), (600, 1)] {
+        let container = json!({"name": "solrcloud-node", "state": {"running": {"startedAt": rig.in_seconds(started)}}});
+        rig.patch(&rig.pod_path(0, "/status"), json!({"status": {"containerStatuses": [container]}})).await?;
+        list_with(&rig, &[]).await.exits(code);
+    }
     Ok(())
 }
 
@@ -252,5 +263,16 @@ async fn an_api_server_certificate_may_be_its_own_authority() -> Test {
         ))?;
         rig.solrctl(&["backup", "list"]).await.exits(code);
     }
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "needs the real servers: cargo lab test"]
+async fn an_ingress_gets_the_host_that_was_given() -> Test {
+    let rig = rig().await;
+    rig.add_backup(json!({})).await?;
+    let host = format!("localhost:{}", serve(&certs::self_signed(&["ingress.local"])?).await);
+    let flags = ["--solr-url", &format!("https://{host}"), "--solr-insecure"];
+    list_with(&rig, &flags).await.says(&format!("are [{host}]"));
     Ok(())
 }

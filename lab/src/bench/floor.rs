@@ -157,7 +157,7 @@ impl<'a> Floor<'a> {
     /// With 50 clouds, solrctl opens two tunnels to each.
     pub async fn fleet_by_tunnels(&self) -> Result<()> {
         let choice = ClusterChoice { kubeconfig: Some(&self.rig.kubeconfig()), context: None, impersonate: None };
-        let client = connect(&choice, Default::default()).await.ok().context("the kubeconfig")?.client;
+        let client = connect(&choice, Default::default()).await.ok().context("the kubeconfig")?.wire;
         let clouds = self.fleet_queries().await?;
         let cloud = async |number: usize| {
             let (namespace, queries) = &clouds[number];

@@ -153,6 +153,7 @@ impl Model {
             context: "lab".to_owned(),
             default_namespace: "search".to_owned(),
             in_cluster: self.in_cluster.get(),
+            notes: Vec::new(),
         };
         let stop = Stop::default();
         self.running.replace(stop.clone());

@@ -9,6 +9,8 @@ use rcgen::{
 use ring::rand::{SystemRandom, generate};
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::server::WebPkiClientVerifier;
+use rustls::server::danger::ClientCertVerifier;
 use rustls::{ClientConfig, RootCertStore, ServerConfig};
 use serde::{Deserialize, Serialize};
 use solrctl::trust::provider;
@@ -83,18 +85,32 @@ impl Pem {
     }
 
     pub fn server_config(&self) -> Result<Arc<ServerConfig>> {
+        self.server_config_with(WebPkiClientVerifier::no_client_auth())
+    }
+
+    /// A client may show a certificate from that authority.
+    pub fn server_config_asking(&self, authority: &str) -> Result<Arc<ServerConfig>> {
+        let clients = WebPkiClientVerifier::builder_with_provider(roots(authority)?.into(), provider());
+        self.server_config_with(clients.allow_unauthenticated().build()?)
+    }
+
+    fn server_config_with(&self, clients: Arc<dyn ClientCertVerifier>) -> Result<Arc<ServerConfig>> {
         let (chain, key) = self.parse()?;
         let builder = ServerConfig::builder_with_provider(provider()).with_safe_default_protocol_versions()?;
-        Ok(builder.with_no_client_auth().with_single_cert(chain, key)?.into())
+        Ok(builder.with_client_cert_verifier(clients).with_single_cert(chain, key)?.into())
     }
 }
 
-pub fn client_config(authority: &str, identity: Option<&Pem>) -> Result<Arc<ClientConfig>> {
+fn roots(authority: &str) -> Result<RootCertStore> {
     let mut roots = RootCertStore::empty();
     roots.add(CertificateDer::from_pem_slice(authority.as_bytes())?)?;
+    Ok(roots)
+}
+
+pub fn client_config(authority: &str, identity: Option<&Pem>) -> Result<Arc<ClientConfig>> {
     let builder = ClientConfig::builder_with_provider(provider())
         .with_safe_default_protocol_versions()?
-        .with_root_certificates(roots);
+        .with_root_certificates(roots(authority)?);
     Ok(Arc::new(match identity.map(Pem::parse).transpose()? {
         Some((chain, key)) => builder.with_client_auth_cert(chain, key)?,
         None => builder.with_no_client_auth(),

@@ -1,0 +1,30 @@
+//! Reads a file that a user names, however a shell or an editor saved it.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::path::Path;
+
+/// A pipe has no length, so what is beyond this waits on disk until it is known to end within the limit.
+const IN_MEMORY_BYTES: usize = 32 << 20;
+
+pub fn read(path: &Path, max_mib: u64) -> io::Result<String> {
+    let (file, limit, mut bytes) = (File::open(path)?, max_mib << 20, Vec::new());
+    let (metadata, mut within) = (file.metadata()?, file.take(limit + 1));
+    let too_large = || Err(io::Error::other(format!("it is larger than {max_mib} MiB")));
+    if metadata.len() > limit {
+        return too_large();
+    } else if metadata.is_file() {
+        within.read_to_end(&mut bytes)?;
+    } else {
+        let mut spool = tempfile::spooled_tempfile(IN_MEMORY_BYTES);
+        if io::copy(&mut within, &mut spool)? > limit {
+            return too_large();
+        }
+        spool.rewind()?;
+        spool.read_to_end(&mut bytes)?;
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
+        _ => Err(io::Error::other("it is not text in UTF-8, or in UTF-16 with a byte order mark")),
+    }
+}
