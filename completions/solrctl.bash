@@ -329,7 +329,7 @@ _solrctl() {
 
     case "${cmd}" in
         solrctl)
-            opts="-n -A -l -o -v -q -h -V --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help --version status repair backup backups lock locks replica replicas pod pods snapshot completions help"
+            opts="-n -A -l -o -v -q -h -V --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help --version status repair backup backups lock locks replica replicas pod pods snapshot completions help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -408,11 +408,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -427,7 +431,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help list ls show reconcile abort verify restore run wait help"
+            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help list ls show reconcile abort verify restore run wait help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -506,11 +510,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -525,7 +533,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup__subcmd__abort)
-            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -612,11 +620,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -771,7 +783,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup__subcmd__list)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -850,11 +862,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -869,7 +885,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup__subcmd__reconcile)
-            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --timeout --no-wait --retry-failed --driver --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --timeout --no-wait --retry-failed --driver --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -960,11 +976,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -979,7 +999,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup__subcmd__restore)
-            opts="-y -n -A -l -o -v -q -h --collection --into --point --dry-run --yes --force --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --collection --into --point --dry-run --yes --force --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1078,11 +1098,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -1097,7 +1121,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup__subcmd__run)
-            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --timeout --no-wait --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --timeout --no-wait --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1184,11 +1208,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -1203,7 +1231,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup__subcmd__show)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1282,11 +1310,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -1301,7 +1333,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup__subcmd__verify)
-            opts="-y -n -A -l -o -v -q -h --max-age --restore --dry-run --yes --force --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --max-age --restore --dry-run --yes --force --push --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1313,6 +1345,10 @@ _solrctl() {
                     ;;
                 --force)
                     COMPREPLY=($(compgen -W "request-in-flight solr-unreachable solr-identity operator-version spec-mismatch unsound-state backup-run no-undo" -- "${cur}"))
+                    return 0
+                    ;;
+                --push)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --timeout)
@@ -1392,11 +1428,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -1411,7 +1451,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup__subcmd__wait)
-            opts="-n -A -l -o -v -q -h --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-n -A -l -o -v -q -h --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1494,11 +1534,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -1513,7 +1557,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__completions)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help bash elvish fish powershell zsh"
+            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help bash elvish fish powershell zsh"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1592,11 +1636,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -2059,7 +2107,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help show clear requeue nudge queue undo wait help"
+            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help show clear requeue nudge queue undo wait help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2138,11 +2186,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -2157,7 +2209,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock__subcmd__clear)
-            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2248,11 +2300,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -2435,7 +2491,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock__subcmd__nudge)
-            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2526,11 +2582,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -2545,7 +2605,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock__subcmd__queue)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help retry drop clear help"
+            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help retry drop clear help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2624,11 +2684,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -2643,7 +2707,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock__subcmd__queue__subcmd__clear)
-            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2734,11 +2798,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -2753,7 +2821,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock__subcmd__queue__subcmd__drop)
-            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -2844,11 +2912,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -2933,7 +3005,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock__subcmd__queue__subcmd__retry)
-            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3024,11 +3096,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -3043,7 +3119,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock__subcmd__requeue)
-            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3134,11 +3210,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -3153,7 +3233,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock__subcmd__show)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3232,11 +3312,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -3251,7 +3335,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock__subcmd__undo)
-            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3342,11 +3426,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -3361,7 +3449,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__lock__subcmd__wait)
-            opts="-n -A -l -o -v -q -h --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-n -A -l -o -v -q -h --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3444,11 +3532,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -3463,7 +3555,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__pod)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help check help"
+            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help check help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3542,11 +3634,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -3561,7 +3657,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__pod__subcmd__check)
-            opts="-n -A -l -o -v -q -h --node --wait --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-n -A -l -o -v -q -h --node --wait --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3648,11 +3744,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -3709,7 +3809,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__repair)
-            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --only --max-new-backups --timeout --no-wait --retry-failed --driver --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --only --max-new-backups --timeout --no-wait --retry-failed --driver --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3808,11 +3908,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -3827,7 +3931,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__replica)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help list repair balance help"
+            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help list repair balance help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -3906,11 +4010,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -3925,7 +4033,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__replica__subcmd__balance)
-            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --dry-run --yes --force --expect --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4016,11 +4124,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -4105,7 +4217,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__replica__subcmd__list)
-            opts="-n -A -l -o -v -q -h --all --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-n -A -l -o -v -q -h --all --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4184,11 +4296,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -4203,7 +4319,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__replica__subcmd__repair)
-            opts="-y -n -A -l -o -v -q -h --collection --dry-run --yes --force --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --collection --dry-run --yes --force --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4294,11 +4410,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -4313,7 +4433,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__snapshot)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-n -A -l -o -v -q -h --logs --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4392,11 +4512,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)
@@ -4411,7 +4535,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__status)
-            opts="-n -A -l -o -v -q -h --fail-on --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --color --verbose --quiet --help"
+            opts="-n -A -l -o -v -q -h --fail-on --push --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -4419,6 +4543,10 @@ _solrctl() {
             case "${prev}" in
                 --fail-on)
                     COMPREPLY=($(compgen -W "info warning critical" -- "${cur}"))
+                    return 0
+                    ;;
+                --push)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --kubeconfig)
@@ -4494,11 +4622,15 @@ _solrctl() {
                     return 0
                     ;;
                 --output)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
                     return 0
                     ;;
                 -o)
-                    COMPREPLY=($(compgen -W "table json yaml prometheus" -- "${cur}"))
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
                 --color)

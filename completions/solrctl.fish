@@ -1,6 +1,6 @@
 # Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
 function __fish_solrctl_global_optspecs
-    string join \n kubeconfig= context= n/namespace= A/all-namespaces l/selector= as= request-timeout= operator-version= confirm-after= from= solr-url= solr-user= solr-password-file= solr-ca= solr-cert= solr-key= solr-insecure solr-concurrency= o/output= color= v/verbose q/quiet h/help V/version
+    string join \n kubeconfig= context= n/namespace= A/all-namespaces l/selector= as= request-timeout= operator-version= confirm-after= from= solr-url= solr-user= solr-password-file= solr-ca= solr-cert= solr-key= solr-insecure solr-concurrency= o/output= output-file= color= v/verbose q/quiet h/help V/version
 end
 
 function __fish_solrctl_needs_command
@@ -43,7 +43,9 @@ complete -c solrctl -n "__fish_solrctl_needs_command" -l solr-concurrency -d 'Th
 complete -c solrctl -n "__fish_solrctl_needs_command" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_needs_command" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_needs_command" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -69,6 +71,7 @@ complete -c solrctl -n "__fish_solrctl_needs_command" -f -a "help" -d 'Print thi
 complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l fail-on -d 'The least severity that gives exit code 3' -r -f -a "info\t''
 warning\t''
 critical\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l push -d 'Also send the metrics to this Pushgateway, such as http://pushgateway.monitoring:9091' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l context -d 'The kubeconfig context' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand status" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
@@ -88,7 +91,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l solr-concurre
 complete -c solrctl -n "__fish_solrctl_using_subcommand status" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand status" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -137,7 +142,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l solr-concurre
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -169,7 +176,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_s
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -207,7 +216,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -235,7 +246,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from ls" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -263,7 +276,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from show" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -303,7 +318,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from reconcile" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -344,7 +361,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -364,6 +383,7 @@ spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
 backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
 no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l push -d 'Also send the metrics to this Pushgateway, such as http://pushgateway.monitoring:9091' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l timeout -d 'Stop the trial after this long; 0 for never. The next one cleans up' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l context -d 'The kubeconfig context' -r
@@ -384,7 +404,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -427,7 +449,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -466,7 +490,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -498,7 +524,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from wait" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -535,7 +563,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -573,7 +603,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -601,7 +633,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from ls" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -629,7 +663,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from show" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -669,7 +705,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from reconcile" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -710,7 +748,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -730,6 +770,7 @@ spec-mismatch\t'The operation would take the cloud away from its spec'
 unsound-state\t'An undo would bring back annotations that the operator cannot handle'
 backup-run\t'A run that takes all collections is open or soon due, and would take a scratch collection too'
 no-undo\t'The annotations are too large to keep a record for lock undo beside them'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l push -d 'Also send the metrics to this Pushgateway, such as http://pushgateway.monitoring:9091' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l timeout -d 'Stop the trial after this long; 0 for never. The next one cleans up' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l context -d 'The kubeconfig context' -r
@@ -750,7 +791,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -793,7 +836,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -832,7 +877,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -864,7 +911,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from wait" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -901,7 +950,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_see
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -937,7 +988,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_su
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from show" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -975,7 +1028,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_su
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from clear" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1015,7 +1070,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_su
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from requeue" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1055,7 +1112,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_su
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from nudge" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1085,7 +1144,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_su
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from queue" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1127,7 +1188,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_su
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from undo" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1158,7 +1221,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_su
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand lock; and __fish_seen_subcommand_from wait" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1194,7 +1259,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_se
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and not __fish_seen_subcommand_from show clear requeue nudge queue undo wait help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1230,7 +1297,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_s
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from show" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1268,7 +1337,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_s
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from clear" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1308,7 +1379,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_s
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from requeue" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1348,7 +1421,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_s
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from nudge" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1378,7 +1453,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_s
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from queue" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1420,7 +1497,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_s
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from undo" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1451,7 +1530,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_s
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand locks; and __fish_seen_subcommand_from wait" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1487,7 +1568,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and not __fish_seen_subcommand_from list repair balance help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1519,7 +1602,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from list" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1558,7 +1643,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from repair" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1598,7 +1685,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand replica; and __fish_seen_subcommand_from balance" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1632,7 +1721,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and not __fish_seen_subcommand_from list repair balance help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1664,7 +1755,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_see
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from list" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1703,7 +1796,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_see
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from repair" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1743,7 +1838,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_see
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand replicas; and __fish_seen_subcommand_from balance" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1777,7 +1874,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and not __fish_seen_subcommand_from check help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1809,7 +1908,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_sub
 complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand pod; and __fish_seen_subcommand_from check" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1840,7 +1941,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_see
 complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and not __fish_seen_subcommand_from check help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1872,7 +1975,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_su
 complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand pods; and __fish_seen_subcommand_from check" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
@@ -1903,10 +2008,13 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l solr-concur
 complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l logs -d 'Also save the log lines that tell a cause. Secrets in them are masked, as far as they can be recognised'
 complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -s A -l all-namespaces -d 'Look in every namespace'
 complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -l solr-insecure -d 'Do not verify Solr\'s certificate'
 complete -c solrctl -n "__fish_solrctl_using_subcommand snapshot" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
@@ -1931,7 +2039,9 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l solr-con
 complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
-prometheus\t'Metrics, for status only'"
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand completions" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"

@@ -1,13 +1,33 @@
-# Prometheus rules for the metrics of `solrctl status -o prometheus`. They assume a check at least every hour.
+# Prometheus rules for the metrics of `solrctl status`. They assume a check at least every hour, and a weekly trial.
+# Scrape a Pushgateway with `honor_labels: true`, or `namespace` becomes the Pushgateway's own.
 groups:
   - name: solrctl
     rules:
       - alert: SolrOperatorWorkStuck
-        expr: solrctl_findings{severity="critical"} > 0
+        expr: solrctl_findings{severity="critical", code!="shard-no-live-copy"} > 0
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.kind }} {{ $labels.namespace }}/{{ $labels.name }}: {{ $labels.code }}"
           description: "Run: solrctl status {{ $labels.cloud }} -n {{ $labels.namespace }}"
+      - alert: SolrBackupFailed
+        expr: solrctl_findings{code="backup-failed"} > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "The last run of SolrBackup {{ $labels.namespace }}/{{ $labels.name }} failed"
+          description: "Run: solrctl backup show {{ $labels.name }} -n {{ $labels.namespace }}"
+      - alert: SolrTrialRestoreFailed
+        expr: solrctl_findings{code="trial-failed"} > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "A backup of {{ $labels.namespace }}/{{ $labels.name }} did not restore"
+          description: "Run: solrctl backup show {{ $labels.name }} -n {{ $labels.namespace }}"
+      - alert: SolrTrialRestoreOverdue
+        # One that has never been tried is overdue too.
+        expr: time() - solrctl_backup_last_restore_timestamp_seconds > 8 * 86400
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "SolrBackup {{ $labels.namespace }}/{{ $labels.name }} has not been proven by a restore in eight days"
       - alert: SolrBackupTooOld
         # For daily backups. Add a matcher on name if you also keep one-off SolrBackups.
         expr: time() - solrctl_backup_last_success_timestamp_seconds > 2 * 86400
@@ -31,6 +51,12 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.namespace }}/{{ $labels.cloud }} has a replica that does not come back"
+          description: "Run: solrctl replica list {{ $labels.cloud }} -n {{ $labels.namespace }}"
+      - alert: SolrShardWithoutLiveCopy
+        expr: solrctl_findings{code="shard-no-live-copy"} > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.namespace }}/{{ $labels.cloud }} has a shard with no live copy"
           description: "Run: solrctl replica list {{ $labels.cloud }} -n {{ $labels.namespace }}"
       - alert: SolrCloudNotChecked
         expr: solrctl_cloud_checked == 0

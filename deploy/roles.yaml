@@ -3,7 +3,7 @@
 #
 # Either lets its holder read the namespace's secrets and reach Solr as the operator does, and with that call any of
 # Solr's Collections API. "Read only" is a promise that solrctl keeps, not one that RBAC enforces. To narrow it, list
-# the clouds' auth and TLS secrets under resourceNames, or drop that rule if no cloud is secured.
+# the clouds' auth and TLS secrets in a rule with resourceNames, or drop secrets if no cloud is secured.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -13,7 +13,7 @@ rules:
   - {apiGroups: [apps], resources: [statefulsets], verbs: [get, list]}
   - {apiGroups: [""], resources: [pods], verbs: [list]}
   - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
-  - {apiGroups: [""], resources: [secrets], verbs: [get]}
+  - {apiGroups: [""], resources: [pods/log, secrets], verbs: [get]}
   - {apiGroups: [""], resources: [events], verbs: [list]}
   - {apiGroups: [batch], resources: [jobs], verbs: [get]}
   - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get]}
@@ -30,7 +30,7 @@ rules:
   - {apiGroups: [""], resources: [pods], verbs: [list]}
   - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
   - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
-  - {apiGroups: [""], resources: [secrets], verbs: [get]}
+  - {apiGroups: [""], resources: [pods/log, secrets], verbs: [get]}
   - {apiGroups: [""], resources: [events], verbs: [list, create]}
   - {apiGroups: [batch], resources: [jobs], verbs: [get]}
   - {apiGroups: [apps], resources: [controllerrevisions], verbs: [get]}
@@ -52,3 +52,21 @@ rules:
     resources: [customresourcedefinitions]
     resourceNames: [solrbackups.solr.apache.org]
     verbs: [get]
+---
+# Optional, beside solrctl-repair. It lets a trial restore keep its verdicts in an annotation. RBAC cannot narrow that
+# to annotations, so its holder can also change a SolrBackup's spec.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: solrctl-keep-verdicts
+rules:
+  - {apiGroups: [solr.apache.org], resources: [solrbackups], verbs: [patch]}
+---
+# Optional, with a RoleBinding in the operator's namespace and beside solrctl-see-operator. It lets solrctl quote the
+# operator's errors.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: solrctl-read-logs
+rules:
+  - {apiGroups: [""], resources: [pods/log], verbs: [get]}

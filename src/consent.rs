@@ -29,7 +29,9 @@ impl Consent {
         };
         match write {
             Write::Patch { object, part: Part::Status, .. } if object == basis => has(Effect::EditStatus, ""),
-            Write::Patch { object, .. } if object == basis => has(Effect::EditLock, "") || has(Effect::Nudge, ""),
+            Write::Patch { object, .. } if object == basis => {
+                [Effect::EditLock, Effect::Nudge, Effect::KeepVerdict].into_iter().any(|effect| has(effect, ""))
+            }
             Write::Patch { object, .. } => object.namespace == basis.namespace && has(Effect::RestorePod, &object.name),
             Write::Purge { async_id, .. } => {
                 has(Effect::RemoveRecord, async_id) || has(Effect::DeleteScratch, async_id)

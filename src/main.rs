@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::rc::Rc;
 use std::time::Duration;
@@ -11,6 +12,7 @@ use clap::ColorChoice;
 use solrctl::cli::{self, Cli, World};
 use solrctl::plan::{Exit, Failure};
 use solrctl::stop::Stop;
+use solrctl::text_file;
 use solrctl::ui::{Format, Output, Terminal};
 use tokio::runtime::Runtime;
 use tokio::sync::oneshot;
@@ -32,9 +34,9 @@ fn main() -> ExitCode {
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
         ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
     }
-    let format = cli.global.output;
+    let (format, file) = (cli.global.output, cli.global.output_file.clone());
     let output = runtime().and_then(|runtime| runtime.block_on(supervise(cli))).unwrap_or_else(Output::from);
-    let printed = print(&output.stdout(format));
+    let printed = print(&output.stdout(format), file.as_deref());
     let _ = anstream::stderr().write_all(output.stderr().as_bytes());
     ExitCode::from(output.exit().max(printed).code())
 }
@@ -74,9 +76,15 @@ async fn supervise(cli: Cli) -> Result<Output, Failure> {
 }
 
 /// A reader that has seen enough and closed the pipe is no error. A full disk is.
-fn print(text: &str) -> Exit {
+fn print(text: &str, file: Option<&Path>) -> Exit {
     let mut stdout = anstream::stdout();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    let written = match file {
+        // The last result stays, and its time tells how old it is.
+        Some(_) if text.is_empty() => Ok(()),
+        Some(path) => text_file::replace(path, &anstream::adapter::strip_str(text).to_string()),
+        None => stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()),
+    };
+    match written {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             let _ = writeln!(std::io::stderr(), "error: cannot write the result: {error}");
             Exit::Error
@@ -95,7 +103,7 @@ fn wrong_usage(error: &clap::Error, words: &[OsString]) -> ExitCode {
     let rendered = error.render().to_string();
     let message = rendered.split("\n\n").next().unwrap_or_default().trim_start_matches("error: ");
     let output = Output::from(Failure::usage(message, "see --help"));
-    print(&output.stdout(Format::asked_for(&words)));
+    print(&output.stdout(Format::asked_for(&words)), None);
     ExitCode::from(output.exit().code())
 }
 

@@ -1,7 +1,7 @@
-//! Reads a file that a user names, however a shell or an editor saved it.
+//! Files that a user names: read however a shell or an editor saved them, and written whole or not at all.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
 /// A pipe has no length, so what is beyond this waits on disk until it is known to end within the limit.
@@ -27,4 +27,15 @@ pub fn read(path: &Path, max_mib: u64) -> io::Result<String> {
         (text, _, false) if !text.contains('\0') => Ok(text.into_owned()),
         _ => Err(io::Error::other("it is not text in UTF-8, or in UTF-16 with a byte order mark")),
     }
+}
+
+/// A reader sees the old text or the new. A link, a pipe or a device is written to as it is.
+pub fn replace(path: &Path, text: &str) -> io::Result<()> {
+    if path.symlink_metadata().is_ok_and(|it| !it.is_file()) {
+        return std::fs::write(path, text);
+    }
+    // Unlike a usual temporary file, others may read it as far as the umask allows.
+    let mut new = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |path| File::create_new(path))?;
+    new.write_all(text.as_bytes())?;
+    Ok(new.persist(path).map(drop)?)
 }

@@ -83,3 +83,15 @@ async fn commands_run() {
     }
     assert!(count > 12, "{count}");
 }
+
+#[tokio::test(start_paused = true)]
+async fn every_alert_has_a_test_and_uses_only_what_status_gives() {
+    let (rules, tests) = (include_str!("../deploy/alerts.yaml"), include_str!("alerts.yaml"));
+    let metrics = Model::furnished().await.unwrap().0.solrctl(&["status", "-o", "prometheus"]).await.stdout;
+    for word in rules.split(|c: char| !c.is_alphanumeric() && c != '_') {
+        assert!(!word.starts_with("solrctl_") || metrics.contains(&format!("# TYPE {word} ")), "{word}");
+    }
+    for alert in rules.lines().filter_map(|line| line.trim().strip_prefix("- alert: ")) {
+        assert!(tests.contains(&format!("- alertname: {alert}\n")), "{alert}");
+    }
+}

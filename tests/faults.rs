@@ -4,48 +4,15 @@ use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use async_trait::async_trait;
+use lab::model::between::{Between, run, through};
 use lab::model::collections::Collection;
-use lab::model::{Model, reply, solr};
-use lab::real::Finished;
+use lab::model::{Model, solr};
+
 use lab::scenario::{Scenario, one_off};
 use lab::site::{COLLECTIONS, Site, list};
 use serde_json::{Value, json};
-use solrctl::seams::{KubeRequest, KubeWire, NoReply, Reply, SolrWire};
-use tokio::time::{Instant, sleep};
 
-/// Sees each request as `METHOD path` or as Solr's path, after Solr's delay, and may answer in the server's place.
-struct Between<F>(Rc<Model>, Duration, F);
-
-#[async_trait(?Send)]
-impl<F: Fn(&str) -> Option<(u16, Value)>> KubeWire for Between<F> {
-    async fn send(&self, request: &KubeRequest) -> Result<Reply, NoReply> {
-        Ok(reply(self.2(&format!("{} {}", request.method, request.path)).unwrap_or_else(|| self.0.kube_call(request))))
-    }
-}
-
-#[async_trait(?Send)]
-impl<F: Fn(&str) -> Option<(u16, Value)>> SolrWire for Between<F> {
-    async fn get(&self, path: &str, _: Option<&http::HeaderValue>) -> Result<Reply, NoReply> {
-        let answer = self.2(path).map_or_else(|| self.0.solr_call(path), Ok);
-        sleep(self.1).await;
-        answer.map(reply)
-    }
-}
-
-async fn through(
-    model: &Rc<Model>,
-    millis: u64,
-    words: &str,
-    see: impl Fn(&str) -> Option<(u16, Value)> + 'static,
-) -> Finished {
-    let wires = Rc::new(Between(model.clone(), Duration::from_millis(millis), see));
-    model.solrctl_through(wires, &words.split(' ').collect::<Vec<_>>(), Vec::new()).await
-}
-
-async fn run(model: &Rc<Model>, words: &str) -> Finished {
-    through(model, 0, words, |_| None).await
-}
+use tokio::time::Instant;
 
 /// Ctrl-C, as the server gets the `nth` request that has this in it.
 fn interrupt_at(model: &Rc<Model>, part: &'static str, nth: usize) -> impl Fn(&str) -> Option<(u16, Value)> + 'static {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use lab::model::Model;
-use lab::real::Finished;
+use lab::model::between::run;
 use lab::scenario::{Disks, Scenario, held_update};
 use lab::site::{GATES, Site};
 use serde_json::{Value, json};
@@ -15,10 +15,6 @@ const REPAIR: &str = "replica repair example --yes";
 const THREE: [(u32, &str); 3] = [(0, "NRT"), (1, "NRT"), (2, "NRT")];
 const WHOLE: [&str; 3] = ["0 NRT active", "1 NRT active", "2 NRT active"];
 const BROKEN: [&str; 3] = ["0 NRT active", "1 NRT active", "2 NRT down"];
-
-async fn run(model: &Rc<Model>, words: &str) -> Finished {
-    model.solrctl(&words.split(' ').collect::<Vec<_>>()).await
-}
 
 /// Three pods and an operator, and only the collection `orders`.
 async fn cloud(replicas: &[(u32, &str)]) -> (Rc<Model>, Site) {

@@ -112,6 +112,10 @@ fn solr_8_forms() {
     let duplicate = r#"{"responseHeader":{"status":0},"error":"Task with the same requestid already exists."}"#;
     assert_eq!(parse(200, duplicate).unwrap_err().kind(), ErrorKind::DuplicateId);
     let flat = json!({"status": {"state": "completed"}, "response": ["collection", "books", "startTime", "2021-06-01T00:00:00.5Z"]});
+    for field in ["response", "Response", "msg"] {
+        let failed = json!({"status": {"state": "failed"}, "failure": {"node": {field: "Is a directory"}}});
+        assert_eq!(reply::record(&failed), Some(Record::Failed { cause: "Is a directory".into() }));
+    }
     let began = "2021-06-01T00:00:00.5Z".parse().ok();
     assert_eq!(reply::record(&flat), Some(Record::Completed { collection: Some("books".into()), began }));
 }

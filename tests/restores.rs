@@ -1,20 +1,15 @@
 //! Verifying, restoring, starting and waiting: the turns of events that need exact timing, on the model.
 
-use std::rc::Rc;
 use std::time::Duration;
 
 use lab::model::Model;
+use lab::model::between::run;
 use lab::operator::Operator;
-use lab::real::Finished;
 use lab::scenario::{Scenario, one_off, recurring};
 use lab::site::{COLLECTIONS, LOCATION, Site, list, until};
 use serde_json::{Value, json};
 use solrctl::facts::Scratch;
 use tokio::time::sleep;
-
-async fn run(model: &Rc<Model>, words: &str) -> Finished {
-    model.solrctl(&words.split(' ').collect::<Vec<_>>()).await
-}
 
 async fn beside<T>(site: &Site, work: impl Future<Output = T>) -> T {
     let operator = Operator::new(site);

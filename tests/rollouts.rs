@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use lab::model::Model;
-use lab::real::Finished;
+use lab::model::between::run;
 use lab::scenario::{Disks, Scenario, held_update, recurring};
 use lab::site::{GATES, Site, list};
 use serde_json::{Value, json};
@@ -14,10 +14,6 @@ use solrctl::seams::Clock;
 use tokio::time::sleep;
 
 const NONE: Value = Value::Null;
-
-async fn run(model: &Rc<Model>, words: &str) -> Finished {
-    model.solrctl(&words.split(' ').collect::<Vec<_>>()).await
-}
 
 async fn problems(model: &Rc<Model>) -> Vec<String> {
     let status = run(model, "status -o json").await.json();

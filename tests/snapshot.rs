@@ -56,7 +56,7 @@ async fn every_reading_command_and_dry_run_is_reproduced() {
         }
         let dir = TempDir::new().unwrap();
         let file = dir.path().join("s.json").display().to_string();
-        model.solrctl(&["snapshot", &file]).await.exits(0);
+        model.solrctl(&["snapshot", &file, "--logs"]).await.exits(0);
         model.solrctl(&["snapshot", &file]).await.exits(1).says("does not exist yet");
         for command in commands {
             let args: Vec<&str> = command.split(' ').collect();

@@ -40,6 +40,10 @@ impl Job for BackupJob<'_> {
         plan.has(Effect::EditStatus).then(|| (self.look.backup.to_ref(), Part::Status)).into_iter().collect()
     }
 
+    fn causes(&self) -> Vec<(ObjectRef, String)> {
+        self.attempts.causes().map(|cause| (self.look.backup.to_ref(), cause)).collect()
+    }
+
     fn learn(&mut self, why: &Purpose, answer: &Answer) {
         self.attempts.learn(&self.look, why, answer);
     }

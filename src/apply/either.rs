@@ -49,6 +49,10 @@ impl<A: Job, B: Job> Job for Either<A, B> {
         both!(self, job => job.patches(plan))
     }
 
+    fn causes(&self) -> Vec<(ObjectRef, String)> {
+        both!(self, job => job.causes())
+    }
+
     fn learn(&mut self, why: &Self::Why, answer: &Answer) {
         match (self, why) {
             (Either::First(job), Either::First(why)) => job.learn(why, answer),

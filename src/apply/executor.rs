@@ -7,7 +7,7 @@ use tokio::sync::OnceCell;
 use crate::consent::Consent;
 use crate::facts::{Record, Scratch, SolrCloud};
 use crate::observe::Observer;
-use crate::plan::{Answer, Batch, Failure, Write, words};
+use crate::plan::{Answer, Batch, Failure, ObjectRef, Write, words};
 use crate::seams::Level;
 use crate::stop::WIND_UP;
 
@@ -70,7 +70,7 @@ impl<'a> Executor<'a> {
         let told: Vec<String> =
             done.into_iter().chain(unsure.map(|unsure| format!("{unsure} (sent, but not answered)"))).collect();
         if !told.is_empty() {
-            self.leave_event(batch, &told.join("; "), consent).await;
+            self.leave_event(&batch.basis, ("Normal", batch.reason), &told.join("; "), consent).await;
         }
         answers
     }
@@ -119,8 +119,8 @@ impl<'a> Executor<'a> {
         answer.await.unwrap_or_else(Answer::Failed)
     }
 
-    async fn leave_event<Why>(&self, batch: &Batch<Why>, what: &str, consent: &Consent) {
-        let (kube, object) = (&self.observer.kube, &batch.basis);
+    pub async fn leave_event(&self, object: &ObjectRef, (kind, reason): (&str, &str), what: &str, consent: &Consent) {
+        let kube = &self.observer.kube;
         let user = self.user.get_or_init(|| kube.user_name()).await;
         let who = user.clone().unwrap_or_else(|| format!("the user of context {}", kube.context));
         let now = words::time(self.observer.clock.now());
@@ -131,8 +131,8 @@ impl<'a> Executor<'a> {
                 "apiVersion": object.resource.api_version, "kind": object.resource.kind,
                 "namespace": object.namespace, "name": object.name, "uid": object.uid,
             },
-            "type": "Normal", "reason": batch.reason, "source": {"component": "solrctl"},
-            "message": words::printable(&format!("By {who}: {what}")).chars().take(MAX_EVENT_CHARS).collect::<String>(),
+            "type": kind, "reason": reason, "source": {"component": "solrctl"},
+            "message": words::cut(&words::printable(&format!("By {who}: {what}")), MAX_EVENT_CHARS),
             "firstTimestamp": now, "lastTimestamp": now, "count": 1,
         });
         if let Err(failure) = kube.create_event(&object.namespace, &event, consent).await {

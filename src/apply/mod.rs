@@ -15,18 +15,20 @@ pub use outage::Outage;
 pub use replica::{PodCheckJob, ReplicaJob};
 pub use restore::{RestoreJob, TrialJob};
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use futures::future::join_all;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep};
 
-use crate::consent::{self, Gate, Terms};
+use crate::backup::CAUSE_REASON;
+use crate::consent::{self, Consent, Gate, Terms};
 use crate::facts::SolrCloud;
 use crate::observe::Observer;
 use crate::plan::{Answer, Code, Decision, Exit, Failure, Finding, Next, ObjectRef, Part, Plan, Write};
 
+use crate::seams::Level;
 use executor::Executor;
 
 const FIRST_POLL: Duration = Duration::from_millis(100);
@@ -57,6 +59,14 @@ pub trait Job {
     /// It grows as work ends. The same step after that is not a repeat.
     fn headway(&self) -> usize {
         0
+    }
+    /// The job goes on, with a warning, if a step for this is refused.
+    fn is_optional(_: &Self::Why) -> bool {
+        false
+    }
+    /// Causes of failure that it has seen, and that will soon be gone from Solr. Each gets an Event on its object.
+    fn causes(&self) -> Vec<(ObjectRef, String)> {
+        Vec::new()
     }
     fn learn(&mut self, why: &Self::Why, answer: &Answer);
     /// On failure the last good look stays.
@@ -199,7 +209,13 @@ impl Loop<'_> {
         let mut poll = FIRST_POLL;
         let mut looked = self.started;
         let mut doing = "a second look".to_owned();
+        let (mut last_consent, mut told): (Option<Consent>, BTreeSet<String>) = Default::default();
         loop {
+            if let Some(consent) = &last_consent {
+                for (object, cause) in job.causes().into_iter().filter(|(_, cause)| told.insert(cause.clone())) {
+                    self.executor.leave_event(&object, ("Warning", CAUSE_REASON), &cause, consent).await;
+                }
+            }
             let mut decision = job.decide();
             // The deadline can cut the second look short, and what is only suspected must not pass for fine.
             if let (Next::Done, Some(due), true) = (&decision.next, decision.second_look, repeats.is_empty()) {
@@ -242,11 +258,19 @@ impl Loop<'_> {
                         }
                         for (step, answer) in batch.steps.iter().zip(&answers) {
                             job.learn(&step.why, answer);
-                            // After a refused submit the decider still has its own mark to take back.
-                            if let (Answer::Failed(failure), false) = (answer, matches!(step.write, Write::Submit(_))) {
-                                return Err(failure.clone());
+                            match answer {
+                                Answer::Failed(failure) if J::is_optional(&step.why) => {
+                                    console
+                                        .say(Level::Warning, &format!("cannot {}: {}", batch.summary, failure.message));
+                                }
+                                // After a refused submit the decider still has its own mark to take back.
+                                Answer::Failed(failure) if !matches!(step.write, Write::Submit(_)) => {
+                                    return Err(failure.clone());
+                                }
+                                _ => {}
                             }
                         }
+                        last_consent = Some(consent);
                         (*count, *last_answers) = (*count + 1, answers);
                         poll = FIRST_POLL;
                         doing = "the result of the last step".to_owned();

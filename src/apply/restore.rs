@@ -57,6 +57,10 @@ impl Job for TrialJob<'_> {
         self.look.source.cloud.as_deref()
     }
 
+    fn is_optional(why: &Purpose) -> bool {
+        matches!(why, Purpose::KeepVerdicts)
+    }
+
     fn judge(&self) -> (Decision<Purpose>, Verification) {
         trial::decide(&self.look, &self.attempts, self.options)
     }

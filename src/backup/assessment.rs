@@ -171,7 +171,8 @@ fn unconfirmed_until(case: &Case<'_>, path: &[Move], look: &Look, rules: &Rules,
         return None;
     }
     let operator_agrees = case.entry.is_some_and(Entry::says_notfound) && *case.record == Record::NotFound;
-    let pause = rules.pause(look.operator.may_act() && case.is_suspect() && !operator_agrees);
+    let may_pass = case.is_suspect() && !operator_agrees && look.alias_target(case.collection).is_none();
+    let pause = rules.pause(look.operator.may_act() && may_pass);
     let pause = if in_hand { Rules::SHORT_PAUSE } else { pause };
     let since_submit = attempt
         .not_found_since_submit

@@ -71,6 +71,14 @@ impl Attempts {
         self.collections.get(collection).cloned().unwrap_or_default()
     }
 
+    /// Of the first few collections that it has seen fail.
+    pub fn causes(&self) -> impl Iterator<Item = String> {
+        self.collections
+            .iter()
+            .filter_map(|(name, it)| Some(format!("{name} failed: {}", it.failure.as_ref()?)))
+            .take(6)
+    }
+
     pub fn see(&mut self, look: &Look) {
         let Ok(solr) = &look.solr else { return };
         for (collection, record) in solr.records.iter().filter(|_| !look.superseded) {

@@ -137,8 +137,13 @@ impl<'a> Case<'a> {
         if *accepted && *purged_own_record {
             return Condition::Doomed("Solr completed it, but the repository does not list its point".to_owned());
         }
-        if !look.existing().iter().any(|existing| existing == self.collection) {
-            return Condition::Doomed(format!("Solr has no collection {} (an alias does not count)", self.collection));
+        if let Some(target) = look.alias_target(self.collection) {
+            return Condition::Doomed(format!(
+                "{} is an alias of {target}, and the operator backs up only collections",
+                self.collection
+            ));
+        } else if !look.existing().iter().any(|existing| existing == self.collection) {
+            return Condition::Doomed(format!("Solr has no collection {}", self.collection));
         }
         if self.attempt.id_is_claimed() {
             return Condition::CannotStart(Code::ClaimedWithoutRecord, "Solr refuses the id as a duplicate".to_owned());

@@ -24,8 +24,11 @@ impl Look {
 
     /// Keeps operator 0.6.0 from crashing on a SolrBackup with no recurrence.
     pub fn v060_workaround(&self, rules: &Rules) -> String {
+        self.patch_command(rules, r#"{"spec":{"recurrence":{"schedule":"@yearly","disabled":true}}}"#)
+    }
+
+    pub fn patch_command(&self, rules: &Rules, patch: &str) -> String {
         let metadata = &self.backup.metadata;
-        let patch = r#"{"spec":{"recurrence":{"schedule":"@yearly","disabled":true}}}"#;
         rules.kubectl(&metadata.namespace, &["patch", "solrbackup", &metadata.name, "--type=merge", "-p", patch])
     }
 }

@@ -2,13 +2,15 @@
 
 use jiff::SignedDuration;
 
-use super::Look;
 use super::assessment::{Assessment, RunNeed};
 use super::case::{Case, Condition, Outcome, Residue};
 use super::report::evidence;
-use crate::plan::{Code, Finding, Rules, Severity, words};
+use super::{Look, failed, risks};
+use crate::facts::SolrCloud;
+use crate::plan::{Code, Finding, LogSearch, Rules, Severity, words};
 
-const OVERDUE_AFTER: SignedDuration = SignedDuration::from_mins(2);
+/// Two minutes, also for a run that `backup run` has dated back.
+const OVERDUE_AFTER: SignedDuration = SignedDuration::from_mins(2).saturating_add(super::start::BACKDATED_BY);
 const STALLED_AFTER_AT_LEAST: SignedDuration = SignedDuration::from_hours(1);
 const STALLED_AFTER_WITHOUT_HISTORY: SignedDuration = SignedDuration::from_hours(6);
 
@@ -40,6 +42,7 @@ pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
             _ => opened,
         };
     }
+    findings.extend(risks::all(run.look, &run.options.rules));
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     findings
 }
@@ -123,10 +126,7 @@ fn obstacles(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         Code::RepositoryUnavailable,
         "The repository is in the SolrCloud's spec, but not yet in every Solr pod.",
     );
-    let unavailable = unavailable.map(|finding| {
-        let show = rules.solrctl(&backup.metadata.namespace, &["lock", "show", &backup.spec.solr_cloud]);
-        finding.advise("It takes a rolling update. See whether that is stuck.").run(show)
-    });
+    let unavailable = unavailable.map(|finding| advise_on_repository(run, finding));
     let stalled = run.cases().filter(|case| case.condition == Condition::InFlight && is_stalled(case, look));
     let stalled = about(Code::RequestStalled, "Solr has been working on {} for far longer than usual.", stalled);
     let stalled = stalled.map(|finding| {
@@ -157,11 +157,43 @@ fn is_stalled(case: &Case<'_>, look: &Look) -> bool {
     case.entry.and_then(|entry| entry.start()).is_some_and(|start| look.began.duration_since(start) > limit)
 }
 
+fn advise_on_repository(run: &Assessment<'_>, mut finding: Finding) -> Finding {
+    let (backup, rules) = (&run.look.backup, &run.options.rules);
+    let is_in_every_pod = |cloud: &&SolrCloud| {
+        let name = cloud.repository(&backup.spec.repository_name).map(|it| &it.name);
+        name.and_then(|name| cloud.status.backup_repositories_available.as_ref()?.get(name)) == Some(&true)
+    };
+    match run.look.cloud.as_deref().filter(is_in_every_pod).and_then(SolrCloud::provided_config_map) {
+        Some(name) => {
+            finding.summary =
+                format!("Every pod is up to date, but the custom solr.xml in ConfigMap {name} lacks the repository.");
+            let advice = "The operator adds repositories only to its own solr.xml. Add it under <backup> there; the pods then restart.";
+            finding.advise(advice).run(rules.kubectl(&backup.metadata.namespace, &["edit", "configmap", name]))
+        }
+        None => {
+            let show = rules.solrctl(&backup.metadata.namespace, &["lock", "show", &backup.spec.solr_cloud]);
+            finding.advise("It takes a rolling update. See whether that is stuck.").run(show)
+        }
+    }
+}
+
 fn advise_mkdir(run: &Assessment<'_>, finding: Finding) -> Finding {
     let look = run.look;
     let location = look.request("").map(|request| request.location).unwrap_or_default();
     let repository = look.cloud.as_ref().and_then(|cloud| cloud.repository(&look.backup.spec.repository_name));
-    if repository.is_some_and(|repository| repository.is_volume()) {
+    let has_several_pods = look.cloud.as_ref().is_some_and(|cloud| cloud.replicas() > 1);
+    // The operator dates a run only once it has made the directory, through pod 0.
+    let exists_in_pod_0 = look.backup.status.run.start_timestamp.is_some();
+    if has_several_pods
+        && repository.is_some_and(|it| it.private_volume().is_some() || (it.is_volume() && exists_in_pod_0))
+    {
+        let finding =
+            finding.evidence(["the operator makes it in pod 0, and the pod that was asked does not see it".to_owned()]);
+        let unless = repository
+            .and_then(|it| it.private_volume())
+            .map_or(" If it is shared, the directory was deleted: make it again.", |_| "");
+        finding.advise(format!("{}{unless}", risks::SHARE_THE_VOLUME))
+    } else if repository.is_some_and(|repository| repository.is_volume()) {
         let advice = "The operator makes it through pod 0 when a run starts. Make it by hand, then run this again.";
         finding.advise(advice).run(look.in_first_pod(&run.options.rules, &["mkdir", "-p", &location]))
     } else {
@@ -276,13 +308,31 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         to_reconcile(run, leftover, "Remove the record. The backup's files stay."),
         to_reconcile(run, doubtful, "Once the operator has opened that run, check it."),
         to_reconcile(run, no_finish_time, "Give it the time of its last collection."),
-        failed.map(retry),
+        failed.map(|finding| failed::with_cause(run, retry(finding))),
     ]
 }
 
 fn schedule(run: &Assessment<'_>) -> Option<Finding> {
     let (look, status) = (run.look, &run.look.backup.status);
-    let schedule = &look.backup.schedule().filter(|_| status.run.finished && !look.superseded)?.schedule;
+    let schedule = &look.backup.schedule()?.schedule;
+    let write_it = "Write the schedule as five cron fields, as @daily or the like, or as @every 6h.";
+    // A next time that is stored already still comes once, and hides the fault until then.
+    if let Some(fault) = super::schedule::fault(schedule) {
+        let finding =
+            Finding::new(Code::BadSchedule, "The operator cannot parse the schedule, so it will plan no further run.");
+        let edit = run
+            .options
+            .rules
+            .kubectl(&look.backup.metadata.namespace, &["edit", "solrbackup", &look.backup.metadata.name]);
+        return Some(
+            finding
+                .evidence([format!("spec.recurrence.schedule is \"{schedule}\": {fault}")])
+                .advise(write_it)
+                .run(edit),
+        );
+    } else if !status.run.finished || look.superseded {
+        return None;
+    }
     let operator = format!("operator: {}", look.operator.describe());
     match status.next_scheduled_time.map(|next| (next, look.began.duration_since(next))) {
         Some((next, late)) if late > OVERDUE_AFTER => Some(
@@ -301,9 +351,9 @@ fn schedule(run: &Assessment<'_>) -> Option<Finding> {
             Some(
                 Finding::new(Code::BadSchedule, "The run has finished, but the operator has scheduled no next one.")
                     .evidence([format!("spec.recurrence.schedule: \"{schedule}\""), operator])
-                    .possibly("the schedule does not parse, or never fires")
+                    .possibly("the schedule never fires, or names a time zone that the operator lacks")
                     .possibly("the operator is not acting (operator-inactive)")
-                    .advise("Write the schedule as five cron fields, as @daily or the like, or as @every 6h."),
+                    .advise(write_it),
             )
         }
         _ => None,
@@ -336,14 +386,17 @@ fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
     }
     let neglected =
         |wanted: fn(&Condition) -> bool| run.confirmed().filter(move |case| wanted(&case.condition) && !is_explained);
+    let search = LogSearch::by_operator("SolrBackup", &look.backup.metadata.namespace, &look.backup.metadata.name);
+    let unlisted = run.cases().find_map(|case| look.listing(case.collection)?.points().err());
+    let unlisted = unlisted.map(|why| format!("the repository cannot be listed: {why}")).into_iter();
     let unsubmitted = || neglected(|it| *it == Condition::Unsubmitted);
     if status.run.start_timestamp.is_some()
         && let Some(finding) =
             about(Code::SubmitRejected, "The run has started, but Solr has no request for {}.", unsubmitted())
     {
-        let finding = finding.evidence(look.warning.as_ref().map(|event| event.quote()));
         let finding =
-            finding.possibly("Solr refuses the operator's submit: its log and BackupError Events have the reason");
+            finding.evidence(unlisted.chain(look.warning.as_ref().map(|event| event.quote()))).with_cause_in(search);
+        let finding = finding.possibly("Solr refuses the operator's submit");
         let finding = finding.possibly("Solr holds the id without a record (claimed-without-record)");
         let finding = finding.possibly("the operator is not acting (operator-inactive)");
         return Some(
@@ -353,7 +406,7 @@ fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
     let unattended = neglected(|it| {
         matches!(it, Condition::Unsubmitted | Condition::Completed(_) | Condition::Failed(_) | Condition::Unproven(_))
     });
-    let unclosed = run.confirmed_run_need() == Some(RunNeed::Closing) && !is_explained;
+    let unclosed = run.confirmed_run_need() == Some(RunNeed::Closing) && !is_explained && !run.tracks.is_empty();
     let finding = about(Code::OperatorInactive, "The operator has not taken up {}.", unattended).or_else(|| {
         unclosed.then(|| {
             Finding::new(
@@ -364,6 +417,8 @@ fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
     })?;
     let finding = finding
         .evidence(seen)
+        .evidence(unlisted)
+        .with_cause_in(search)
         .evidence(look.warning.as_ref().map(|event| event.quote()))
         .possibly("it is down, hangs on a call to Solr, or cannot reach this Solr");
     Some(finish(match status.run.start_timestamp {

@@ -26,6 +26,9 @@ pub struct Look {
     pub job: Option<Result<Job, String>>,
     /// The operator's latest complaint about an open run. Only its newest version writes any.
     pub warning: Option<Event>,
+    /// Why this run failed, as an earlier run of solrctl saw it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub kept_causes: Vec<Event>,
     #[serde(skip)]
     pub memory: Memory,
 }
@@ -41,6 +44,12 @@ pub struct SolrSide {
     pub rivals: BTreeMap<String, String>,
     /// Why this does not look like the cloud's own Solr.
     pub foreign: Option<String>,
+    /// The targets that are aliases, with what each points at.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub aliases: BTreeMap<String, String>,
+    /// The shards with no live leader, of the first few collections whose backup has failed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub leaderless: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -106,6 +115,10 @@ impl Look {
 
     pub fn existing(&self) -> &[String] {
         self.solr.as_ref().map_or(&[], |solr| &solr.collections)
+    }
+
+    pub fn alias_target(&self, name: &str) -> Option<&String> {
+        self.solr.as_ref().ok()?.aliases.get(name)
     }
 
     pub fn record(&self, collection: &str) -> Option<&Record> {

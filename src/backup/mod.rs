@@ -4,23 +4,31 @@ mod assessment;
 mod attempts;
 mod case;
 mod commands;
+mod coverage;
 mod edits;
+mod failed;
 mod findings;
 mod guards;
 mod look;
 mod moves;
 mod report;
 mod resource;
+mod risks;
+mod schedule;
 mod setup;
 mod start;
 mod steps;
+mod trials;
 
 pub use attempts::{Attempts, Purpose};
 pub use case::CLOCK_TOLERANCE;
+pub use coverage::Holdings;
+pub use failed::CAUSE_REASON;
 pub use look::{Depth, Job, Look, Memory, SolrSide};
-pub use report::{CollectionReport, Report, State};
+pub use report::{CollectionReport, EarlierRun, Report, State};
 pub use resource::{Entry, Phase, Run, SolrBackup};
 pub use setup::setup_findings;
+pub use trials::{FailedTrial, Trials};
 
 use clap::ValueEnum;
 

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::assessment::{Assessment, RunNeed, Track};
 use super::case::{Case, Condition, Outcome, Residue};
-use super::{Look, Phase};
-use crate::facts::{Operator, Point, Record};
+use super::{Look, Phase, Run, Trials};
+use crate::facts::{Operator, Point, Record, is_yet_to_come};
 use crate::plan::{Code, Finding, Severity, words};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -25,10 +25,24 @@ pub struct Report {
     pub finish_time: Option<Timestamp>,
     /// The end of the newest run that the status records as successful for every collection in it.
     pub last_success_time: Option<Timestamp>,
+    /// Since when each of its collections has passed a trial restore. `None`: one never has.
+    pub last_restore_time: Option<Timestamp>,
     pub state: State,
     pub verdict: String,
     pub operator: Operator,
     pub collections: Vec<CollectionReport>,
+    /// As far back as the status keeps them, newest first.
+    pub history: Vec<EarlierRun>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct EarlierRun {
+    pub start_time: Option<Timestamp>,
+    pub finish_time: Option<Timestamp>,
+    pub successful: Option<bool>,
+    /// The collections that it records as failed.
+    pub failed: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -76,6 +90,13 @@ impl Report {
                 },
             }
         };
+        let earlier = |run: &Run| EarlierRun {
+            start_time: run.start_timestamp,
+            finish_time: run.finish_timestamp,
+            successful: run.successful,
+            failed: run.failed().map(str::to_owned).collect(),
+        };
+        let trials = Trials::of(&backup.metadata).unwrap_or_default();
         let (state, verdict) = overall(run, findings);
         let repository = look.cloud.as_ref().and_then(|cloud| cloud.repository(&backup.spec.repository_name));
         Report {
@@ -89,6 +110,8 @@ impl Report {
             start_time: backup.status.run.start_timestamp,
             finish_time: backup.status.run.finish_timestamp,
             last_success_time: last_success(run, findings),
+            last_restore_time: run.cases().map(|case| trials.last_passed(case.collection, look.ended)).min().flatten(),
+            history: backup.status.history.iter().map(earlier).collect(),
             state,
             verdict,
             operator: look.operator.clone(),
@@ -104,7 +127,10 @@ fn last_success(run: &Assessment<'_>, findings: &[Finding]) -> Option<Timestamp>
     let runs = [&status.run].into_iter().filter(|_| !is_doubted).chain(&status.history);
     // A repair closes a run long after its backups were made, so the entries' own times come first.
     let whole = runs.filter(|run| run.successful == Some(true) && run.finish_timestamp.is_some());
-    whole.filter_map(|run| run.last_entry_finish().or(run.finish_timestamp)).max()
+    whole
+        .filter_map(|run| run.last_entry_finish().or(run.finish_timestamp))
+        .filter(|time| !is_yet_to_come(*time, run.look.ended))
+        .max()
 }
 
 fn overall(run: &Assessment<'_>, findings: &[Finding]) -> (State, String) {
@@ -180,7 +206,7 @@ fn verdict(case: &Case<'_>) -> String {
                 (Outcome::Claimed, _) => "recorded as successful".to_owned(),
                 (Outcome::Unbacked, _) => "no point from this run is listed".to_owned(),
                 (Outcome::Failed, Some(cause)) => format!("failed: {cause}"),
-                (Outcome::Failed, None) => "failed; the cause is only in Solr's log".to_owned(),
+                (Outcome::Failed, None) => "failed".to_owned(),
                 (Outcome::Omitted, _) => "left out of the run".to_owned(),
                 (Outcome::NotInRun, _) => "not part of the last run".to_owned(),
             };

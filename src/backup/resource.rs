@@ -129,6 +129,10 @@ impl Run {
         self.entry(collection).map_or(Phase::NotStarted, Entry::phase)
     }
 
+    pub fn failed(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().filter(|entry| entry.phase() == Phase::Failed).map(Entry::collection)
+    }
+
     pub fn last_entry_finish(&self) -> Option<Timestamp> {
         self.entries.iter().filter_map(Entry::finish).max()
     }

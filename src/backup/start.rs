@@ -8,8 +8,8 @@ use super::{Purpose, guards, steps};
 use crate::facts::{Record, Scratch};
 use crate::plan::{Action, Batch, Check, Effect, Exit, Failure, Next, Part, Plan, Step, Write, words};
 
-/// Past for an operator whose clock is behind too, and not yet overdue.
-const BACKDATED_BY: SignedDuration = SignedDuration::from_secs(60);
+/// Past for an operator whose clock is behind too.
+pub const BACKDATED_BY: SignedDuration = SignedDuration::from_secs(60);
 /// An operator reacts to the write at once, unless it hangs on another SolrBackup.
 const PATIENCE: SignedDuration = SignedDuration::from_secs(60);
 

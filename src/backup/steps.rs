@@ -127,6 +127,7 @@ pub fn watch(run: &Assessment<'_>, findings: &[Finding]) -> Next<Purpose> {
         run.look.solr.is_err() && run.look.began.duration_since(run.look.memory.first_ended) < Rules::LONGEST_OUTAGE;
     if (run.look.backup.status.run.finished && !is_in_outage)
         || is_blind
+        || run.confirmed().any(|case| matches!(case.condition, super::case::Condition::Doomed(_)))
         || findings.iter().any(|finding| finding.code.has(Trait::DeadEnd))
     {
         return Next::Done;

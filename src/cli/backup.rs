@@ -11,7 +11,7 @@ use super::verdict::{Standard, has_plan};
 use crate::apply::{BackupJob, Outcome, Settings};
 use crate::backup::{Depth, Goal, Options, Report, State};
 use crate::observe::{Pick, Survey};
-use crate::plan::{Code, Exit, Failure, Finding};
+use crate::plan::{Code, Exit, Failure, Finding, Trait};
 use crate::ui::{self, Item, Output, Page};
 
 #[derive(Debug, Subcommand)]
@@ -184,10 +184,8 @@ pub async fn look(
 ) -> Result<(Vec<Item<Report>>, Vec<Failure>), Failure> {
     let options = Options { rules: session.rules.clone(), ..Options::default() };
     let Survey { looks, unreadable, .. } = session.survey_backups(pick, depth, Some(&options)).await?;
-    Ok((
-        looks.into_iter().map(|look| super::item(&BackupJob::new(look, &options), Outcome::default())).collect(),
-        unreadable,
-    ))
+    let jobs = looks.into_iter().map(|look| (BackupJob::new(look, &options), Outcome::default()));
+    Ok((session.report::<BackupJob>(jobs).await, unreadable))
 }
 
 async fn read(
@@ -210,7 +208,7 @@ async fn write(session: &Session, names: &[String], options: &Options, settings:
         Goal::Abort => false,
         // Reconcile was asked to finish it, and cannot help that no operator is there for the next.
         _ if finding.code == Code::OperatorInactive && item.report.state == State::AtRisk => false,
-        _ => !settings.excuses(&item.plan, finding),
+        _ => !finding.code.has(Trait::Risk) && !settings.excuses(&item.plan, finding),
     };
     let verdict = Standard::Repair { dry_run: settings.dry_run }.judge_by(&items, counts);
     let mut page = ui::backups::repaired(&items, settings.dry_run);

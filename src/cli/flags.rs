@@ -81,6 +81,9 @@ pub struct Global {
     /// How to print the result
     #[arg(short, long, global = true, value_enum, default_value_t, value_name = "FORMAT", help_heading = "Output")]
     pub output: Format,
+    /// Write the result to this file, which is replaced in one step, in place of standard output
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Output")]
+    pub output_file: Option<PathBuf>,
     /// When to use colour; auto respects NO_COLOR
     #[arg(long, global = true, value_enum, default_value_t, value_name = "WHEN", help_heading = "Output")]
     pub color: ColorChoice,

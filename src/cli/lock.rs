@@ -8,6 +8,7 @@ use super::flags::{Writing, cloud_name, duration};
 use super::session::Session;
 use super::verdict::Standard;
 use crate::apply::{LockJob, Outcome, Settings};
+use crate::backup::Holdings;
 use crate::lock::{Edit, Look, Options, Report};
 use crate::observe::Survey;
 use crate::plan::{Exit, Failure, Finding};
@@ -123,17 +124,22 @@ pub async fn run(command: &Command, session: Session) -> Result<Output, Failure>
     change(session, target, edit).await
 }
 
-pub async fn look(session: &Session, names: &[String]) -> Result<(Vec<Item<Report>>, Vec<Failure>), Failure> {
+/// Also gives each cloud's SolrCloud and collections.
+pub async fn look(
+    session: &Session,
+    names: &[String],
+) -> Result<(Vec<Item<Report>>, Vec<Holdings>, Vec<Failure>), Failure> {
     let options = Options { rules: session.rules.clone(), ..Options::default() };
     let Survey { looks, unreadable, .. } = session.survey_locks(names, &options).await?;
-    Ok((
-        looks.into_iter().map(|look| super::item(&LockJob::new(look, &options), Outcome::default())).collect(),
-        unreadable,
-    ))
+    let holdings =
+        looks.iter().map(|look| Holdings::new(&look.cloud, look.topology.as_ref().and_then(|it| it.as_deref().ok())));
+    let holdings: Vec<Holdings> = holdings.collect();
+    let jobs = looks.into_iter().map(|look| (LockJob::new(look, &options), Outcome::default()));
+    Ok((session.report::<LockJob>(jobs).await, holdings, unreadable))
 }
 
 async fn show(session: &Session, names: &[String]) -> Result<Output, Failure> {
-    let (items, unreadable) = look(session, names).await?;
+    let (items, _, unreadable) = look(session, names).await?;
     let page =
         if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::locks::show(&items, session.now()) };
     Ok(Output::new(page, Standard::Sight.judge(&items)).with_clouds(items).with_errors(unreadable))

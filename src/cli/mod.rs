@@ -6,6 +6,7 @@ mod files;
 mod flags;
 mod lock;
 mod pod;
+mod push;
 mod repair;
 mod replica;
 mod restore;
@@ -20,11 +21,10 @@ pub use session::World;
 
 use std::rc::Rc;
 
-use crate::apply::{Job, Outcome};
 use crate::plan::{Exit, Failure};
 use crate::seams::Console;
 use crate::stop::Stop;
-use crate::ui::{Format, Item, Output};
+use crate::ui::{Format, Output};
 use args::{Command, OnCluster};
 use session::{Call, Session};
 
@@ -37,9 +37,19 @@ pub async fn run(
 ) -> Output {
     stop.set_deadline(cli.timeout.map(|timeout| tokio::time::Instant::now() + timeout));
     let command = async {
-        if cli.global.output == Format::Prometheus && !matches!(cli.command, Command::OnCluster(OnCluster::Status(_))) {
-            return Err(Failure::usage("only status has -o prometheus", "use -o json"));
-        }
+        let push = match &cli.command {
+            Command::OnCluster(OnCluster::Status(status::Args { push, .. }))
+            | Command::OnCluster(OnCluster::Backup(backup::Command::Verify(restore::VerifyArgs { push, .. }))) => {
+                push.gateway()?
+            }
+            _ if matches!(cli.global.output, Format::Prometheus | Format::Junit) => {
+                return Err(Failure::usage(
+                    "only status and backup verify have -o prometheus and -o junit",
+                    "use -o json",
+                ));
+            }
+            _ => None,
+        };
         let command = match &cli.command {
             Command::Completions { shell } => return Ok(Output::verbatim(completions(*shell), Exit::Fine)),
             Command::OnCluster(command) => command,
@@ -47,9 +57,9 @@ pub async fn run(
         let spans_namespaces = matches!(command, OnCluster::Pod(pod) if pod.spans_namespaces());
         let call = Call { global: &cli.global, program: cli.program, timeout: cli.timeout, spans_namespaces };
         let session = Session::open(&call, world, console, stop).await?;
-        let context = session.context.clone();
+        let (context, scope) = (session.context.clone(), session.scope.namespace.clone());
         let mut output = match command {
-            OnCluster::Status(args) => status::run(args, &session, cli.global.output).await?,
+            OnCluster::Status(args) => status::run(args, &session).await?,
             OnCluster::Repair(args) => repair::run(args, session).await?,
             OnCluster::Backup(command) => backup::run(command, session).await?,
             OnCluster::Lock(command) => lock::run(command, session).await?,
@@ -58,6 +68,11 @@ pub async fn run(
             OnCluster::Snapshot(args) => snapshot::run(args, &session).await?,
         };
         output.document.context = Some(context);
+        if let Some(gateway) = push {
+            let check = if matches!(command, OnCluster::Status(_)) { "status" } else { "verify" };
+            let pushed = gateway.push(check, scope.as_deref(), &output.metrics).await;
+            output = output.with_errors(pushed.err());
+        }
         Ok(output)
     };
     // The command goes first: a repair notices the stop itself, and reports how far it got.
@@ -73,9 +88,4 @@ fn completions(shell: clap_complete::Shell) -> String {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut <Cli as clap::CommandFactory>::command(), "solrctl", &mut script);
     String::from_utf8_lossy(&script).into_owned()
-}
-
-fn item<J: Job>(job: &J, outcome: Outcome) -> Item<J::Report> {
-    let (decision, report) = job.judge();
-    Item { report, findings: decision.findings, plan: decision.plan, applied: outcome.applied, error: outcome.failure }
 }

@@ -11,7 +11,7 @@ use crate::apply::{BackupJob, RestoreJob, Settings, TrialJob};
 use crate::backup::{self, Depth, Goal};
 use crate::facts::Scratch;
 use crate::observe::{Pick, Survey};
-use crate::plan::{Code, Exit, Failure, Plan, Rules};
+use crate::plan::{Code, Exit, Failure, Plan, Rules, Severity};
 use crate::restore::{self, Aim, Verification, keep, trial};
 use crate::seams::Level;
 use crate::ui::{self, Item, Output};
@@ -36,6 +36,8 @@ pub struct VerifyArgs {
     restore: bool,
     #[command(flatten)]
     writing: Writing,
+    #[command(flatten)]
+    pub push: super::push::Args,
     /// Stop the trial after this long; 0 for never. The next one cleans up
     #[arg(long, value_name = "DURATION", default_value = "6h", value_parser = duration)]
     timeout: Duration,
@@ -119,7 +121,9 @@ pub async fn verify(args: &VerifyArgs, mut session: Session) -> Result<Output, F
     let still_wedged =
         Standard::Repair { dry_run: false }.judge_by(&freed, |_, finding| finding.code == Code::OrphanEntry);
     let verdict = still_wedged.max(exit(&items, dry_run));
-    let output = Output::new(page, verdict).with_verifications(items).with_errors(unreadable);
+    let output =
+        Output::new(page, verdict).as_check(ui::metrics::of_verifications(&items, session.now()), Severity::Warning);
+    let output = output.with_verifications(items).with_errors(unreadable);
     Ok(if freed.is_empty() { output } else { output.with_backups(freed) })
 }
 

@@ -1,21 +1,23 @@
 //! Resolves the flags into all that a command works with.
 
+use std::borrow::Borrow;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use futures::future::{OptionFuture, join_all};
 use jiff::{SignedDuration, Timestamp};
 
 use super::files;
 use super::flags::{Global, Writing};
-use crate::apply::{self, Job, Outage, Settings};
+use crate::apply::{self, Job, Outage, Outcome, Settings};
 use crate::backup::{self, Depth};
 use crate::consent::Terms;
 use crate::facts::Pod;
 use crate::k8s::{self, ClusterChoice, Kube};
 use crate::lock;
 use crate::observe::{Access, Cache, Namespace, Observer, Pick, Scope, Snapshot, Survey};
-use crate::plan::{Check, Failure, Rules};
+use crate::plan::{Check, Decision, Failure, Finding, LogExcerpt, LogSearch, Rules};
 use crate::restore::{self, Aim, Ground};
 use crate::seams::{Clock, ClusterClock, Console, KubeWire, Level};
 use crate::solr::{Dialer, HttpDialer, Limits, SolrUrl};
@@ -243,7 +245,40 @@ impl Session {
             Source::Live(observer) if !settings.dry_run => apply::run(observer, jobs, settings).await,
             _ => apply::foresee(jobs, settings),
         };
-        jobs.iter().zip(outcomes).map(|(job, outcome)| super::item(job, outcome)).collect()
+        self.report::<J>(jobs.iter().zip(outcomes)).await
+    }
+
+    /// Each job's result, with what the logs add to its findings.
+    pub async fn report<J: Job>(
+        &self,
+        jobs: impl IntoIterator<Item = (impl Borrow<J>, Outcome)>,
+    ) -> Vec<Item<J::Report>> {
+        let item = |(job, Outcome { applied, failure }): (_, Outcome)| {
+            let (Decision { findings, plan, .. }, report) = J::judge(Borrow::borrow(&job));
+            Item { report, findings, plan, applied, error: failure }
+        };
+        let mut items: Vec<Item<J::Report>> = jobs.into_iter().map(item).collect();
+        let explain = async |finding: &mut Finding| {
+            finding.log = OptionFuture::from(finding.log_search.as_ref().map(|it| self.search_logs(it))).await;
+        };
+        let unexplained = items.iter_mut().flat_map(|item| &mut item.findings).filter(|it| it.log_search.is_some());
+        join_all(unexplained.map(explain)).await;
+        items
+    }
+
+    pub async fn search_logs(&self, search: &LogSearch) -> LogExcerpt {
+        match &self.source {
+            Source::Live(observer) => observer.search_logs(search, &self.rules).await,
+            Source::File(snapshot) => snapshot.search_logs(search, &self.rules),
+        }
+    }
+
+    /// This command's scope, with other words.
+    pub fn command(&self, args: &[&str]) -> String {
+        match self.scope.namespace.as_deref() {
+            Some(namespace) => self.rules.solrctl(namespace, args),
+            None => self.rules.solrctl_in(&["-A"], args),
+        }
     }
 
     /// Such as "No SolrBackups in namespace prod".

@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
+use futures::future::join_all;
+
 use super::session::Session;
 use crate::backup::{self, Depth};
 use crate::lock;
@@ -22,6 +24,9 @@ use crate::ui::{self, Output, Page, Tone};
 pub struct Args {
     /// A file that does not exist yet, or - [default: standard output]
     file: Option<PathBuf>,
+    /// Also save the log lines that tell a cause. Secrets in them are masked, as far as they can be recognised
+    #[arg(long)]
+    logs: bool,
 }
 
 pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
@@ -36,6 +41,11 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
     let counts =
         format!("{} and {}", words::count(clouds.looks.len(), "cloud"), words::count(backups.looks.len(), "backup"));
     let grounds = session.grounds(&backups.looks).await;
+    let of_clouds = clouds.looks.iter().map(|it| lock::decide(it, &Default::default(), &for_locks).0.findings);
+    let of_backups = backups.looks.iter().map(|it| backup::decide(it, &Default::default(), &for_backups).0.findings);
+    let searches =
+        args.logs.then_some(of_clouds.chain(of_backups)).into_iter().flatten().flatten().filter_map(|it| it.log_search);
+    let logs = join_all(searches.map(async |search| (search.title(), session.search_logs(&search).await))).await;
     let mut snapshot = Snapshot::new(
         session.now(),
         session.context.clone(),
@@ -44,7 +54,7 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
         clouds,
         backups,
     );
-    snapshot.grounds = grounds;
+    (snapshot.grounds, snapshot.logs) = (grounds, logs.into_iter().collect());
     let Some(path) = args.file.as_deref().filter(|path| *path != "-") else {
         return Ok(Output::verbatim(ui::json(&snapshot), Exit::Fine).with_errors(snapshot.gaps()));
     };

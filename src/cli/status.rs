@@ -3,12 +3,12 @@
 use super::flags::cloud_name;
 use super::session::Session;
 use super::verdict::Standard;
-use super::{backup, lock};
+use super::{backup, lock, push};
 use crate::backup::Depth;
 use crate::observe::Pick;
 use crate::plan::{Failure, Severity};
 use crate::ui::status::Fleet;
-use crate::ui::{Format, Output, metrics};
+use crate::ui::{Output, Tone, metrics};
 
 /// Show all that is stuck or at risk, why, and the command that fixes it
 ///
@@ -24,22 +24,31 @@ pub struct Args {
     /// The least severity that gives exit code 3
     #[arg(long, value_name = "SEVERITY", value_enum, default_value_t = Severity::Warning)]
     fail_on: Severity,
+    #[command(flatten)]
+    pub push: push::Args,
 }
 
-pub async fn run(args: &Args, session: &Session, format: Format) -> Result<Output, Failure> {
-    let ((clouds, unreadable_clouds), (backups, unreadable_backups)) = futures::try_join!(
+pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
+    let ((mut clouds, holdings, unreadable_clouds), (backups, unreadable_backups)) = futures::try_join!(
         lock::look(session, args.cloud.as_slice()),
         backup::look(session, Pick::OfCloud(args.cloud.as_deref()), Depth::Open),
     )?;
     let (unreadable, standard) = (distinct(unreadable_clouds, unreadable_backups), Standard::Findings(args.fail_on));
+    // Otherwise there may be SolrBackups that were not looked at.
+    if session.scope.selector.is_none() && unreadable.is_empty() {
+        for (cloud, holdings) in clouds.iter_mut().zip(holdings) {
+            cloud.findings.extend(holdings.not_backed_up(backups.iter().map(|it| &it.report), &session.rules));
+        }
+    }
     let fleet = Fleet { clouds: &clouds, backups: &backups, unreadable: &unreadable, now: session.now() };
     let verdict = standard.judge(&clouds).max(standard.judge(&backups));
-    let page = match format {
-        Format::Prometheus => metrics::page(&fleet),
-        _ if fleet.is_empty() => session.nothing_found("SolrClouds or SolrBackups"),
-        _ => fleet.status(),
-    };
-    Ok(Output::new(page, verdict).with_clouds(clouds).with_backups(backups).with_errors(unreadable))
+    let mut page = if fleet.is_empty() { session.nothing_found("SolrClouds or SolrBackups") } else { fleet.status() };
+    if !backups.is_empty() {
+        page.line(Tone::Plain, "What the repositories hold was not examined. For that, run:");
+        page.unbroken("    ", Tone::Plain, &session.command(&["backup", "verify"]));
+    }
+    let output = Output::new(page, verdict).as_check(metrics::of_fleet(&fleet), args.fail_on);
+    Ok(output.with_clouds(clouds).with_backups(backups).with_errors(unreadable))
 }
 
 /// Both surveys read the SolrClouds.

@@ -28,6 +28,7 @@ pub struct CloudSpec {
     data_storage: DataStorage,
     pub(super) solr_addressability: Addressability,
     solr_security: Option<Security>,
+    custom_solr_kube_options: CustomOptions,
     #[serde(rename = "solrTLS")]
     pub tls: Option<TlsSpec>,
     #[serde(rename = "solrClientTLS")]
@@ -127,9 +128,35 @@ pub struct SecretRef {
 #[serde(default)]
 pub struct Repository {
     pub name: String,
-    volume: Option<Present>,
+    volume: Option<Volume>,
     gcs: Option<Gcs>,
     s3: Option<Present>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+struct Volume {
+    source: VolumeSource,
+}
+
+/// The kinds of which each pod gets its own.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+struct VolumeSource {
+    empty_dir: Option<Present>,
+    ephemeral: Option<Present>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+struct CustomOptions {
+    config_map_options: ConfigMapOptions,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+struct ConfigMapOptions {
+    provided_config_map: String,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -141,6 +168,12 @@ struct Gcs {
 impl Repository {
     pub fn is_volume(&self) -> bool {
         self.volume.is_some()
+    }
+
+    /// The kind of its volume, if no two pods can share one of that kind.
+    pub fn private_volume(&self) -> Option<&'static str> {
+        let VolumeSource { empty_dir, ephemeral } = &self.volume.as_ref()?.source;
+        empty_dir.as_ref().map(|_| "emptyDir").or(ephemeral.as_ref().map(|_| "ephemeral"))
     }
 
     /// The `location` that the operator sends for a SolrBackup's `spec.location`. It ignores `s3.baseLocation`.
@@ -190,6 +223,12 @@ impl SolrCloud {
         let mut numbers = self.status.version.split(['.', '-']).map(|part| part.parse::<u32>().ok());
         Some((numbers.next()??, numbers.next().flatten().unwrap_or(u32::MAX)))
             .filter(|(major, _)| (7..20).contains(major))
+    }
+
+    /// It may hold a `solr.xml`, which then replaces the operator's.
+    pub fn provided_config_map(&self) -> Option<&str> {
+        Some(self.spec.custom_solr_kube_options.config_map_options.provided_config_map.as_str())
+            .filter(|it| !it.is_empty())
     }
 
     pub fn has_managed_updates(&self) -> bool {

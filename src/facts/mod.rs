@@ -173,3 +173,8 @@ pub struct Object {
 pub fn or_default<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(deserializer: D) -> Result<T, D::Error> {
     Ok(Option::deserialize(deserializer)?.unwrap_or_default())
 }
+
+/// Further ahead than a clock that is a little off explains. Such a date never counts as recent.
+pub fn is_yet_to_come(time: Timestamp, now: Timestamp) -> bool {
+    time.duration_since(now) > jiff::SignedDuration::from_mins(5)
+}

@@ -150,9 +150,9 @@ struct LeaseSpec {
 impl Lease {
     pub const NAME: &str = "88488bdc.solr.apache.org";
 
-    fn is_fresh(&self, now: Timestamp) -> bool {
+    fn renewal_in_force(&self, now: Timestamp) -> Option<Timestamp> {
         let lasts = SignedDuration::from_secs(self.spec.lease_duration_seconds.max(15).into());
-        !self.spec.holder_identity.is_empty() && self.spec.renew_time.is_some_and(|at| now.duration_since(at) < lasts)
+        self.spec.renew_time.filter(|at| !self.spec.holder_identity.is_empty() && now.duration_since(*at) < lasts)
     }
 
     /// The holder is `<host name>_<uuid>`.
@@ -166,15 +166,19 @@ impl Operator {
 
     /// Judges from the operator pods and Leases of all namespaces. `hidden` says why those may not be all.
     pub fn judge(namespace: &str, pods: &[Pod], leases: &[Lease], hidden: Option<&str>, now: Timestamp) -> Operator {
-        let (ours, others): (Vec<&Pod>, Vec<&Pod>) = pods.iter().partition(|pod| watches(pod, namespace));
+        let (ours, others): (Vec<&Pod>, Vec<&Pod>) = pods.iter().partition(|pod| Operator::watches(pod, namespace));
         let ready = ours.iter().find(|pod| pod.is_ready());
-        let mut fresh = leases.iter().filter(|lease| lease.is_fresh(now));
+        let is_ours = |lease: &&Lease| !others.iter().any(|pod| lease.is_held_by(pod));
+        let renewals: Vec<Timestamp> =
+            leases.iter().filter(is_ours).filter_map(|lease| lease.renewal_in_force(now)).collect();
         let has_healthy_pod = ours.iter().any(|pod| pod.is_ready() && Crash::of(pod, now).is_none());
         let crash = ours.iter().find_map(|pod| Crash::of(pod, now)).filter(|_| !has_healthy_pod);
         let (presence, evidence) = if let Some(pod) = ready {
             (Presence::Running, format!("pod {}/{} is ready", pod.metadata.namespace, pod.metadata.name))
-        } else if fresh.any(|lease| !others.iter().any(|pod| lease.is_held_by(pod))) {
+        } else if renewals.iter().any(|time| !super::is_yet_to_come(*time, now)) {
             (Presence::Running, "its Lease is fresh".to_owned())
+        } else if !renewals.is_empty() {
+            (Presence::Unknown, "its Lease is dated in the future".to_owned())
         } else if let Some(why) = hidden {
             (Presence::Unknown, why.to_owned())
         } else if let Some(crash) = &crash {
@@ -190,9 +194,24 @@ impl Operator {
 
     /// The version of an operator pod, or of a Deployment's template, if it watches this namespace.
     pub fn version_of(pod: &Pod, namespace: &str) -> Option<Version> {
+        Version::of_image(&Operator::container_of(pod)?.image).filter(|_| Operator::watches(pod, namespace))
+    }
+
+    /// Go flags take one dash or two, and their value after `=` or as the next argument.
+    pub fn watches(pod: &Pod, namespace: &str) -> bool {
+        let mut words =
+            pod.spec.containers.iter().flat_map(|container| &container.args).flat_map(|arg| arg.splitn(2, '='));
+        let watched =
+            words.by_ref().find(|word| word.trim_start_matches('-') == "watch-namespaces").and_then(|_| words.next());
+        // `$(VAR)` is expanded by the kubelet, so it could name any namespace.
+        watched.is_none_or(|list| {
+            list.is_empty() || list.contains("$(") || list.split(',').any(|one| one.trim() == namespace)
+        })
+    }
+
+    pub fn container_of(pod: &Pod) -> Option<&super::pod::Container> {
         let containers = &pod.spec.containers;
-        let container = containers.iter().find(|container| container.name == "solr-operator").or(containers.first())?;
-        Version::of_image(&container.image).filter(|_| watches(pod, namespace))
+        containers.iter().find(|container| container.name == "solr-operator").or(containers.first())
     }
 
     pub fn may_act(&self) -> bool {
@@ -208,16 +227,6 @@ impl Operator {
         };
         format!("{presence}{version} ({})", self.evidence)
     }
-}
-
-/// Go flags take one dash or two, and their value after `=` or as the next argument.
-fn watches(pod: &Pod, namespace: &str) -> bool {
-    let mut words = pod.spec.containers.iter().flat_map(|container| &container.args).flat_map(|arg| arg.splitn(2, '='));
-    let watched =
-        words.by_ref().find(|word| word.trim_start_matches('-') == "watch-namespaces").and_then(|_| words.next());
-    // `$(VAR)` is expanded by the kubelet, so it could name any namespace.
-    watched
-        .is_none_or(|list| list.is_empty() || list.contains("$(") || list.split(',').any(|one| one.trim() == namespace))
 }
 
 #[cfg(test)]
@@ -252,6 +261,7 @@ mod tests {
         assert_eq!(presence(&[], &[]), Absent);
         assert_eq!(presence(&[pod("False", &[])], &[lease("op-1_x", 16)]), Absent);
         assert_eq!(presence(&[pod("False", &[])], &[lease("op-1_x", 14)]), Running);
+        assert_eq!(presence(&[], &[lease("op-1_x", -3600)]), Unknown);
         assert_eq!(presence(&[pod("True", &[])], &[]), Running);
         assert_eq!(Operator::judge("prod", &[], &[], Some("forbidden"), NOW).presence, Unknown);
     }

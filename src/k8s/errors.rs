@@ -33,9 +33,11 @@ impl<'a> Call<'a> {
     }
 
     pub fn forbidden(&self) -> Failure {
+        let narrower =
+            if self.namespace.is_none() && self.verb == "list" { "name one namespace with -n, " } else { "" };
         Failure::error(
             format!("forbidden: you may not {}", self.describe()),
-            format!("ask for the right to {}, or use another --context or --as", self.right()),
+            format!("{narrower}ask for the right to {}, or use another --context or --as", self.right()),
         )
     }
 

@@ -14,6 +14,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use ::http::Method;
+use jiff::Timestamp;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -22,12 +23,14 @@ use serde_json::{Value, json};
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::consent::Consent;
-use crate::facts::{Object, or_default, resources};
-use crate::plan::{Answer, Failure, ObjectRef, Part, Resource};
+use crate::facts::{Meta, Object, or_default, resources};
+use crate::plan::{Answer, Failure, ObjectRef, Part, Resource, words};
 use crate::seams::{Console, KubeRequest, KubeWire, Level, NoReply, Reply, backoff};
 use errors::Call;
 
 const PAGE_SIZE: &str = "500";
+const LOG_BYTES: &str = "4000000";
+const LOG_LINES: &str = "2000";
 const READ_ATTEMPTS: u32 = 4;
 
 pub struct Kube {
@@ -124,6 +127,20 @@ impl Kube {
                 return Ok(listed);
             }
             token = Some(page.metadata.next);
+        }
+    }
+
+    /// The first megabytes from `since` on, or with none the last lines.
+    pub async fn log(&self, pod: &Meta, container: &str, since: Option<Timestamp>) -> Result<String, Failure> {
+        let (namespace, name) = (Some(pod.namespace.as_str()), Some(pod.name.as_str()));
+        let resource = Resource { plural: "pods/log", ..resources::PODS };
+        let call = Call { verb: "get", resource, part: Part::Main, namespace, name, context: &self.context };
+        let range = since.map_or(("tailLines", LOG_LINES.to_owned()), |since| ("sinceTime", words::time(since)));
+        let params = [("container", container), ("limitBytes", LOG_BYTES), (range.0, &range.1)];
+        let params = form_urlencoded::Serializer::new(String::new()).extend_pairs(params).finish();
+        match self.read(&call, format!("{}/log?{params}", path(resources::PODS, namespace, name))).await? {
+            Reply { status: 200, body, .. } => Ok(String::from_utf8_lossy(&body).into_owned()),
+            reply => Err(call.refused(&reply)),
         }
     }
 

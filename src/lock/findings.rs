@@ -259,7 +259,8 @@ impl<'a> Diagnosis<'a> {
         let missing = look.set.metadata.uid.is_empty().then(|| {
             Finding::new(Code::ReconcileBlocked, "The operator has not created the cloud's StatefulSet.")
                 .possibly("a ConfigMap, an auth or TLS secret, or ZooKeeper's address is missing")
-                .advise("Look in the operator's log.")
+                .advise("Remove what stops the operator.")
+                .with_cause_in(look.log_search())
         });
         suspect(Passes::ByOperator, "", missing);
         suspect(

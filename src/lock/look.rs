@@ -12,7 +12,7 @@ use crate::facts::{
     Behaviour, Event, Operator, Pod, Record, Roster, SolrCloud, StatefulSet, Steady, Surroundings, Topology, quantity,
     resources,
 };
-use crate::plan::{Failure, ObjectRef, words};
+use crate::plan::{Failure, LogSearch, ObjectRef, words};
 use crate::replica::{Health, RestorePoint};
 
 const BALANCE_REASONS: [&str; 3] = ["ScaleUp", "RollingUpdateComplete", "UndoFailedScaleDown"];
@@ -168,6 +168,10 @@ impl Look {
 
     pub fn fingerprint(&self) -> String {
         self.stored().fingerprint(&self.set.metadata.uid)
+    }
+
+    pub fn log_search(&self) -> LogSearch {
+        LogSearch::by_operator("SolrCloud", &self.cloud.metadata.namespace, &self.cloud.metadata.name)
     }
 
     pub fn set_ref(&self) -> ObjectRef {

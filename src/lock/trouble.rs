@@ -11,7 +11,10 @@ use crate::plan::{Code, Finding, words};
 impl Diagnosis<'_> {
     /// Operator 0.8.0 gave chained operations no start time, and treats them as long overdue.
     pub fn is_overdue(&self, held: &Operation) -> bool {
-        held.started.is_none_or(|started| self.look.began.duration_since(started) > held.timeout())
+        let now = self.look.began;
+        held.started.is_none_or(|started| {
+            now.duration_since(started) > held.timeout() || crate::facts::is_yet_to_come(started, now)
+        })
     }
 
     fn recent_event(&self, reason: &str, held: &Operation) -> Option<&Event> {
@@ -107,10 +110,11 @@ impl Diagnosis<'_> {
             let finding = self.hidden_causes(finding.evidence(paused.map(Event::quote)), Some(held));
             match held.kind() {
                 Kind::BalanceReplicas => clear(finding, "No spec asks for a balance, so it can be given up."),
-                _ => finding.advise(
-                    "Find the cause in the operator's log, or take the request out of the spec. Removing the lock \
-                     achieves nothing.",
-                ),
+                _ => finding
+                    .advise(
+                        "Remove the cause, or take the request out of the spec. Removing the lock achieves nothing.",
+                    )
+                    .with_cause_in(look.log_search()),
             }
         } else if look.operator.may_act() {
             self.stalled(&format!("{name} {stands}, and Solr has no request running for it."), Some(held))
@@ -174,7 +178,8 @@ impl Diagnosis<'_> {
                      or pod counts that disagree",
                 )
                 .possibly("the operator hangs on a call to Solr (operator-inactive)")
-                .advise("Look in the operator's log. Editing the lock does not help."),
+                .advise("Remove what stops the operator. Editing the lock does not help.")
+                .with_cause_in(look.log_search()),
             None => {
                 let held_pods = self.work.iter().flat_map(|work| &work.pods).filter(|pod| pod.stage == Stage::Held);
                 let finding = Finding::new(Code::LockStalled, summary).evidence(held_pods.map(PodProgress::describe));

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use tokio::time::Instant;
 
 use super::operator::Sightings;
-use super::{Observer, Pick, RECENT, Reached, Survey};
+use super::{MOST_EXPLAINED, Observer, Pick, RECENT, Reached, Survey};
 use crate::backup::{self, Attempts, Depth, Job, Look, Memory, Options, SolrBackup, SolrSide};
 use crate::facts::{Behaviour, SolrCloud, resources};
 use crate::k8s::Listed;
@@ -149,9 +149,18 @@ impl Observer {
                     && earlier.is_some()
                     && !backup.status.run.finished
                     && operator.may_act();
-                let warnings =
-                    if is_suspect { self.warnings(&backup.metadata).await.unwrap_or_default() } else { Vec::new() };
-                let warning = warnings.into_iter().max_by_key(|event| event.last_timestamp);
+                let has_failed = backup.status.run.failed().next().is_some();
+                let mut warnings = if is_suspect || has_failed {
+                    self.warnings(&backup.metadata).await.unwrap_or_default()
+                } else {
+                    Vec::new()
+                };
+                let run_began = backup.status.history.first().and_then(|previous| previous.finish_timestamp);
+                let kept_causes = warnings
+                    .extract_if(.., |it| it.reason == backup::CAUSE_REASON)
+                    .filter(|it| it.last_timestamp > run_began)
+                    .collect();
+                let warning = warnings.into_iter().filter(|_| is_suspect).max_by_key(|event| event.last_timestamp);
                 let (ended, cloud, operator) = (self.clock.now(), cloud.cloned(), operator.clone());
                 let look = Look {
                     began,
@@ -163,6 +172,7 @@ impl Observer {
                     solr,
                     job,
                     warning,
+                    kept_causes,
                     memory: Memory::default(),
                 };
                 (place, look.following(earlier))
@@ -211,6 +221,15 @@ async fn solr_side(
         side.listings.extend(listing.map(|listing| (collection.clone(), listing)));
         side.records.insert(collection, record);
     }
+    // These two only explain, so what cannot be read is left out.
+    let unknown = |name: &&String| run.phase(name).is_open() && !run.finished && existing.binary_search(name).is_err();
+    let unknown: Vec<&String> = backup.spec.collections.iter().filter(unknown).collect();
+    if !unknown.is_empty() {
+        side.aliases = reached.solr.aliases().await.unwrap_or_default();
+        side.aliases.retain(|name, _| unknown.contains(&name));
+    }
+    let leaderless = run.failed().take(MOST_EXPLAINED).map(|name| reached.solr.leaderless_shards(name));
+    side.leaderless = join_all(leaderless).await.into_iter().flatten().flatten().collect();
     Ok(side)
 }
 

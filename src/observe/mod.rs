@@ -4,6 +4,7 @@ mod backups;
 mod cached;
 mod choose;
 mod locks;
+mod logs;
 mod operator;
 mod reach;
 mod restores;
@@ -50,6 +51,9 @@ pub struct Observer {
 /// During a repair its own object is read anew for every decision, and all around it this often.
 const RECENT: Duration = Duration::from_secs(5);
 
+/// What fails together mostly fails alike, and a finding shows only so many.
+const MOST_EXPLAINED: usize = 6;
+
 /// What need not be asked again within one invocation, or not at once.
 #[derive(Default)]
 pub struct Cache {
@@ -62,6 +66,7 @@ pub struct Cache {
     /// How many clouds share the connections.
     clouds_in_play: Cell<usize>,
     turns: Turns,
+    log_searches: Cell<usize>,
 }
 
 /// Each cloud in turn gets to use its connections, and then gives them up to the next.

@@ -12,7 +12,7 @@ use crate::k8s::Query;
 use crate::plan::{Failure, Resource};
 
 pub struct Sightings {
-    pods: Vec<Pod>,
+    pub(super) pods: Vec<Pod>,
     /// Why `pods` may not be all of them.
     pods_hidden: Option<String>,
     leases: Result<Vec<Lease>, String>,

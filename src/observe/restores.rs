@@ -93,7 +93,13 @@ impl Observer {
         };
         let describe = async |name: String| Ok::<_, Failure>(solr.collection(&name).await?.map(|it| (name, it)));
         let collections = try_join_all(names.into_iter().filter(is_aimed_at).map(describe)).await?;
-        Ok(Ground { async_id, record, aliases, collections: collections.into_iter().flatten().collect(), configsets })
+        Ok(Ground {
+            async_id,
+            record,
+            aliases: aliases.into_keys().collect(),
+            collections: collections.into_iter().flatten().collect(),
+            configsets,
+        })
     }
 }
 

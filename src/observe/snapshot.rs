@@ -13,7 +13,7 @@ use super::{Pick, Scope, Survey};
 use crate::backup::{self, Depth};
 use crate::facts::{Collection, Meta, Pod, Record, Scratch};
 use crate::lock;
-use crate::plan::Failure;
+use crate::plan::{Failure, LogExcerpt, LogSearch, Rules};
 use crate::restore::{self, Aim, Ground};
 
 const VERSION: u32 = 1;
@@ -39,6 +39,9 @@ pub struct Snapshot {
     /// What a restore would meet, by cloud. The first snapshots have none.
     #[serde(default)]
     pub grounds: BTreeMap<String, Result<Ground, Failure>>,
+    /// By object, and only with `--logs`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub logs: BTreeMap<String, LogExcerpt>,
 }
 
 impl Snapshot {
@@ -62,6 +65,7 @@ impl Snapshot {
             backups: [backups.earlier, backups.looks].concat(),
             errors: [clouds.unreadable, backups.unreadable].concat(),
             grounds: BTreeMap::new(),
+            logs: BTreeMap::new(),
         }
     }
 
@@ -88,6 +92,14 @@ impl Snapshot {
             self.clouds.iter().filter_map(|it| it.solr.as_ref().err().or_else(|| it.topology.as_ref()?.as_ref().err()));
         let backups = self.backups.iter().filter_map(|look| look.solr.as_ref().err());
         self.errors.iter().chain(clouds).chain(backups).cloned()
+    }
+
+    pub fn search_logs(&self, search: &LogSearch, rules: &Rules) -> LogExcerpt {
+        self.logs.get(&search.title()).cloned().unwrap_or_else(|| LogExcerpt {
+            lines: Vec::new(),
+            gap: Some(format!("{SOURCE} was taken without --logs")),
+            commands: super::logs::log_commands(search, None, rules),
+        })
     }
 
     pub fn check_covers(&self, scope: &Scope) -> Result<(), Failure> {

@@ -6,15 +6,12 @@ use std::rc::Rc;
 use futures::future::join_all;
 use jiff::Timestamp;
 
-use super::{Observer, RECENT};
+use super::{MOST_EXPLAINED, Observer, RECENT};
 use crate::facts::{Event, Meta, Object, Pod, Replica, ReplicaState, Topology, resources};
 use crate::lock::Look;
 use crate::plan::Failure;
 use crate::replica::{RestorePoint, ShardFault};
 use crate::solr::Solr;
-
-/// Pods that fail together mostly fail alike, and a finding shows only so many.
-const MOST_EXPLAINED: usize = 6;
 
 impl Observer {
     pub(super) async fn topology(&self, look: &Look, with_overseer: bool) -> Result<Rc<Topology>, Failure> {

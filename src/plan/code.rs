@@ -29,7 +29,7 @@ pub enum Trait {
     DeadEnd,
     /// The object's real state is not known.
     Blind,
-    /// It stops no operation of the cloud, unless the finding says that it blocks one.
+    /// It stops no run and no operation, unless the finding says that it blocks one.
     Risk,
 }
 
@@ -84,6 +84,11 @@ codes! {
     NoCollections "no-collections" Warning,
     BadSchedule "bad-schedule" Critical,
     ScheduleOverdue "schedule-overdue" Critical,
+    ScheduleDisabled "schedule-disabled" Info,
+    NotBackedUp "not-backed-up" Info,
+    TrialFailed "trial-failed" Warning Risk,
+    RepositoryNotShared "repository-not-shared" Warning Risk,
+    ImpossibleDate "impossible-date" Warning Risk,
     V060FinishPanic "v060-finish-panic" Warning,
     LegacyWipeHazard "legacy-wipe-hazard" Warning,
     LegacyPersistenceStuck "legacy-persistence-stuck" Critical,

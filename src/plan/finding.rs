@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Check, Code, Failure, Rules, Severity, Trait, words};
+use super::{Check, Code, Failure, LogExcerpt, LogSearch, Rules, Severity, Trait, words};
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -21,6 +21,11 @@ pub struct Finding {
     /// Causes that reading alone cannot tell apart.
     pub possible_causes: Vec<String>,
     pub remedy: Remedy,
+    /// What the logs say about it, with secrets masked.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<LogExcerpt>,
+    #[serde(skip)]
+    pub log_search: Option<LogSearch>,
     /// It is why the cloud's operation stands still, and waiting will not help.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     #[schemars(default)]
@@ -45,6 +50,8 @@ impl Finding {
             evidence: Vec::new(),
             possible_causes: Vec::new(),
             remedy: Remedy::default(),
+            log: None,
+            log_search: None,
             blocks: false,
         }
     }
@@ -110,6 +117,10 @@ impl Finding {
     pub fn run(mut self, command: String) -> Finding {
         self.remedy.command = Some(command);
         self
+    }
+
+    pub fn with_cause_in(self, search: LogSearch) -> Finding {
+        Finding { log_search: Some(search), ..self }
     }
 
     pub fn is_problem(&self) -> bool {

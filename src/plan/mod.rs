@@ -3,6 +3,7 @@
 mod code;
 mod exit;
 mod finding;
+mod log;
 mod rules;
 mod step;
 pub mod words;
@@ -10,6 +11,7 @@ pub mod words;
 pub use code::{Code, Severity, Trait};
 pub use exit::{Exit, Failure, ObjectName};
 pub use finding::Finding;
+pub use log::{LogExcerpt, LogSearch};
 pub use rules::{Check, Rules};
 pub use step::{
     Answer, BackupRequest, Batch, NewReplica, ObjectRef, OldReplica, Part, Resource, RestoreRequest, Step, Write,
@@ -108,6 +110,7 @@ pub enum Effect {
     DeleteScratch,
     AddReplica,
     DeleteReplica,
+    KeepVerdict,
 }
 
 /// A backup that the plan starts, or makes the operator start.

@@ -86,8 +86,12 @@ impl Rules {
     }
 
     pub fn solrctl(&self, namespace: &str, args: &[&str]) -> String {
+        self.solrctl_in(&["-n", namespace], args)
+    }
+
+    pub fn solrctl_in(&self, scope: &[&str], args: &[&str]) -> String {
         let flags = self.cluster_flags.iter().chain(&self.solr_flags).map(String::as_str);
-        words::command(&self.program, args.iter().copied().chain(["-n", namespace]).chain(flags))
+        words::command(&self.program, args.iter().chain(scope).copied().chain(flags))
     }
 
     pub fn kubectl(&self, namespace: &str, args: &[&str]) -> String {

@@ -1,6 +1,9 @@
 //! Small pieces of wording that findings, plans and errors share.
 
+use std::sync::LazyLock;
+
 use jiff::{SignedDuration, Timestamp};
+use regex::Regex;
 
 /// `a, b, c`, cut short when there are many.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
@@ -23,6 +26,31 @@ pub fn printable(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     text.chars().for_each(|c| if is_unprintable(c) { safe.extend(c.escape_default()) } else { safe.push(c) });
     safe
+}
+
+pub fn cut(text: &str, most_chars: usize) -> String {
+    text.char_indices()
+        .nth(most_chars)
+        .and_then(|(end, _)| text.get(..end))
+        .map_or(text.to_owned(), |start| format!("{start}..."))
+}
+
+/// Text from a server or its log, without the values that look like secrets.
+pub fn masked(text: &str) -> String {
+    static SECRET: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
+        Regex::new(
+            r#"(?ix)
+            (?<before> \b(?:basic|bearer)\s ) [a-z0-9+/=._-]{12,}
+            | (?<name> (?:pass(?:word|wd)|secret|token|credential|signature|authorization|(?:api|access|private).?key)
+                [\w.-]* (?:\\?"\s*:|=|>) \s* ) (?:\\?"[^"]*"|'[^']*'|[^\s&,;<]+)
+            | (?<header> (?:password|authorization|-token):\s* ) (?:(?:basic|bearer)\s)? \S+
+            | (?<user> ://[^\s/:@]+: ) [^\s/@]+ (?<host> @ )
+            | (?-i:\bA[KS]IA[A-Z0-9]{16}\b)"#,
+        )
+    });
+    SECRET
+        .as_ref()
+        .map_or(String::new(), |it| it.replace_all(text, "${before}${name}${header}${user}***${host}").into_owned())
 }
 
 pub fn sentence(phrase: &str) -> String {
@@ -99,6 +127,20 @@ mod tests {
         let args = ["mkdir", "a b", "$(reboot)", "it's", "", "--force=a,b", "--x=$y", "größe;"];
         assert_eq!(shlex::split(&command("kubectl", args)).unwrap()[1..], args);
         assert_eq!(command("solrctl", ["--force=a,b", "$HOME"]), "solrctl --force=a,b '$HOME'");
+    }
+
+    #[test]
+    fn secrets_are_masked_and_causes_are_not() {
+        for (text, expected) in [
+            ("-Dsolr.ssl.keyStorePassword=hunter2 -Da=b", "-Dsolr.ssl.keyStorePassword=*** -Da=b"),
+            (r#"{"secretKey": "hunter 2", "a": 1}"#, r#"{"secretKey": ***, "a": 1}"#),
+            ("GET https://me:hunter2@s3/b?X-Amz-Signature=f00&x=1", "GET https://me:***@s3/b?X-Amz-Signature=***&x=1"),
+            ("Authorization: Basic aHVudGVyMg== for AKIAIOSFODNN7EXAMPLE", "Authorization: *** for ***"),
+            ("sent Bearer eyJhbGciOi.eyJzdWIi", "sent Bearer ***"),
+            (r#"Secret "tls" not found: basic auth"#, r#"Secret "tls" not found: basic auth"#),
+        ] {
+            assert_eq!(masked(text), expected);
+        }
     }
 
     #[test]

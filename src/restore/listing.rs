@@ -6,7 +6,7 @@ use jiff::SignedDuration;
 
 use super::{Restored, Verification};
 use crate::backup::{self, CLOCK_TOLERANCE};
-use crate::facts::{Listing, Point, Scratch};
+use crate::facts::{Listing, Point, Scratch, is_yet_to_come};
 use crate::plan::{Code, Finding, Rules, Severity, words};
 
 /// What `backup verify` says without `--restore`.
@@ -84,6 +84,10 @@ pub fn findings(look: &backup::Look, max_age: Option<SignedDuration>, rules: &Ru
         let age = look.ended.duration_since(point.start_time);
         (age > max_age?).then(|| format!("point {} began {} ago", point.id, words::span(age)))
     };
+    let misdated = |name: &str| {
+        let point = newest(look, name).filter(|point| is_yet_to_come(point.start_time, look.ended))?;
+        Some(format!("point {} is dated {}", point.id, words::time(point.start_time)))
+    };
     let show =
         |finding: Finding| finding.advise("See what has become of its runs.").run(look.command(rules, "show", &[]));
     let limit = max_age.map(words::span).unwrap_or_default();
@@ -103,6 +107,12 @@ pub fn findings(look: &backup::Look, max_age: Option<SignedDuration>, rules: &Ru
         about(Code::StaleSuccess, "The status claims a backup of {} that the repository does not list.", &unbacked)
             .map(show),
         about(Code::RestorePointTooOld, &format!("No point of {{}} is newer than {limit}."), &too_old).map(show),
+        about(
+            Code::ImpossibleDate,
+            "The newest point of {} is dated in the future, so its age is not known.",
+            &misdated,
+        )
+        .map(|finding| finding.advise("Correct the clock of Solr's nodes. The next point then has a true date.")),
     ];
     backup::setup_findings(look, rules).into_iter().filter(is_doubt).chain(found.into_iter().flatten()).collect()
 }

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Restored, listing};
+use super::{Ending, Restored, listing};
 use crate::backup;
 use crate::facts::Point;
 use crate::plan::Finding;
@@ -44,6 +45,8 @@ pub struct CollectionPoints {
     pub points: Option<Vec<Point>>,
     /// `None`: no point was tried.
     pub trial: Option<Restored>,
+    /// When a trial of it last passed, this one included.
+    pub last_restore_time: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -64,11 +67,17 @@ pub struct Restoration {
 
 impl Verification {
     pub fn new(look: &backup::Look, findings: &[Finding], trials: &BTreeMap<String, Restored>) -> Verification {
+        let kept = backup::Trials::of(&look.backup.metadata).unwrap_or_default();
         let collection = |name: &str| CollectionPoints {
             name: name.to_owned(),
             backup_name: look.request(name).map(|request| request.name),
             points: look.points(name).map(<[Point]>::to_vec),
             trial: trials.get(name).cloned(),
+            last_restore_time: trials
+                .get(name)
+                .filter(|it| it.ending == Ending::Restored)
+                .map(|_| look.ended)
+                .or(kept.last_passed(name, look.ended)),
         };
         let collections: Vec<CollectionPoints> = listing::collections(look).map(collection).collect();
         let (state, word) = if findings.iter().any(Finding::is_blind) {

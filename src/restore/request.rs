@@ -14,6 +14,7 @@ pub enum Purpose {
     Submit(String, i64, String),
     Delete,
     Purge,
+    KeepVerdicts,
 }
 
 /// What this invocation knows of the request.

@@ -1,15 +1,15 @@
 //! `backup verify --restore`: each newest point in turn goes into a scratch collection, is counted, and is deleted.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
 use super::request::{self, Purpose, Request};
 use super::{Aim, Ending, Ground, Look, Restored, Verification, listing, result};
-use crate::backup::SolrBackup;
+use crate::backup::{FailedTrial, SolrBackup, Trials};
 use crate::facts::{Point, Record, Scratch};
 use crate::plan::{
-    Action, Answer, Check, Code, Decision, Effect, Failure, Finding, Next, Plan, Progress, Rules, Write, words,
+    Action, Answer, Check, Code, Decision, Effect, Failure, Finding, Next, Part, Plan, Progress, Rules, Write, words,
 };
 
 /// No scratch collection is deleted this near to a run over all collections.
@@ -27,6 +27,8 @@ pub struct Options {
 #[derive(Clone, Debug, Default)]
 pub struct Attempts {
     results: BTreeMap<String, Restored>,
+    /// Those of them that the SolrBackup has, or that it was refused.
+    kept: BTreeSet<String>,
     /// The collection, its point, and the scratch collection.
     current: Option<(String, i64, String)>,
     request: Request,
@@ -94,12 +96,17 @@ impl Attempts {
                 let cause = format!("Solr refused it: {cause}");
                 self.results.insert(collection.clone(), Restored::without_count(*point, Ending::Failed, &cause));
             }
+            (Purpose::KeepVerdicts, Answer::Applied | Answer::Failed(_)) => {
+                self.kept = self.results.keys().cloned().collect()
+            }
+            (Purpose::KeepVerdicts, _) => {}
             (Purpose::Submit(..), _) | (Purpose::Purge, Answer::Applied) => self.clearing = None,
             (Purpose::Delete | Purpose::Purge, _) => _ = self.clearing.get_or_insert(EARLIER.to_owned()),
         }
     }
 }
 
+const KEEP: &str = "keep the verdicts on the SolrBackup";
 const EARLIER: &str = "an earlier trial";
 const SWEEPER_HARM: &str = "as it takes all collections, a scratch collection that comes or goes could wedge it";
 
@@ -140,6 +147,10 @@ impl Trial<'_> {
         if let Some(refusal) = request::wrong_solr(look, rules) {
             return Next::Stop(refusal);
         }
+        if let Some(trials) = self.verdicts_to_keep() {
+            let write = Write::Patch { object: look.basis.clone(), part: Part::Main, body: trials.patch() };
+            return request::act(look, "TrialRecorded", KEEP.to_owned(), write, Purpose::KeepVerdicts);
+        }
         match (&attempts.current, ground.record.in_flight(), self.untried.first()) {
             (Some((collection, ..)), true, _) => self.wait(format!("Solr to restore {collection}")),
             (Some((collection, ..)), false, _) => self.wait(format!("the copy of {collection} to answer")),
@@ -153,6 +164,31 @@ impl Trial<'_> {
                 self.aftermath().map_or(attempts.request.when_free(look, rules, Next::Done), Next::Confirm)
             }
         }
+    }
+
+    /// A failure is kept at once, and passes together at the end.
+    fn verdicts_to_keep(&self) -> Option<Trials> {
+        let Trial { look, attempts, .. } = self;
+        let is_new =
+            |(name, it): &(&String, &Restored)| it.ending != Ending::Unchecked && !attempts.kept.contains(*name);
+        let new = || attempts.results.iter().filter(is_new);
+        new().find(|(_, it)| it.ending == Ending::Failed || self.untried.is_empty())?;
+        let backup = look.neighbours.iter().find(|it| it.metadata.uid == look.basis.uid)?;
+        let (mut trials, time) =
+            (Trials::of(&backup.metadata).ok()?, Timestamp::from_second(look.began.as_second()).ok()?);
+        let covered: BTreeSet<&str> = listing::collections(&look.source).collect();
+        trials.passed.retain(|name, _| covered.contains(name.as_str()));
+        trials.failed.retain(|name, _| covered.contains(name.as_str()));
+        for (name, result) in new() {
+            if result.ending == Ending::Failed {
+                let cause = words::cut(result.cause.as_deref().unwrap_or_default(), 200);
+                trials.failed.insert(name.clone(), FailedTrial { time, point: result.point, cause });
+            } else {
+                trials.failed.remove(name);
+                trials.passed.insert(name.clone(), time);
+            }
+        }
+        Some(trials)
     }
 
     fn wait(&self, waiting_for: String) -> Next<Purpose> {
@@ -185,7 +221,7 @@ impl Trial<'_> {
     }
 
     /// The operator writes its entry for a scratch collection after it has submitted, and so maybe after the deletion.
-    fn aftermath(&self) -> Option<jiff::Timestamp> {
+    fn aftermath(&self) -> Option<Timestamp> {
         let is_at_risk = self.look.operator.may_act() && self.look.busy_sweepers(DELETE_MARGIN).next().is_some();
         self.look.unconfirmed_until(self.rules.pause(true)).filter(|_| is_at_risk && !self.attempts.results.is_empty())
     }
@@ -253,6 +289,9 @@ impl Trial<'_> {
                 "Disk: at most {} at a time on Solr's nodes ({largest}), with one replica of each shard.",
                 request::size(point)
             ));
+        }
+        if !untried.is_empty() || self.verdicts_to_keep().is_some() {
+            plan.actions.push(Action::new(Effect::KeepVerdict, KEEP));
         }
         plan
     }

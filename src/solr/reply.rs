@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::facts::{Collection, CoreState, Listing, Origin, Point, Record, ShardIndex};
+use crate::plan::words;
 use crate::seams::Reply;
 
 const MAX_MESSAGE_CHARS: usize = 600;
@@ -88,10 +90,7 @@ fn gist(reply: &Reply) -> String {
 }
 
 fn cut(text: &str) -> String {
-    match text.char_indices().nth(MAX_MESSAGE_CHARS) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
+    words::cut(&words::masked(text), MAX_MESSAGE_CHARS)
 }
 
 /// A field of a named list, which is an object, or in older Solr a flat array of keys and values.
@@ -129,7 +128,9 @@ pub fn record(json: &Value) -> Option<Record> {
 fn cause(json: &Value) -> String {
     let on_node =
         json.get("failure").and_then(Value::as_object).and_then(|nodes| nodes.iter().next()).map(|(node, failure)| {
-            let said = failure.as_str().or_else(|| named(failure, "response")?.as_str());
+            let said = failure
+                .as_str()
+                .or_else(|| ["response", "Response", "msg"].iter().find_map(|key| named(failure, key)?.as_str()));
             said.map_or_else(|| format!("node {node} failed"), str::to_owned)
         });
     let is_exception = |key: &str| key.starts_with("Operation ") && key.ends_with("caused exception:");
@@ -156,8 +157,8 @@ pub fn live_nodes(json: &Value) -> Option<Vec<String>> {
     strings(json.pointer("/cluster/live_nodes")?)
 }
 
-pub fn aliases(json: &Value) -> Option<Vec<String>> {
-    Some(json.get("aliases")?.as_object()?.keys().cloned().collect())
+pub fn aliases(json: &Value) -> Option<BTreeMap<String, String>> {
+    BTreeMap::deserialize(json.get("aliases")?).ok()
 }
 
 pub fn configsets(json: &Value) -> Option<Vec<String>> {

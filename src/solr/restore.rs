@@ -1,5 +1,7 @@
 //! The calls that a restore needs: the reads around it, RESTORE itself, and the removal of a trial's scratch.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::reply::{self, ErrorKind, Refusal};
@@ -9,7 +11,8 @@ use crate::facts::{Collection, Contents, Origin, Scratch};
 use crate::plan::{Answer, Failure, RestoreRequest};
 
 impl Solr {
-    pub async fn aliases(&self) -> Result<Vec<String>, Failure> {
+    /// With the collections that each points at, separated by commas.
+    pub async fn aliases(&self) -> Result<BTreeMap<String, String>, Failure> {
         Ok(self.ask("LISTALIASES", &[], reply::aliases).await?)
     }
 
@@ -48,7 +51,7 @@ impl Solr {
     pub async fn restore(&self, request: &RestoreRequest, consent: &Consent) -> Answer {
         let RestoreRequest { from, point, into, async_id, is_trial } = request;
         let names = futures::try_join!(self.collections(), self.aliases());
-        if !names.is_ok_and(|(collections, aliases)| !collections.contains(into) && !aliases.contains(into)) {
+        if !names.is_ok_and(|(collections, aliases)| !collections.contains(into) && !aliases.contains_key(into)) {
             return Answer::Outdated;
         }
         let (id, configset) = (point.to_string(), Scratch::configset(into));

@@ -107,6 +107,12 @@ impl Solr {
         self.ask_for(&collections_api("CLUSTERSTATUS", params), "CLUSTERSTATUS", parse).await
     }
 
+    pub async fn leaderless_shards(&self, collection: &str) -> Result<Vec<String>, Failure> {
+        let topology = self.cluster_status(&[("collection", collection)]).await?;
+        let shards = topology.shards.iter().filter(|it| it.state == "active" && topology.leader(it).is_none());
+        Ok(shards.map(Shard::title).collect())
+    }
+
     pub async fn overseer(&self) -> Result<Option<String>, Failure> {
         let leader = |json: &Value| Some(json.get("leader").and_then(Value::as_str).map(str::to_owned));
         Ok(self.ask("OVERSEERSTATUS", &[], leader).await?)

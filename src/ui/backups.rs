@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 
 use super::{Item, Page, Tone};
-use crate::backup::{CollectionReport, Phase, Report, State};
+use crate::backup::{CollectionReport, EarlierRun, Phase, Report, State};
 use crate::plan::{Code, Finding, words};
 
 fn tone(state: State) -> Tone {
@@ -71,6 +71,23 @@ fn collections(page: &mut Page, report: &Report) {
     page.table(&["COLLECTION", "STATUS", "SOLR", "POINTS", "VERDICT"], report.collections.iter().map(row).collect());
 }
 
+fn history(page: &mut Page, runs: &[EarlierRun]) {
+    let row = |run: &EarlierRun| {
+        let took = run.finish_time.zip(run.start_time).map(|(finish, start)| words::span(finish.duration_since(start)));
+        let (result, tone) = match run.successful {
+            _ if !run.failed.is_empty() => (format!("failed: {}", words::list(&run.failed)), Tone::Bad),
+            Some(true) if run.finish_time.is_some() => ("succeeded".to_owned(), Tone::Plain),
+            Some(true) => ("closed early".to_owned(), Tone::Warning),
+            _ => ("failed".to_owned(), Tone::Bad),
+        };
+        (vec![run.start_time.map_or("?".to_owned(), words::time), took.unwrap_or("?".to_owned()), result], tone)
+    };
+    if !runs.is_empty() {
+        page.gap();
+        page.table(&["EARLIER RUN", "TOOK", "RESULT"], runs.iter().map(row).collect());
+    }
+}
+
 pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
     let mut page = Page::default();
     let when = |time: Timestamp| match now.duration_since(time) {
@@ -81,7 +98,8 @@ pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
         headline(&mut page, report);
         page.field("Cloud", &report.cloud);
         page.repository(report.repository.as_deref(), report.location.as_deref());
-        page.field("Schedule", report.schedule.as_deref().unwrap_or("none"));
+        let is_disabled = findings.iter().any(|it| it.code == Code::ScheduleDisabled);
+        page.field("Schedule", report.schedule.as_deref().unwrap_or(if is_disabled { "disabled" } else { "none" }));
         let times = [
             ("Started", report.start_time),
             ("Finished", report.finish_time),
@@ -90,8 +108,10 @@ pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
         for (name, time) in times {
             time.into_iter().for_each(|time| page.field(name, &when(time)));
         }
+        page.field("Last proven", &report.last_restore_time.map_or("never, by a trial restore".to_owned(), when));
         page.field("Operator", &report.operator.describe());
         collections(&mut page, report);
+        history(&mut page, &report.history);
         findings.iter().for_each(|finding| page.finding_with_remedy(finding));
     }
     page

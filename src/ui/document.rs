@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Page;
-use crate::plan::{Exit, Failure, Finding, Plan, SCHEMA_VERSION, words};
+use crate::plan::{Exit, Failure, Finding, Plan, SCHEMA_VERSION, Severity, words};
 use crate::restore::{Restoration, Verification};
 use crate::{backup, lock, replica};
 
@@ -15,8 +15,10 @@ pub enum Format {
     Table,
     Json,
     Yaml,
-    /// Metrics, for status only
+    /// Metrics, for status and backup verify
     Prometheus,
+    /// A test case for each object, for status and backup verify
+    Junit,
 }
 
 impl Format {
@@ -52,15 +54,15 @@ pub struct Item<Report> {
 pub struct Document {
     /// Within one version, fields and values are only ever added.
     schema_version: u32,
-    exit_code: u8,
+    pub(super) exit_code: u8,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub context: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    clouds: Option<Vec<Item<lock::Report>>>,
+    pub(super) clouds: Option<Vec<Item<lock::Report>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    backups: Option<Vec<Item<backup::Report>>>,
+    pub(super) backups: Option<Vec<Item<backup::Report>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    verifications: Option<Vec<Item<Verification>>>,
+    pub(super) verifications: Option<Vec<Item<Verification>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     restores: Option<Vec<Item<Restoration>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -68,7 +70,7 @@ pub struct Document {
     #[serde(skip_serializing_if = "Option::is_none")]
     pod_checks: Option<Vec<Item<replica::PodCheck>>>,
     /// The command's own, and each object's once.
-    errors: Vec<Failure>,
+    pub(super) errors: Vec<Failure>,
 }
 
 #[derive(Debug)]
@@ -77,6 +79,9 @@ pub struct Output {
     pub document: Document,
     /// The page is printed whatever `-o` says, as for a snapshot.
     has_own_format: bool,
+    pub metrics: String,
+    /// The least severity that fails a test case.
+    fail_on: Severity,
     exit: Exit,
 }
 
@@ -90,11 +95,22 @@ impl Output {
     /// `verdict` is the exit that the findings call for. Errors can only make it worse.
     pub fn new(page: Page, verdict: Exit) -> Output {
         let document = Document { schema_version: SCHEMA_VERSION, exit_code: verdict.code(), ..Document::default() };
-        Output { page, document, has_own_format: false, exit: verdict }
+        Output {
+            page,
+            document,
+            has_own_format: false,
+            metrics: String::new(),
+            fail_on: Severity::Warning,
+            exit: verdict,
+        }
     }
 
     pub fn verbatim(text: String, exit: Exit) -> Output {
         Output { has_own_format: true, ..Output::new(Page::verbatim(text), exit) }
+    }
+
+    pub fn as_check(self, metrics: String, fail_on: Severity) -> Output {
+        Output { metrics, fail_on, ..self }
     }
 
     pub fn with_errors(mut self, errors: impl IntoIterator<Item = Failure>) -> Output {
@@ -145,7 +161,9 @@ impl Output {
     pub fn stdout(&self, format: Format) -> String {
         let document = &self.document;
         match if self.has_own_format { Format::Table } else { format } {
-            Format::Table | Format::Prometheus => self.page.text().to_owned(),
+            Format::Table => self.page.text().to_owned(),
+            Format::Prometheus => self.metrics.clone(),
+            Format::Junit => super::junit::report(document, self.fail_on, self.page.text()),
             Format::Json => json(document),
             // JSON is YAML too, and can escape what the YAML writer would leave bare.
             Format::Yaml => match serde_saphyr::to_string(document) {

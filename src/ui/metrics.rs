@@ -1,17 +1,20 @@
-//! `status -o prometheus`, in the text exposition format.
+//! The metrics of `status` and `backup verify`, in the text exposition format.
 
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::Page;
+use super::Item;
 use super::status::Fleet;
+use crate::backup;
+use crate::facts::{Point, is_yet_to_come};
 use crate::lock::Work;
 use crate::plan::{Code, Finding, words};
+use crate::restore::{CollectionPoints, Verification};
 
 type Labels<'a> = Vec<(&'static str, &'a str)>;
 
-pub fn page(fleet: &Fleet<'_>) -> Page {
+pub fn of_fleet(fleet: &Fleet<'_>) -> String {
     let mut findings: BTreeMap<Labels, i64> = BTreeMap::new();
     let mut checked: BTreeMap<Labels, i64> = BTreeMap::new();
     for object in fleet.objects() {
@@ -43,11 +46,13 @@ pub fn page(fleet: &Fleet<'_>) -> Page {
         findings.insert([&cloud[..], &own].concat(), 1);
         checked.extend(is_cloud.then_some((cloud, 0)));
     }
-    let backups = fleet.backups.iter().map(|item| {
-        let report = &item.report;
-        let labels = vec![("namespace", &*report.namespace), ("cloud", &report.cloud), ("name", &report.name)];
-        (labels, report.last_success_time.map_or(0, |time| time.as_second()))
-    });
+    let of_backups = |time: fn(&backup::Report) -> Option<Timestamp>| {
+        fleet.backups.iter().map(move |item| {
+            let report = &item.report;
+            let labels = vec![("namespace", &*report.namespace), ("cloud", &report.cloud), ("name", &report.name)];
+            (labels, seconds(time(report), fleet.now))
+        })
+    };
     let clouds = || {
         fleet
             .clouds
@@ -70,32 +75,78 @@ pub fn page(fleet: &Fleet<'_>) -> Page {
         let counts = report.replicas.iter().flat_map(|tally| &tally.0);
         counts.map(move |(condition, count)| ([&cloud[..], &[("condition", condition.name())]].concat(), *count as i64))
     });
-    Page::verbatim(
-        [
-            gauge("findings", "Findings by object and code.", findings),
-            gauge("cloud_checked", "1 if the cloud's Solr could be asked, else 0.", checked),
-            gauge(
-                "backup_last_success_timestamp_seconds",
-                "End of the newest run recorded as wholly successful; 0 if none.",
-                backups,
-            ),
-            gauge("lock_age_seconds", "Time since the held lock was last taken.", locks),
-            gauge(
-                "operation_wanted_seconds",
-                "Time since the current operation was asked for.",
-                clock(|it| it.wanted_since),
-            ),
-            gauge(
-                "operation_still_seconds",
-                "Time since anything of it moved; 0 while it moves.",
-                clock(|it| it.still_since),
-            ),
-            gauge("replicas", "Replicas by condition.", replicas),
-            gauge("queued_operations", "Operations in the retry queue.", queues),
-            gauge("check_timestamp_seconds", "When this check ended.", [(Vec::new(), fleet.now.as_second())]),
-        ]
-        .concat(),
-    )
+    [
+        gauge("findings", "Findings by object and code.", findings),
+        gauge("cloud_checked", "1 if the cloud's Solr could be asked, else 0.", checked),
+        gauge(
+            "backup_last_success_timestamp_seconds",
+            "End of the newest run recorded as wholly successful; 0 if none.",
+            of_backups(|it| it.last_success_time),
+        ),
+        gauge(
+            "backup_last_restore_timestamp_seconds",
+            "Since when each collection has passed a trial restore; 0 if one never has.",
+            of_backups(|it| it.last_restore_time),
+        ),
+        gauge("lock_age_seconds", "Time since the held lock was last taken.", locks),
+        gauge(
+            "operation_wanted_seconds",
+            "Time since the current operation was asked for.",
+            clock(|it| it.wanted_since),
+        ),
+        gauge(
+            "operation_still_seconds",
+            "Time since anything of it moved; 0 while it moves.",
+            clock(|it| it.still_since),
+        ),
+        gauge("replicas", "Replicas by condition.", replicas),
+        gauge("queued_operations", "Operations in the retry queue.", queues),
+        gauge("check_timestamp_seconds", "When this check ended.", [(Vec::new(), fleet.now.as_second())]),
+    ]
+    .concat()
+}
+
+/// Under names of their own, so that a collector can serve them beside those of `status`.
+pub fn of_verifications(items: &[Item<Verification>], now: Timestamp) -> String {
+    fn labels(it: &Verification) -> Labels<'_> {
+        vec![("namespace", &it.namespace), ("cloud", &it.cloud), ("name", &it.name)]
+    }
+    let mut findings: BTreeMap<Labels, i64> = BTreeMap::new();
+    for (report, finding) in items.iter().flat_map(|item| item.findings.iter().map(|it| (&item.report, it))) {
+        let own = vec![("code", finding.code.name()), ("severity", finding.severity.name())];
+        *findings.entry([labels(report), own].concat()).or_default() += 1;
+    }
+    let each = |value: &dyn Fn(&CollectionPoints) -> Option<i64>| -> Vec<(Labels, i64)> {
+        let collections = items.iter().flat_map(|item| item.report.collections.iter().map(|it| (&item.report, it)));
+        collections
+            .filter_map(|(report, it)| Some(([labels(report), vec![("collection", &it.name)]].concat(), value(it)?)))
+            .collect()
+    };
+    let newest = |it: &CollectionPoints| -> Option<Option<Point>> { Some(it.points.as_ref()?.last().cloned()) };
+    [
+        gauge("verify_findings", "Findings of backup verify by SolrBackup and code.", findings),
+        gauge(
+            "verify_point_timestamp_seconds",
+            "Start of the newest restore point; 0 if there is none.",
+            each(&|it| Some(seconds(newest(it)?.map(|point| point.start_time), now))),
+        ),
+        gauge(
+            "verify_point_size_bytes",
+            "Size of that point's index.",
+            each(&|it| newest(it)??.size_bytes?.try_into().ok()),
+        ),
+        gauge(
+            "verify_restore_timestamp_seconds",
+            "When a trial restore last passed; 0 if none has.",
+            each(&|it| Some(seconds(it.last_restore_time, now))),
+        ),
+        gauge("verify_timestamp_seconds", "When this check ended.", [(Vec::new(), now.as_second())]),
+    ]
+    .concat()
+}
+
+fn seconds(time: Option<Timestamp>, now: Timestamp) -> i64 {
+    time.filter(|time| !is_yet_to_come(*time, now)).map_or(0, |time| time.as_second())
 }
 
 fn gauge<'a>(name: &str, help: &str, samples: impl IntoIterator<Item = (Labels<'a>, i64)>) -> String {

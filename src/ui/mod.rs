@@ -2,6 +2,7 @@
 
 pub mod backups;
 mod document;
+mod junit;
 pub mod locks;
 pub mod metrics;
 mod page;

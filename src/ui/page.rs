@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
 use crate::plan::words::{self, printable};
-use crate::plan::{Change, Failure, Finding, Plan, Severity};
+use crate::plan::{Change, Failure, Finding, LogExcerpt, Plan, Severity};
 
 use crate::seams::Level;
 
@@ -164,7 +164,17 @@ impl Page {
         if let Some(more @ 1..) = hidden {
             self.hanging("  - ", &format!("and {more} more (-o json has them all)"), Tone::Plain);
         }
-        for cause in &finding.possible_causes {
+        if let Some(LogExcerpt { lines, gap, commands }) = &finding.log {
+            lines.iter().for_each(|line| self.hanging("  Log: ", line, Tone::Plain));
+            if lines.is_empty() {
+                let why = gap.as_deref().unwrap_or("no error about it was found");
+                self.hanging("  Log: ", &format!("{why}. Read it with:"), Tone::Plain);
+                commands.iter().for_each(|command| self.unbroken("    ", Tone::Plain, command));
+            }
+        }
+        for cause in
+            finding.possible_causes.iter().filter(|_| finding.log.as_ref().is_none_or(|it| it.lines.is_empty()))
+        {
             self.hanging("  Possibly: ", cause, Tone::Plain);
         }
     }

@@ -262,5 +262,7 @@ async fn the_manifests_apply() -> Test {
         "deploy/cronjob.yaml",
     ];
     assert!(rig.servers.kubectl(&apply).await?.contains("cronjob.batch/solrctl-repair"));
+    let checks = rig.servers.kubectl(&[&apply[..5], &["-k", "deploy"]].concat()).await?;
+    assert!(checks.contains("cronjob.batch/solrctl-check") && checks.contains("cronjob.batch/solrctl-trial"));
     Ok(())
 }

@@ -216,8 +216,10 @@ async fn solrctl_and_kubectl_agree() -> Test {
         let is_connected = |visits: &BTreeSet<String>| visits.iter().any(|it| it != "proxy");
         let agrees = match (is_connected(&expected), is_connected(&visits)) {
             _ if ours.stderr.contains("credentials that kubectl would leave out") => expected != visits,
-            (true, false) if cluster["server"].as_str().unwrap().starts_with("http:") => ours.stderr.contains("cannot use context"),
-(false, true) => ours.stderr.contains("kubectl refuses this kubeconfig"),
+            (true, false) if cluster["server"].as_str().unwrap().starts_with("http:") => {
+                ours.stderr.contains("cannot use context")
+            }
+            (false, true) => ours.stderr.contains("kubectl refuses this kubeconfig"),
             (false, false) => true,
             (true, _) => visits == expected && !ours.stderr.contains("kubectl refuses"),
         };

@@ -1,6 +1,7 @@
 //! Kubernetes and Solr in memory, behind solrctl's two wires. On a paused tokio clock, the real commands run on it
 //! in virtual time. `tests/conformance.rs` keeps it true to the real servers.
 
+pub mod between;
 pub mod collections;
 pub mod kube;
 pub mod replicas;
@@ -44,8 +45,10 @@ pub struct Model {
 pub trait Wires: KubeWire + SolrWire {}
 impl<T: KubeWire + SolrWire> Wires for T {}
 
+/// A string is sent as plain text.
 pub fn reply((status, body): (u16, Value)) -> Reply {
-    Reply { status, body: serde_json::to_vec(&body).unwrap_or_default().into(), retry_after: None }
+    let body = body.as_str().map_or_else(|| serde_json::to_vec(&body).unwrap_or_default(), Vec::from);
+    Reply { status, body: body.into(), retry_after: None }
 }
 
 pub fn split_query(path: &str) -> (&str, solr::Params) {

@@ -180,11 +180,23 @@ impl Referee {
         });
         self.always(before["spec"] == after["spec"], || "a spec was changed".into());
         match target.plural.as_str() {
+            "solrbackups" if !request.path.contains("/status") => self.judge_kept_verdicts(after),
             "solrbackups" if reads.may_start => self.judge_start(before, after),
             "solrbackups" => self.judge_status(reads, before, after),
             "statefulsets" => self.judge_lock_edit(reads, before, after),
             "pods" => self.judge_pod_patch(before, after),
             other => self.always(false, || format!("it patched {other}")),
+        }
+    }
+
+    fn judge_kept_verdicts(&self, after: &Value) {
+        let kept = after["metadata"]["annotations"]["solrctl/trials"].as_str().unwrap_or_default();
+        let kept: Value = serde_json::from_str(kept).unwrap_or_default();
+        self.always(kept["version"] == 1, || "a SolrBackup was patched with something other than its verdicts".into());
+        for collection in kept["passed"].as_object().into_iter().flat_map(|passed| passed.keys()) {
+            let solr = self.model.solr.borrow();
+            let is_sound = solr.points.values().flatten().any(|it| it.collection == *collection && !it.is_damaged);
+            self.always(is_sound, || format!("a pass was kept for {collection}, which has no sound point"));
         }
     }
 

@@ -155,7 +155,8 @@ impl Site {
     }
 
     pub async fn add_cloud(&self) -> Result<()> {
-        let repository = json!({"name": REPOSITORY, "volume": {"source": {"emptyDir": {}}}});
+        let repository =
+            json!({"name": REPOSITORY, "volume": {"source": {"persistentVolumeClaim": {"claimName": "backups"}}}});
         let spec = json!({"replicas": 1, "backupRepositories": [repository]});
         let cloud = json!({"apiVersion": self.api_version.get(), "kind": "SolrCloud", "metadata": {"name": CLOUD}, "spec": spec});
         self.post(&self.path("solrclouds", ""), cloud).await?;

@@ -1,0 +1,11 @@
+# A check every ten minutes and a weekly trial restore, in the namespace that this is applied to:
+#   kubectl apply -n search -k deploy
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [roles.yaml, check.yaml, trial.yaml]
+images:
+  # Build it from deploy/Dockerfile, and push it to a registry of your own.
+  - {name: solrctl, newName: registry.example.com/solrctl, newTag: 0.1.0}
+configMapGenerator:
+  - name: solrctl
+    literals: ["PUSHGATEWAY=http://pushgateway.monitoring:9091"]

@@ -1,0 +1,72 @@
+//! What stops no run today, and may leave no backup on the day that one is needed.
+
+use std::collections::BTreeSet;
+
+use super::{Look, Trials};
+use crate::facts::is_yet_to_come;
+use crate::plan::{Code, Finding, Rules, words};
+
+pub const SHARE_THE_VOLUME: &str = "Give the repository a volume that all Solr pods share, such as a ReadWriteMany claim or \
+                                    NFS, or use S3 or GCS. Each pod writes its own shards, and one reads them all.";
+
+pub fn all(look: &Look, rules: &Rules) -> impl Iterator<Item = Finding> {
+    [failed_trials(look, rules), disabled(look, rules), not_shared(look), impossible_date(look)].into_iter().flatten()
+}
+
+fn failed_trials(look: &Look, rules: &Rules) -> Option<Finding> {
+    let metadata = &look.backup.metadata;
+    let trials = match Trials::of(metadata) {
+        Ok(trials) => trials,
+        Err(why) => {
+            let summary = format!("Its annotation {} cannot be read, so a trial may have failed.", Trials::ANNOTATION);
+            let remove = ["annotate", "solrbackup", &metadata.name, &format!("{}-", Trials::ANNOTATION)];
+            let finding = Finding::new(Code::TrialFailed, summary).evidence([why]);
+            return Some(
+                finding.advise("Use a newer solrctl, or remove it.").run(rules.kubectl(&metadata.namespace, &remove)),
+            );
+        }
+    };
+    let covered: BTreeSet<&str> = look.backup.collections(look.existing(), look.behaviour()).into_iter().collect();
+    let failed = trials.failed.iter().filter(|(name, _)| covered.contains(name.as_str()));
+    let (names, since) =
+        (words::list(failed.clone().map(|(name, _)| name)), failed.clone().map(|(_, it)| it.time).min()?);
+    let finding =
+        Finding::new(Code::TrialFailed, format!("The last trial restore of {names} failed.")).since(Some(since));
+    let finding = finding.evidence(failed.map(|(name, it)| format!("{name}, point {}: {}", it.point, it.cause)));
+    let advice = "Try the newest point again. If that fails too, it says what to do. One that passes ends this.";
+    Some(finding.advise(advice).run(look.command(rules, "verify", &["--restore"])))
+}
+
+fn disabled(look: &Look, rules: &Rules) -> Option<Finding> {
+    let backup = &look.backup;
+    // Operator 0.6.0 needs a disabled recurrence on every SolrBackup that is to run once.
+    let is_disabled = backup.spec.recurrence.is_some() && backup.schedule().is_none();
+    (is_disabled && !look.behaviour().panics_on_finished_one_off).then(|| {
+        Finding::new(Code::ScheduleDisabled, "Its schedule is disabled, so no further run will start.")
+            .advise("If that is not meant, enable it. A run that is due then starts at once.")
+            .run(look.patch_command(rules, r#"{"spec":{"recurrence":{"disabled":false}}}"#))
+    })
+}
+
+fn not_shared(look: &Look) -> Option<Finding> {
+    let cloud = look.cloud.as_deref().filter(|cloud| cloud.replicas() > 1)?;
+    let repository = cloud.repository(&look.backup.spec.repository_name)?;
+    let summary = format!(
+        "Repository {} is an {} volume, so each of the {} pods has its own.",
+        repository.name,
+        repository.private_volume()?,
+        cloud.replicas()
+    );
+    Some(Finding::new(Code::RepositoryNotShared, summary).advise(SHARE_THE_VOLUME))
+}
+
+fn impossible_date(look: &Look) -> Option<Finding> {
+    let run = &look.backup.status.run;
+    let dates = [run.start_timestamp, run.finish_timestamp, run.last_entry_finish()];
+    let date = dates.into_iter().flatten().find(|time| is_yet_to_come(*time, look.ended))?;
+    let finding =
+        Finding::new(Code::ImpossibleDate, format!("The run is dated {}, which is in the future.", words::time(date)));
+    Some(finding.advise(
+        "Correct the clock of the operator's node. It counts the next run from that date; backup run starts one now.",
+    ))
+}

@@ -1,0 +1,51 @@
+//! The annotation that keeps each collection's last trial restores. Its format is in `docs/scripting.md`.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::facts::{Meta, is_yet_to_come};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Trials {
+    version: u32,
+    /// When each last passed.
+    pub passed: BTreeMap<String, Timestamp>,
+    /// Those that have not passed since.
+    pub failed: BTreeMap<String, FailedTrial>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FailedTrial {
+    pub time: Timestamp,
+    pub point: i64,
+    pub cause: String,
+}
+
+impl Trials {
+    pub const ANNOTATION: &str = "solrctl/trials";
+
+    pub fn of(backup: &Meta) -> Result<Trials, String> {
+        match backup.annotations.get(Trials::ANNOTATION).map(|text| serde_json::from_str(text)) {
+            None => Ok(Trials { version: VERSION, ..Trials::default() }),
+            Some(Ok(trials @ Trials { version: VERSION, .. })) => Ok(trials),
+            Some(Ok(Trials { version, .. })) => {
+                Err(format!("it has version {version}, and this solrctl reads {VERSION}"))
+            }
+            Some(Err(error)) => Err(error.to_string()),
+        }
+    }
+
+    pub fn last_passed(&self, collection: &str, now: Timestamp) -> Option<Timestamp> {
+        self.passed.get(collection).copied().filter(|time| !is_yet_to_come(*time, now))
+    }
+
+    pub fn patch(&self) -> Value {
+        json!({"metadata": {"annotations": {Trials::ANNOTATION: json!(self).to_string()}}})
+    }
+}

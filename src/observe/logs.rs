@@ -1,0 +1,67 @@
+//! Reads the few lines of Solr's and the operator's logs that tell a finding's cause.
+
+use std::time::Duration;
+
+use futures::future::join_all;
+use tokio::time::timeout;
+
+use super::{MOST_EXPLAINED, Observer, RECENT};
+use crate::facts::{Operator, Pod, SolrCloud};
+use crate::plan::{LogExcerpt, LogSearch, Rules, words};
+
+const MOST_PODS: usize = 12;
+const MOST_LINES: usize = 4;
+const PATIENCE: Duration = Duration::from_secs(5);
+
+impl Observer {
+    pub async fn search_logs(&self, search: &LogSearch, rules: &Rules) -> LogExcerpt {
+        let (sightings, solr_pods) = futures::join!(self.sightings(RECENT), self.solr_pods(Duration::MAX));
+        let operators = sightings.pods.iter().filter(|pod| Operator::watches(pod, &search.namespace));
+        let commands = log_commands(search, operators.clone().next().map(|it| it.metadata.namespace.as_str()), rules);
+        if self.cache.log_searches.replace(self.cache.log_searches.get() + 1) >= MOST_EXPLAINED {
+            return LogExcerpt {
+                gap: Some("not read for so many findings at once".to_owned()),
+                commands,
+                lines: Vec::new(),
+            };
+        }
+        let is_of_cloud = |pod: &&Pod| {
+            let cloud = search.in_solr.as_ref().map(|(cloud, _)| cloud);
+            pod.metadata.namespace == search.namespace
+                && cloud.is_some()
+                && pod.metadata.labels.get("solr-cloud") == cloud
+        };
+        let read = async |(pod, is_solr): (&Pod, bool)| {
+            let container =
+                if is_solr { SolrCloud::CONTAINER } else { Operator::container_of(pod).map_or("", |it| &it.name) };
+            let log = timeout(PATIENCE, self.kube.log(&pod.metadata, container, search.since)).await;
+            let log =
+                log.map_err(|_| format!("{} gave no log in time", pod.metadata.name))?.map_err(|it| it.message)?;
+            let lines = if is_solr { search.solr_lines(&log) } else { search.operator_lines(&log) };
+            Ok::<Vec<String>, String>(lines.iter().map(|line| format!("{}: {line}", pod.metadata.name)).collect())
+        };
+        let solr = solr_pods.iter().flat_map(|pods| pods.iter()).filter(is_of_cloud).take(MOST_PODS);
+        let pods = solr.map(|pod| (pod, true)).chain(operators.take(MOST_PODS).map(|pod| (pod, false)));
+        let excerpts = join_all(pods.filter(|(pod, _)| pod.is_running()).map(read)).await;
+        let gap = excerpts
+            .iter()
+            .find_map(|it| it.clone().err())
+            .or(excerpts.is_empty().then(|| "no pod is seen to read it from".to_owned()));
+        let lines: Vec<String> = excerpts.into_iter().flatten().flatten().take(MOST_LINES).collect();
+        LogExcerpt { commands: if lines.is_empty() { commands } else { Vec::new() }, lines, gap }
+    }
+}
+
+pub fn log_commands(search: &LogSearch, operator_namespace: Option<&str>, rules: &Rules) -> Vec<String> {
+    let since = search.since.map_or("--since=15m".to_owned(), |since| format!("--since-time={}", words::time(since)));
+    let logs = |namespace: &str, pods: &[&str]| {
+        rules.kubectl(namespace, &[&["logs", "--tail=-1", &since, "-l"], pods].concat())
+    };
+    let solr = search.in_solr.iter().map(|(cloud, _)| {
+        logs(
+            &search.namespace,
+            &[&format!("solr-cloud={cloud},technology=solr-cloud"), "-c", SolrCloud::CONTAINER, "--prefix"],
+        )
+    });
+    solr.chain([logs(operator_namespace.unwrap_or("OPERATOR_NAMESPACE"), &[Operator::POD_SELECTOR])]).collect()
+}
