@@ -58,6 +58,9 @@ _solrctl() {
             solrctl__subcmd__backup,abort)
                 cmd="solrctl__subcmd__backup__subcmd__abort"
                 ;;
+            solrctl__subcmd__backup,find)
+                cmd="solrctl__subcmd__backup__subcmd__find"
+                ;;
             solrctl__subcmd__backup,help)
                 cmd="solrctl__subcmd__backup__subcmd__help"
                 ;;
@@ -87,6 +90,9 @@ _solrctl() {
                 ;;
             solrctl__subcmd__backup__subcmd__help,abort)
                 cmd="solrctl__subcmd__backup__subcmd__help__subcmd__abort"
+                ;;
+            solrctl__subcmd__backup__subcmd__help,find)
+                cmd="solrctl__subcmd__backup__subcmd__help__subcmd__find"
                 ;;
             solrctl__subcmd__backup__subcmd__help,help)
                 cmd="solrctl__subcmd__backup__subcmd__help__subcmd__help"
@@ -141,6 +147,9 @@ _solrctl() {
                 ;;
             solrctl__subcmd__help__subcmd__backup,abort)
                 cmd="solrctl__subcmd__help__subcmd__backup__subcmd__abort"
+                ;;
+            solrctl__subcmd__help__subcmd__backup,find)
+                cmd="solrctl__subcmd__help__subcmd__backup__subcmd__find"
                 ;;
             solrctl__subcmd__help__subcmd__backup,list)
                 cmd="solrctl__subcmd__help__subcmd__backup__subcmd__list"
@@ -431,7 +440,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup)
-            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help list ls show reconcile abort verify restore run wait help"
+            opts="-n -A -l -o -v -q -h --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help list ls show reconcile abort verify restore find run wait help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -642,8 +651,118 @@ _solrctl() {
             COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
             return 0
             ;;
+        solrctl__subcmd__backup__subcmd__find)
+            opts="-n -A -l -o -v -q -h --repository --location --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                --repository)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --location)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --kubeconfig)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --context)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --namespace)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -n)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --selector)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                -l)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --as)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --request-timeout)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --operator-version)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --confirm-after)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --from)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-url)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-user)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-password-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-ca)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-cert)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-key)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --solr-concurrency)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --output)
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                -o)
+                    COMPREPLY=($(compgen -W "table json yaml prometheus junit" -- "${cur}"))
+                    return 0
+                    ;;
+                --output-file)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
         solrctl__subcmd__backup__subcmd__help)
-            opts="list show reconcile abort verify restore run wait help"
+            opts="list show reconcile abort verify restore find run wait help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -657,6 +776,20 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup__subcmd__help__subcmd__abort)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        solrctl__subcmd__backup__subcmd__help__subcmd__find)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -999,13 +1132,29 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup__subcmd__restore)
-            opts="-y -n -A -l -o -v -q -h --collection --into --point --dry-run --yes --force --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --cloud --repository --location --collection --property --all --into --suffix --point --before --alias --max-shards-per-node --dry-run --yes --force --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
+                --cloud)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --repository)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --location)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --collection)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --property)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1013,7 +1162,23 @@ _solrctl() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                --suffix)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
                 --point)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --before)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --alias)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --max-shards-per-node)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1333,13 +1498,37 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__backup__subcmd__verify)
-            opts="-y -n -A -l -o -v -q -h --max-age --restore --dry-run --yes --force --push --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
+            opts="-y -n -A -l -o -v -q -h --max-age --restore --read-data --point --cloud --repository --location --collection --property --dry-run --yes --force --push --timeout --kubeconfig --context --namespace --all-namespaces --selector --as --request-timeout --operator-version --confirm-after --from --solr-url --solr-user --solr-password-file --solr-ca --solr-cert --solr-key --solr-insecure --solr-concurrency --output --output-file --color --verbose --quiet --help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
             fi
             case "${prev}" in
                 --max-age)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --point)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --cloud)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --repository)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --location)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --collection)
+                    COMPREPLY=($(compgen -f "${cur}"))
+                    return 0
+                    ;;
+                --property)
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
@@ -1673,7 +1862,7 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__help__subcmd__backup)
-            opts="list show reconcile abort verify restore run wait"
+            opts="list show reconcile abort verify restore find run wait"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1687,6 +1876,20 @@ _solrctl() {
             return 0
             ;;
         solrctl__subcmd__help__subcmd__backup__subcmd__abort)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        solrctl__subcmd__help__subcmd__backup__subcmd__find)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 4 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )

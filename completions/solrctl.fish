@@ -157,46 +157,47 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -l solr-insecure
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand repair" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l context -d 'The kubeconfig context' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l as -d 'The user to impersonate' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
 prometheus\t'Metrics, for status and backup verify'
 junit\t'A test case for each object, for status and backup verify'"
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s A -l all-namespaces -d 'Look in every namespace'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s q -l quiet -d 'Print only the result, warnings and errors'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "ls" -d 'List each collection\'s status beside Solr\'s own state'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "verify" -d 'List the restore points in the repository, or prove them by a trial restore'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "restore" -d 'Restore a collection\'s backup into a collection that does not exist yet'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "run" -d 'Have the operator start a recurring backup\'s next run now, and wait for the result'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "wait" -d 'Wait until a SolrBackup\'s run has ended'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "ls" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "verify" -d 'List the restore points in the repository, or prove them by a trial restore'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "restore" -d 'Restore backups into collections that do not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "find" -d 'List the backups in a cloud\'s repositories, whoever made them'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "run" -d 'Have the operator start a recurring backup\'s next run now, and wait for the result'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "wait" -d 'Wait until a SolrBackup\'s run has ended'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -l context -d 'The kubeconfig context' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from list" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
@@ -375,6 +376,12 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from abort" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l max-age -d 'Fail if a collection\'s newest point began longer ago than this, such as 26h or 8d' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l point -d 'Only this point, in place of the newest' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l cloud -d 'Use no SolrBackup: read and restore through this SolrCloud. NAME is the name that the SolrBackup had' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l repository -d 'That cloud\'s repository [default: its only one]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l location -d 'The spec.location that the SolrBackup had, as backup find prints it' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l collection -d 'A collection that was backed up. It can be repeated' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l property -d 'A core property that the configset needs, which no backup holds. It can be repeated' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
 solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
@@ -411,6 +418,7 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 always\t''
 never\t''"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l restore -d 'Restore each newest point into a scratch collection, and count it'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l read-data -d 'Also have Solr decode all of each copy, which finds damaged files'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -l dry-run -d 'Show the plan and change nothing'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s A -l all-namespaces -d 'Look in every namespace'
@@ -418,9 +426,17 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from verify" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l collection -d 'The collection that was backed up' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l into -d 'The collection to make' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l cloud -d 'Use no SolrBackup: read and restore through this SolrCloud. NAME is the name that the SolrBackup had' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l repository -d 'That cloud\'s repository [default: its only one]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l location -d 'The spec.location that the SolrBackup had, as backup find prints it' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l collection -d 'A collection that was backed up. It can be repeated' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l property -d 'A core property that the configset needs, which no backup holds. It can be repeated' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l into -d 'The collection to make [default: the one\'s own name, and the suffix]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l suffix -d 'Added to each collection\'s own name' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l point -d 'The point, as backup verify numbers it [default: the newest]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l before -d 'Take each collection\'s newest point from before this time, such as 2026-03-01T12:00:00Z' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l alias -d 'Point this alias at the new collection once that has passed its checks' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l max-shards-per-node -d 'For Solr 8 on fewer nodes than the backup was made on; -1 for no limit. It stays on the collection' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
 solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
@@ -455,6 +471,7 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l all -d 'Every collection that the repository holds of this backup, deleted ones too'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -l dry-run -d 'Show the plan and change nothing'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s A -l all-namespaces -d 'Look in every namespace'
@@ -462,6 +479,38 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from restore" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l repository -d 'Only this repository' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l location -d 'Only this location, as a SolrBackup\'s spec has it [default: all, up to three directories deep]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from find" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from run" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
 solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
@@ -540,50 +589,52 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "verify" -d 'List the restore points in the repository, or prove them by a trial restore'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "restore" -d 'Restore a collection\'s backup into a collection that does not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "restore" -d 'Restore backups into collections that do not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "find" -d 'List the backups in a cloud\'s repositories, whoever made them'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "run" -d 'Have the operator start a recurring backup\'s next run now, and wait for the result'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "wait" -d 'Wait until a SolrBackup\'s run has ended'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backup; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l context -d 'The kubeconfig context' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l as -d 'The user to impersonate' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s o -l output -d 'How to print the result' -r -f -a "table\t''
 json\t''
 yaml\t''
 prometheus\t'Metrics, for status and backup verify'
 junit\t'A test case for each object, for status and backup verify'"
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s A -l all-namespaces -d 'Look in every namespace'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s q -l quiet -d 'Print only the result, warnings and errors'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "ls" -d 'List each collection\'s status beside Solr\'s own state'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "verify" -d 'List the restore points in the repository, or prove them by a trial restore'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "restore" -d 'Restore a collection\'s backup into a collection that does not exist yet'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "run" -d 'Have the operator start a recurring backup\'s next run now, and wait for the result'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "wait" -d 'Wait until a SolrBackup\'s run has ended'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore run wait help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "list" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "ls" -d 'List each collection\'s status beside Solr\'s own state'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "show" -d 'Explain one SolrBackup: status, Solr\'s state, restore points and what to do'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "verify" -d 'List the restore points in the repository, or prove them by a trial restore'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "restore" -d 'Restore backups into collections that do not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "find" -d 'List the backups in a cloud\'s repositories, whoever made them'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "run" -d 'Have the operator start a recurring backup\'s next run now, and wait for the result'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "wait" -d 'Wait until a SolrBackup\'s run has ended'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and not __fish_seen_subcommand_from list ls show reconcile abort verify restore find run wait help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -l context -d 'The kubeconfig context' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from list" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
@@ -762,6 +813,12 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from abort" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l max-age -d 'Fail if a collection\'s newest point began longer ago than this, such as 26h or 8d' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l point -d 'Only this point, in place of the newest' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l cloud -d 'Use no SolrBackup: read and restore through this SolrCloud. NAME is the name that the SolrBackup had' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l repository -d 'That cloud\'s repository [default: its only one]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l location -d 'The spec.location that the SolrBackup had, as backup find prints it' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l collection -d 'A collection that was backed up. It can be repeated' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l property -d 'A core property that the configset needs, which no backup holds. It can be repeated' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
 solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
@@ -798,6 +855,7 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 always\t''
 never\t''"
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l restore -d 'Restore each newest point into a scratch collection, and count it'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l read-data -d 'Also have Solr decode all of each copy, which finds damaged files'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -l dry-run -d 'Show the plan and change nothing'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s A -l all-namespaces -d 'Look in every namespace'
@@ -805,9 +863,17 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from verify" -s h -l help -d 'Print help (see more with \'--help\')'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l collection -d 'The collection that was backed up' -r
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l into -d 'The collection to make' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l cloud -d 'Use no SolrBackup: read and restore through this SolrCloud. NAME is the name that the SolrBackup had' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l repository -d 'That cloud\'s repository [default: its only one]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l location -d 'The spec.location that the SolrBackup had, as backup find prints it' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l collection -d 'A collection that was backed up. It can be repeated' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l property -d 'A core property that the configset needs, which no backup holds. It can be repeated' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l into -d 'The collection to make [default: the one\'s own name, and the suffix]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l suffix -d 'Added to each collection\'s own name' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l point -d 'The point, as backup verify numbers it [default: the newest]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l before -d 'Take each collection\'s newest point from before this time, such as 2026-03-01T12:00:00Z' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l alias -d 'Point this alias at the new collection once that has passed its checks' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l max-shards-per-node -d 'For Solr 8 on fewer nodes than the backup was made on; -1 for no limit. It stays on the collection' -r
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
 solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
@@ -842,6 +908,7 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
 always\t''
 never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l all -d 'Every collection that the repository holds of this backup, deleted ones too'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -l dry-run -d 'Show the plan and change nothing'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s y -l yes -d 'Apply the plan without asking. It overrides no safety check'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s A -l all-namespaces -d 'Look in every namespace'
@@ -849,6 +916,38 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s q -l quiet -d 'Print only the result, warnings and errors'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from restore" -s h -l help -d 'Print help (see more with \'--help\')'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l repository -d 'Only this repository' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l location -d 'Only this location, as a SolrBackup\'s spec has it [default: all, up to three directories deep]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l kubeconfig -d 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod\'s service account]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l context -d 'The kubeconfig context' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -s n -l namespace -d 'The namespace [default: the context\'s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -s l -l selector -d 'Only objects with these labels, such as team=search' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l as -d 'The user to impersonate' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l request-timeout -d 'Give up on one request, with its retries, after this long; 0 for never' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l operator-version -d 'The operator\'s version, when solrctl cannot find it or finds it wrongly' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l confirm-after -d 'The pause before the second look [default: 15s beside a live operator, else 1s]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l from -d 'Read this snapshot in place of a cluster. Nothing can be written' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l solr-url -d 'Reach Solr here, not through the cluster' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l solr-user -d 'The user for basic auth [default: the one in the cloud\'s secret]' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l solr-password-file -d 'A file holding that user\'s password; or set SOLRCTL_SOLR_PASSWORD' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l solr-ca -d 'The authority of Solr\'s certificate, in PEM [default: from the cloud\'s TLS secret]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l solr-cert -d 'A client certificate, in PEM [default: from the cloud\'s TLS secret, if Solr needs one]' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l solr-key -d 'That certificate\'s key, in PEM' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l solr-concurrency -d 'The most requests in flight to one Solr' -r
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -s o -l output -d 'How to print the result' -r -f -a "table\t''
+json\t''
+yaml\t''
+prometheus\t'Metrics, for status and backup verify'
+junit\t'A test case for each object, for status and backup verify'"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l output-file -d 'Write the result to this file, which is replaced in one step, in place of standard output' -r -F
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l color -d 'When to use colour; auto respects NO_COLOR' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -s A -l all-namespaces -d 'Look in every namespace'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -l solr-insecure -d 'Do not verify Solr\'s certificate'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -s v -l verbose -d 'Say which route and identity are used; twice, every request'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -s q -l quiet -d 'Print only the result, warnings and errors'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from find" -s h -l help -d 'Print help (see more with \'--help\')'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from run" -l force -d 'Override these safety checks, or all of them' -r -f -a "request-in-flight\t'Solr is still working on a request of this operation'
 solr-unreachable\t'Solr cannot be asked whether it is'
 solr-identity\t'The Solr at --solr-url does not look like this cloud'
@@ -927,7 +1026,8 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "verify" -d 'List the restore points in the repository, or prove them by a trial restore'
-complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "restore" -d 'Restore a collection\'s backup into a collection that does not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "restore" -d 'Restore backups into collections that do not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "find" -d 'List the backups in a cloud\'s repositories, whoever made them'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "run" -d 'Have the operator start a recurring backup\'s next run now, and wait for the result'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "wait" -d 'Wait until a SolrBackup\'s run has ended'
 complete -c solrctl -n "__fish_solrctl_using_subcommand backups; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
@@ -2064,7 +2164,8 @@ complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_su
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "reconcile" -d 'Bring SolrBackups and Solr back into agreement, and see their runs to the end'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "abort" -d 'Close a run that cannot succeed as failed, so that the schedule resumes'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "verify" -d 'List the restore points in the repository, or prove them by a trial restore'
-complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "restore" -d 'Restore a collection\'s backup into a collection that does not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "restore" -d 'Restore backups into collections that do not exist yet'
+complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "find" -d 'List the backups in a cloud\'s repositories, whoever made them'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "run" -d 'Have the operator start a recurring backup\'s next run now, and wait for the result'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from backup" -f -a "wait" -d 'Wait until a SolrBackup\'s run has ended'
 complete -c solrctl -n "__fish_solrctl_using_subcommand help; and __fish_seen_subcommand_from lock" -f -a "show" -d 'Explain the lock, the retry queue, and the Solr requests and pods behind them'

@@ -187,7 +187,8 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('reconcile', 'reconcile', [CompletionResultType]::ParameterValue, 'Bring SolrBackups and Solr back into agreement, and see their runs to the end')
             [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Close a run that cannot succeed as failed, so that the schedule resumes')
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'List the restore points in the repository, or prove them by a trial restore')
-            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore a collection''s backup into a collection that does not exist yet')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore backups into collections that do not exist yet')
+            [CompletionResult]::new('find', 'find', [CompletionResultType]::ParameterValue, 'List the backups in a cloud''s repositories, whoever made them')
             [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have the operator start a recurring backup''s next run now, and wait for the result')
             [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until a SolrBackup''s run has ended')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -231,7 +232,8 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('reconcile', 'reconcile', [CompletionResultType]::ParameterValue, 'Bring SolrBackups and Solr back into agreement, and see their runs to the end')
             [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Close a run that cannot succeed as failed, so that the schedule resumes')
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'List the restore points in the repository, or prove them by a trial restore')
-            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore a collection''s backup into a collection that does not exist yet')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore backups into collections that do not exist yet')
+            [CompletionResult]::new('find', 'find', [CompletionResultType]::ParameterValue, 'List the backups in a cloud''s repositories, whoever made them')
             [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have the operator start a recurring backup''s next run now, and wait for the result')
             [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until a SolrBackup''s run has ended')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -605,6 +607,12 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
         }
         'solrctl;backup;verify' {
             [CompletionResult]::new('--max-age', '--max-age', [CompletionResultType]::ParameterName, 'Fail if a collection''s newest point began longer ago than this, such as 26h or 8d')
+            [CompletionResult]::new('--point', '--point', [CompletionResultType]::ParameterName, 'Only this point, in place of the newest')
+            [CompletionResult]::new('--cloud', '--cloud', [CompletionResultType]::ParameterName, 'Use no SolrBackup: read and restore through this SolrCloud. NAME is the name that the SolrBackup had')
+            [CompletionResult]::new('--repository', '--repository', [CompletionResultType]::ParameterName, 'That cloud''s repository [default: its only one]')
+            [CompletionResult]::new('--location', '--location', [CompletionResultType]::ParameterName, 'The spec.location that the SolrBackup had, as backup find prints it')
+            [CompletionResult]::new('--collection', '--collection', [CompletionResultType]::ParameterName, 'A collection that was backed up. It can be repeated')
+            [CompletionResult]::new('--property', '--property', [CompletionResultType]::ParameterName, 'A core property that the configset needs, which no backup holds. It can be repeated')
             [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
             [CompletionResult]::new('--push', '--push', [CompletionResultType]::ParameterName, 'Also send the metrics to this Pushgateway, such as http://pushgateway.monitoring:9091')
             [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop the trial after this long; 0 for never. The next one cleans up')
@@ -631,6 +639,7 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('--output-file', '--output-file', [CompletionResultType]::ParameterName, 'Write the result to this file, which is replaced in one step, in place of standard output')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
             [CompletionResult]::new('--restore', '--restore', [CompletionResultType]::ParameterName, 'Restore each newest point into a scratch collection, and count it')
+            [CompletionResult]::new('--read-data', '--read-data', [CompletionResultType]::ParameterName, 'Also have Solr decode all of each copy, which finds damaged files')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
             [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
             [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
@@ -647,6 +656,12 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
         }
         'solrctl;backups;verify' {
             [CompletionResult]::new('--max-age', '--max-age', [CompletionResultType]::ParameterName, 'Fail if a collection''s newest point began longer ago than this, such as 26h or 8d')
+            [CompletionResult]::new('--point', '--point', [CompletionResultType]::ParameterName, 'Only this point, in place of the newest')
+            [CompletionResult]::new('--cloud', '--cloud', [CompletionResultType]::ParameterName, 'Use no SolrBackup: read and restore through this SolrCloud. NAME is the name that the SolrBackup had')
+            [CompletionResult]::new('--repository', '--repository', [CompletionResultType]::ParameterName, 'That cloud''s repository [default: its only one]')
+            [CompletionResult]::new('--location', '--location', [CompletionResultType]::ParameterName, 'The spec.location that the SolrBackup had, as backup find prints it')
+            [CompletionResult]::new('--collection', '--collection', [CompletionResultType]::ParameterName, 'A collection that was backed up. It can be repeated')
+            [CompletionResult]::new('--property', '--property', [CompletionResultType]::ParameterName, 'A core property that the configset needs, which no backup holds. It can be repeated')
             [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
             [CompletionResult]::new('--push', '--push', [CompletionResultType]::ParameterName, 'Also send the metrics to this Pushgateway, such as http://pushgateway.monitoring:9091')
             [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop the trial after this long; 0 for never. The next one cleans up')
@@ -673,6 +688,7 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('--output-file', '--output-file', [CompletionResultType]::ParameterName, 'Write the result to this file, which is replaced in one step, in place of standard output')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
             [CompletionResult]::new('--restore', '--restore', [CompletionResultType]::ParameterName, 'Restore each newest point into a scratch collection, and count it')
+            [CompletionResult]::new('--read-data', '--read-data', [CompletionResultType]::ParameterName, 'Also have Solr decode all of each copy, which finds damaged files')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
             [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
             [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
@@ -688,9 +704,17 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             break
         }
         'solrctl;backup;restore' {
-            [CompletionResult]::new('--collection', '--collection', [CompletionResultType]::ParameterName, 'The collection that was backed up')
-            [CompletionResult]::new('--into', '--into', [CompletionResultType]::ParameterName, 'The collection to make')
+            [CompletionResult]::new('--cloud', '--cloud', [CompletionResultType]::ParameterName, 'Use no SolrBackup: read and restore through this SolrCloud. NAME is the name that the SolrBackup had')
+            [CompletionResult]::new('--repository', '--repository', [CompletionResultType]::ParameterName, 'That cloud''s repository [default: its only one]')
+            [CompletionResult]::new('--location', '--location', [CompletionResultType]::ParameterName, 'The spec.location that the SolrBackup had, as backup find prints it')
+            [CompletionResult]::new('--collection', '--collection', [CompletionResultType]::ParameterName, 'A collection that was backed up. It can be repeated')
+            [CompletionResult]::new('--property', '--property', [CompletionResultType]::ParameterName, 'A core property that the configset needs, which no backup holds. It can be repeated')
+            [CompletionResult]::new('--into', '--into', [CompletionResultType]::ParameterName, 'The collection to make [default: the one''s own name, and the suffix]')
+            [CompletionResult]::new('--suffix', '--suffix', [CompletionResultType]::ParameterName, 'Added to each collection''s own name')
             [CompletionResult]::new('--point', '--point', [CompletionResultType]::ParameterName, 'The point, as backup verify numbers it [default: the newest]')
+            [CompletionResult]::new('--before', '--before', [CompletionResultType]::ParameterName, 'Take each collection''s newest point from before this time, such as 2026-03-01T12:00:00Z')
+            [CompletionResult]::new('--alias', '--alias', [CompletionResultType]::ParameterName, 'Point this alias at the new collection once that has passed its checks')
+            [CompletionResult]::new('--max-shards-per-node', '--max-shards-per-node', [CompletionResultType]::ParameterName, 'For Solr 8 on fewer nodes than the backup was made on; -1 for no limit. It stays on the collection')
             [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
             [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop waiting after this long; 0 for never. Solr''s work goes on')
             [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
@@ -715,6 +739,7 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
             [CompletionResult]::new('--output-file', '--output-file', [CompletionResultType]::ParameterName, 'Write the result to this file, which is replaced in one step, in place of standard output')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Every collection that the repository holds of this backup, deleted ones too')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
             [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
             [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
@@ -730,9 +755,17 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             break
         }
         'solrctl;backups;restore' {
-            [CompletionResult]::new('--collection', '--collection', [CompletionResultType]::ParameterName, 'The collection that was backed up')
-            [CompletionResult]::new('--into', '--into', [CompletionResultType]::ParameterName, 'The collection to make')
+            [CompletionResult]::new('--cloud', '--cloud', [CompletionResultType]::ParameterName, 'Use no SolrBackup: read and restore through this SolrCloud. NAME is the name that the SolrBackup had')
+            [CompletionResult]::new('--repository', '--repository', [CompletionResultType]::ParameterName, 'That cloud''s repository [default: its only one]')
+            [CompletionResult]::new('--location', '--location', [CompletionResultType]::ParameterName, 'The spec.location that the SolrBackup had, as backup find prints it')
+            [CompletionResult]::new('--collection', '--collection', [CompletionResultType]::ParameterName, 'A collection that was backed up. It can be repeated')
+            [CompletionResult]::new('--property', '--property', [CompletionResultType]::ParameterName, 'A core property that the configset needs, which no backup holds. It can be repeated')
+            [CompletionResult]::new('--into', '--into', [CompletionResultType]::ParameterName, 'The collection to make [default: the one''s own name, and the suffix]')
+            [CompletionResult]::new('--suffix', '--suffix', [CompletionResultType]::ParameterName, 'Added to each collection''s own name')
             [CompletionResult]::new('--point', '--point', [CompletionResultType]::ParameterName, 'The point, as backup verify numbers it [default: the newest]')
+            [CompletionResult]::new('--before', '--before', [CompletionResultType]::ParameterName, 'Take each collection''s newest point from before this time, such as 2026-03-01T12:00:00Z')
+            [CompletionResult]::new('--alias', '--alias', [CompletionResultType]::ParameterName, 'Point this alias at the new collection once that has passed its checks')
+            [CompletionResult]::new('--max-shards-per-node', '--max-shards-per-node', [CompletionResultType]::ParameterName, 'For Solr 8 on fewer nodes than the backup was made on; -1 for no limit. It stays on the collection')
             [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Override these safety checks, or all of them')
             [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Stop waiting after this long; 0 for never. Solr''s work goes on')
             [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
@@ -757,9 +790,82 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
             [CompletionResult]::new('--output-file', '--output-file', [CompletionResultType]::ParameterName, 'Write the result to this file, which is replaced in one step, in place of standard output')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Every collection that the repository holds of this backup, deleted ones too')
             [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show the plan and change nothing')
             [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
             [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Apply the plan without asking. It overrides no safety check')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;backup;find' {
+            [CompletionResult]::new('--repository', '--repository', [CompletionResultType]::ParameterName, 'Only this repository')
+            [CompletionResult]::new('--location', '--location', [CompletionResultType]::ParameterName, 'Only this location, as a SolrBackup''s spec has it [default: all, up to three directories deep]')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output-file', '--output-file', [CompletionResultType]::ParameterName, 'Write the result to this file, which is replaced in one step, in place of standard output')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
+            [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
+            [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Say which route and identity are used; twice, every request')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the result, warnings and errors')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help (see more with ''--help'')')
+            break
+        }
+        'solrctl;backups;find' {
+            [CompletionResult]::new('--repository', '--repository', [CompletionResultType]::ParameterName, 'Only this repository')
+            [CompletionResult]::new('--location', '--location', [CompletionResultType]::ParameterName, 'Only this location, as a SolrBackup''s spec has it [default: all, up to three directories deep]')
+            [CompletionResult]::new('--kubeconfig', '--kubeconfig', [CompletionResultType]::ParameterName, 'The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod''s service account]')
+            [CompletionResult]::new('--context', '--context', [CompletionResultType]::ParameterName, 'The kubeconfig context')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('--namespace', '--namespace', [CompletionResultType]::ParameterName, 'The namespace [default: the context''s]')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--selector', '--selector', [CompletionResultType]::ParameterName, 'Only objects with these labels, such as team=search')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'The user to impersonate')
+            [CompletionResult]::new('--request-timeout', '--request-timeout', [CompletionResultType]::ParameterName, 'Give up on one request, with its retries, after this long; 0 for never')
+            [CompletionResult]::new('--operator-version', '--operator-version', [CompletionResultType]::ParameterName, 'The operator''s version, when solrctl cannot find it or finds it wrongly')
+            [CompletionResult]::new('--confirm-after', '--confirm-after', [CompletionResultType]::ParameterName, 'The pause before the second look [default: 15s beside a live operator, else 1s]')
+            [CompletionResult]::new('--from', '--from', [CompletionResultType]::ParameterName, 'Read this snapshot in place of a cluster. Nothing can be written')
+            [CompletionResult]::new('--solr-url', '--solr-url', [CompletionResultType]::ParameterName, 'Reach Solr here, not through the cluster')
+            [CompletionResult]::new('--solr-user', '--solr-user', [CompletionResultType]::ParameterName, 'The user for basic auth [default: the one in the cloud''s secret]')
+            [CompletionResult]::new('--solr-password-file', '--solr-password-file', [CompletionResultType]::ParameterName, 'A file holding that user''s password; or set SOLRCTL_SOLR_PASSWORD')
+            [CompletionResult]::new('--solr-ca', '--solr-ca', [CompletionResultType]::ParameterName, 'The authority of Solr''s certificate, in PEM [default: from the cloud''s TLS secret]')
+            [CompletionResult]::new('--solr-cert', '--solr-cert', [CompletionResultType]::ParameterName, 'A client certificate, in PEM [default: from the cloud''s TLS secret, if Solr needs one]')
+            [CompletionResult]::new('--solr-key', '--solr-key', [CompletionResultType]::ParameterName, 'That certificate''s key, in PEM')
+            [CompletionResult]::new('--solr-concurrency', '--solr-concurrency', [CompletionResultType]::ParameterName, 'The most requests in flight to one Solr')
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'How to print the result')
+            [CompletionResult]::new('--output-file', '--output-file', [CompletionResultType]::ParameterName, 'Write the result to this file, which is replaced in one step, in place of standard output')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour; auto respects NO_COLOR')
             [CompletionResult]::new('-A', '-A ', [CompletionResultType]::ParameterName, 'Look in every namespace')
             [CompletionResult]::new('--all-namespaces', '--all-namespaces', [CompletionResultType]::ParameterName, 'Look in every namespace')
             [CompletionResult]::new('--solr-insecure', '--solr-insecure', [CompletionResultType]::ParameterName, 'Do not verify Solr''s certificate')
@@ -927,7 +1033,8 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('reconcile', 'reconcile', [CompletionResultType]::ParameterValue, 'Bring SolrBackups and Solr back into agreement, and see their runs to the end')
             [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Close a run that cannot succeed as failed, so that the schedule resumes')
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'List the restore points in the repository, or prove them by a trial restore')
-            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore a collection''s backup into a collection that does not exist yet')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore backups into collections that do not exist yet')
+            [CompletionResult]::new('find', 'find', [CompletionResultType]::ParameterValue, 'List the backups in a cloud''s repositories, whoever made them')
             [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have the operator start a recurring backup''s next run now, and wait for the result')
             [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until a SolrBackup''s run has ended')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -951,6 +1058,9 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
         'solrctl;backup;help;restore' {
             break
         }
+        'solrctl;backup;help;find' {
+            break
+        }
         'solrctl;backup;help;run' {
             break
         }
@@ -966,7 +1076,8 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('reconcile', 'reconcile', [CompletionResultType]::ParameterValue, 'Bring SolrBackups and Solr back into agreement, and see their runs to the end')
             [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Close a run that cannot succeed as failed, so that the schedule resumes')
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'List the restore points in the repository, or prove them by a trial restore')
-            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore a collection''s backup into a collection that does not exist yet')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore backups into collections that do not exist yet')
+            [CompletionResult]::new('find', 'find', [CompletionResultType]::ParameterValue, 'List the backups in a cloud''s repositories, whoever made them')
             [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have the operator start a recurring backup''s next run now, and wait for the result')
             [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until a SolrBackup''s run has ended')
             [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
@@ -988,6 +1099,9 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             break
         }
         'solrctl;backups;help;restore' {
+            break
+        }
+        'solrctl;backups;help;find' {
             break
         }
         'solrctl;backups;help;run' {
@@ -2594,7 +2708,8 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             [CompletionResult]::new('reconcile', 'reconcile', [CompletionResultType]::ParameterValue, 'Bring SolrBackups and Solr back into agreement, and see their runs to the end')
             [CompletionResult]::new('abort', 'abort', [CompletionResultType]::ParameterValue, 'Close a run that cannot succeed as failed, so that the schedule resumes')
             [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'List the restore points in the repository, or prove them by a trial restore')
-            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore a collection''s backup into a collection that does not exist yet')
+            [CompletionResult]::new('restore', 'restore', [CompletionResultType]::ParameterValue, 'Restore backups into collections that do not exist yet')
+            [CompletionResult]::new('find', 'find', [CompletionResultType]::ParameterValue, 'List the backups in a cloud''s repositories, whoever made them')
             [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Have the operator start a recurring backup''s next run now, and wait for the result')
             [CompletionResult]::new('wait', 'wait', [CompletionResultType]::ParameterValue, 'Wait until a SolrBackup''s run has ended')
             break
@@ -2615,6 +2730,9 @@ Register-ArgumentCompleter -Native -CommandName 'solrctl' -ScriptBlock {
             break
         }
         'solrctl;help;backup;restore' {
+            break
+        }
+        'solrctl;help;backup;find' {
             break
         }
         'solrctl;help;backup;run' {

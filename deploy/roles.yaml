@@ -70,3 +70,12 @@ metadata:
   name: solrctl-read-logs
 rules:
   - {apiGroups: [""], resources: [pods/log], verbs: [get]}
+---
+# Optional. It lets backup find, and backup restore --all, list a volume repository. Its holder can run any command in
+# the namespace's pods.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: solrctl-find
+rules:
+  - {apiGroups: [""], resources: [pods/exec], verbs: [get, create]}

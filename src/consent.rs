@@ -38,6 +38,8 @@ impl Consent {
             }
             Write::Submit(backup) => has(Effect::StartBackup, &backup.collection),
             Write::Restore(it) => has(Effect::Restore, &it.from.collection) && has(Effect::Restore, &it.into),
+            Write::MarkRestored { collection, .. } => has(Effect::MarkRestored, collection),
+            Write::PointAlias { name, collection, .. } => has(Effect::PointAlias, &format!("{name} {collection}")),
             Write::DeleteScratch(name) | Write::DeleteConfigset(name) => has(Effect::DeleteScratch, name),
             Write::AddReplica(it) => has(Effect::AddReplica, &format!("{}/{} {}", it.collection, it.shard, it.lost)),
             Write::DeleteReplica(it) => {

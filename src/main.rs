@@ -36,7 +36,7 @@ fn main() -> ExitCode {
     }
     let (format, file) = (cli.global.output, cli.global.output_file.clone());
     let output = runtime().and_then(|runtime| runtime.block_on(supervise(cli))).unwrap_or_else(Output::from);
-    let printed = print(&output.stdout(format), file.as_deref());
+    let printed = print(&output.stdout(format), file.as_deref().filter(|_| output.exit() != Exit::Usage));
     let _ = anstream::stderr().write_all(output.stderr().as_bytes());
     ExitCode::from(output.exit().max(printed).code())
 }

@@ -12,6 +12,7 @@ use jiff::Timestamp;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
+use crate::facts::Meta;
 use crate::plan::{Failure, Finding, Plan, Progress};
 
 #[derive(Clone, Debug)]
@@ -27,6 +28,11 @@ pub struct KubeRequest {
 #[async_trait(?Send)]
 pub trait KubeWire {
     async fn send(&self, request: &KubeRequest) -> Result<Reply, NoReply>;
+
+    /// The output of a command that succeeds in this container.
+    async fn exec(&self, _pod: &Meta, _container: &str, _command: &[&str]) -> Result<String, NoReply> {
+        Err(NoReply::lasting("this connection cannot run commands", "name the collections with --collection"))
+    }
 }
 
 /// As [`KubeWire`], for one route to one Solr.
@@ -85,7 +91,8 @@ static LARGE_REPLY: Mutex<()> = Mutex::const_new(());
 
 impl Reply {
     const LIMIT_MIB: usize = 64;
-    const LARGE_BYTES: usize = 512 << 10;
+    /// More than a log that is read, or the state of a few thousand replicas.
+    const LARGE_BYTES: usize = 4 << 20;
 
     pub async fn read<B: Body<Data = Bytes, Error: Error + 'static> + Unpin>(
         response: Response<B>,

@@ -31,11 +31,13 @@ pub fn read(path: &Path, max_mib: u64) -> io::Result<String> {
 
 /// A reader sees the old text or the new. A link, a pipe or a device is written to as it is.
 pub fn replace(path: &Path, text: &str) -> io::Result<()> {
-    if path.symlink_metadata().is_ok_and(|it| !it.is_file()) {
+    let old = path.symlink_metadata().ok();
+    if old.as_ref().is_some_and(|it| !it.is_file()) {
         return std::fs::write(path, text);
     }
     // Unlike a usual temporary file, others may read it as far as the umask allows.
     let mut new = tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |path| File::create_new(path))?;
+    old.map_or(Ok(()), |old| new.as_file().set_permissions(old.permissions()))?;
     new.write_all(text.as_bytes())?;
     Ok(new.persist(path).map(drop)?)
 }

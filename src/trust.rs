@@ -16,6 +16,11 @@ pub fn provider() -> Arc<CryptoProvider> {
     ring::default_provider().into()
 }
 
+/// For the clients that take the process's default.
+pub fn install_provider() {
+    _ = Arc::unwrap_or_clone(provider()).install_default();
+}
+
 pub fn server_name(name: &str) -> Option<ServerName<'static>> {
     ServerName::try_from(name.trim_matches(['[', ']']).to_owned()).ok()
 }

@@ -11,7 +11,7 @@ use solrctl::solr::{Dialer, Limits, Route, Solr, Way};
 use solrctl::ui::Terminal;
 use tokio::time::{Instant, sleep};
 
-/// Its name is what it does: `hung`, `untrusted`, or the milliseconds in which it answers.
+/// Its name is what it does: `hung`, `refused`, `untrusted`, or the milliseconds in which it answers.
 struct Pod(String);
 
 #[async_trait(?Send)]
@@ -19,6 +19,7 @@ impl SolrWire for Pod {
     async fn get(&self, _: &str, _: Option<&http::HeaderValue>) -> Result<Reply, NoReply> {
         match self.0.as_str() {
             "hung" => std::future::pending().await,
+            "refused" => return Err(NoReply::passing("connection refused")),
             "untrusted" => return Err(NoReply::lasting("its certificate is not signed", "give --solr-ca")),
             millis => sleep(Duration::from_millis(millis.parse().unwrap())).await,
         }
@@ -38,6 +39,7 @@ async fn a_read_has_its_whole_time_and_tries_other_pods_meanwhile() {
         ("2500", "2500", 2500, 2500),
         ("2500 2501 2502", "2500", 2500, 2500),
         ("hung hung 10", "10", 2010, 10),
+        ("hung refused 10", "10", 1110, 10),
         ("untrusted 10", "10", 110, 10),
         ("hung hung hung", "no answer within 4s", 4000, 4000),
         ("untrusted hung", "its certificate is not signed", 4000, 4000),

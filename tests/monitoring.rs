@@ -68,7 +68,7 @@ fn elements(xml: &str) -> String {
     let (mut reader, mut names) = (quick_xml::Reader::from_str(xml), Vec::new());
     loop {
         match reader.read_event().unwrap() {
-            Event::Start(element) => names.push(String::from_utf8_lossy(element.name().as_ref().as_ref()).into_owned()),
+            Event::Start(element) => names.push(String::from_utf8_lossy(element.name().as_ref()).into_owned()),
             Event::Eof => return names[1..].join(" "),
             _ => {}
         }

@@ -65,7 +65,7 @@ async fn the_trials_of_one_cloud_take_turns() {
     let (model, site) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
     Scenario::Finished.set_up(&Site { backup: "weekly".into(), ..site.clone() }, one_off()).await.unwrap();
     let finished = run(&model, "backup verify --restore -y").await.exits(0);
-    assert_eq!(finished.stdout.matches("proven by a restore").count(), 2);
+    assert_eq!(finished.stdout.matches("restored and counted").count(), 2);
     assert!(!finished.all().contains("changed meanwhile") && !finished.all().contains("earlier"), "{}", finished.all());
 }
 

@@ -46,15 +46,17 @@ async fn a_failed_trial_is_reported_until_a_later_one_passes() {
     site.purge("films").await.unwrap();
     run(&model, "backup verify --restore --yes").await.exits(0);
     run(&model, "status -o prometheus").await.exits(0).says(&format!("{LAST_RESTORE} 17723"));
-    run(&model, "backup show nightly").await.says("Last proven: 2026-03-01T03:");
+    run(&model, "backup show nightly").await.says("Trial passed: 2026-03-01T03:");
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_trial_that_may_not_keep_its_verdict_warns_and_goes_on() {
     let (model, _) = finished(one_off()).await;
-    let forbid = |request: &str| request.starts_with("PATCH").then(|| (403, json!({})));
-    let tried = through(&model, 0, "backup verify --restore --yes", forbid).await.exits(0);
-    tried.says("proven by a restore").says("warning: cannot keep the verdicts on the SolrBackup: forbidden");
+    for status in [403, 500] {
+        let refuse = move |request: &str| request.starts_with("PATCH").then(|| (status, json!({})));
+        let tried = through(&model, 0, "backup verify --restore --yes", refuse).await.exits(0);
+        tried.says("restored and counted").says("warning: cannot keep the verdicts on the SolrBackup");
+    }
 }
 
 /// Version 1, which must be read for ever.
@@ -90,12 +92,15 @@ async fn a_choice_is_information_with_its_fix() {
     );
     site.add_collection("new", 1).await.unwrap();
     run(&model, "status").await.exits(0).says("info: not-backed-up").says(r#"["books","films","maps","new"]"#);
+    edit(&site, json!({"collections": ["books", "maps"]})).await;
+    site.action("DELETE", &[("name", "films")]).await.unwrap();
+    run(&model, "status").await.says(r#"["books","maps","new"]"#);
     run(&model, "status --fail-on info -l team=none").await.exits(0);
     edit(&site, json!({"recurrence": {"disabled": true}})).await;
     run(&model, "status").await.exits(0).says("info: schedule-disabled").says(r#""disabled":false"#);
     run(&model, "backup show nightly").await.says("Schedule: disabled");
     site.delete(&site.backup_path("")).await.unwrap();
-    run(&model, "status").await.exits(0).says("It has no SolrBackup, and holds books, films, maps, new.");
+    run(&model, "status").await.exits(0).says("It has no SolrBackup, and holds books, maps, new.");
 }
 
 #[tokio::test(start_paused = true)]
@@ -245,4 +250,16 @@ async fn show_gives_the_history() {
     site.edit_status(json!({"history": [earlier]})).await.unwrap();
     run(&model, "backup show nightly").await.says("2026-02-28T03:00:00Z 4m failed: maps");
     assert_eq!(list(&run(&model, "backup show nightly -o json").await.json()["backups"][0]["history"]).len(), 1);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_log_that_is_slow_does_not_cost_the_report() {
+    let (model, _) = failed().await;
+    let running = model.clone();
+    let interrupt =
+        move |request: &str| request.contains("/log?").then(|| running.interrupt()).map(|()| (429, json!({})));
+    through(&model, 0, "backup reconcile --yes", interrupt)
+        .await
+        .says("warning: backup-failed")
+        .says("not read, as the command has ended");
 }

@@ -108,6 +108,12 @@ impl<'a> Executor<'a> {
                 }
                 Write::Submit(request) => reach().await?.solr.submit(request, consent).await,
                 Write::Restore(request) => reach().await?.solr.restore(request, consent).await,
+                Write::MarkRestored { collection, origin } => {
+                    reach().await?.solr.mark_restored(collection, origin, consent).await
+                }
+                Write::PointAlias { name, collection, replaces } => {
+                    reach().await?.solr.point_alias(name, collection, replaces.as_deref(), consent).await
+                }
                 Write::DeleteScratch(name) => {
                     reach().await?.solr.delete_scratch(name, &Scratch::of(cloud()?), consent).await
                 }

@@ -251,9 +251,15 @@ impl Loop<'_> {
                             return Err(does_not_hold(&title, &batch.describe(|_| true), last_answers));
                         }
                         let mut answers = self.executor.carry_out(batch, job.cloud(), &consent, applied).await;
-                        for answer in answers.iter_mut().filter(|_| *count >= MAX_THROTTLED_REPEATS) {
-                            if let Answer::Throttled(failure) = answer {
-                                *answer = Answer::Failed(failure.clone());
+                        for (step, answer) in batch.steps.iter().zip(&mut answers) {
+                            match answer {
+                                Answer::Throttled(failure) if *count >= MAX_THROTTLED_REPEATS => {
+                                    *answer = Answer::Failed(failure.clone())
+                                }
+                                Answer::Unknown(why) if J::is_optional(&step.why) && *count > 0 => {
+                                    *answer = Answer::Failed(Failure::error(&*why, ""))
+                                }
+                                _ => {}
                             }
                         }
                         for (step, answer) in batch.steps.iter().zip(&answers) {

@@ -1,10 +1,13 @@
 //! A trial restore, and a restore to keep, in the loop.
 
+use futures::future::join_all;
+
 use super::Job;
 use crate::facts::SolrCloud;
 use crate::observe::Observer;
 use crate::plan::{Answer, Decision, Failure, Finding};
-use crate::restore::{Aim, Look, Purpose, Restoration, Verification, keep, trial};
+use crate::restore::several::{self, Judged};
+use crate::restore::{Aim, Look, Purpose, Verification, keep, trial};
 
 pub struct TrialJob<'a> {
     pub look: Look,
@@ -12,10 +15,9 @@ pub struct TrialJob<'a> {
     options: &'a trial::Options,
 }
 
-pub struct RestoreJob<'a> {
-    look: Look,
-    attempts: keep::Attempts,
-    options: &'a keep::Options,
+/// All from one source.
+pub struct RestoreJob {
+    restores: Vec<(Look, keep::Attempts, keep::Options)>,
 }
 
 impl<'a> TrialJob<'a> {
@@ -28,11 +30,18 @@ impl<'a> TrialJob<'a> {
     }
 }
 
-impl<'a> RestoreJob<'a> {
-    pub fn new(look: Look, options: &'a keep::Options) -> RestoreJob<'a> {
-        let mut attempts = keep::Attempts::default();
-        attempts.see(&look, options);
-        RestoreJob { look, attempts, options }
+impl RestoreJob {
+    pub fn new(looks: Vec<(Look, keep::Options)>) -> RestoreJob {
+        let begin = |(look, options): (Look, keep::Options)| {
+            let mut attempts = keep::Attempts::default();
+            attempts.see(&look, &options);
+            (look, attempts, options)
+        };
+        RestoreJob { restores: looks.into_iter().map(begin).collect() }
+    }
+
+    fn each(&self) -> Vec<Judged> {
+        self.restores.iter().map(|(look, attempts, options)| keep::decide(look, attempts, options)).collect()
     }
 }
 
@@ -50,7 +59,7 @@ impl Job for TrialJob<'_> {
     const TAKES_TURNS: bool = true;
 
     fn title(&self) -> String {
-        self.look.basis.to_string()
+        self.look.source.title()
     }
 
     fn cloud(&self) -> Option<&SolrCloud> {
@@ -70,35 +79,47 @@ impl Job for TrialJob<'_> {
     }
 
     async fn look(&mut self, observer: &Observer) -> Result<(), Failure> {
-        self.look = look_again(observer, &self.look, self.attempts.aim(&self.look)).await?;
+        self.look = look_again(observer, &self.look, self.attempts.aim(&self.look, self.options)).await?;
         self.attempts.see(&self.look, &self.options.rules);
         Ok(())
     }
 }
 
-impl Job for RestoreJob<'_> {
-    type Why = Purpose;
-    type Report = Restoration;
+impl Job for RestoreJob {
+    type Why = (usize, Purpose);
+    type Report = Vec<Judged>;
 
     fn title(&self) -> String {
-        self.look.basis.to_string()
+        self.restores.first().map(|(look, ..)| look.source.title()).unwrap_or_default()
     }
 
     fn cloud(&self) -> Option<&SolrCloud> {
-        self.look.source.cloud.as_deref()
+        self.restores.first()?.0.source.cloud.as_deref()
     }
 
-    fn judge(&self) -> (Decision<Purpose>, Restoration) {
-        keep::decide(&self.look, &self.attempts, self.options)
+    fn is_optional((_, why): &Self::Why) -> bool {
+        matches!(why, Purpose::Mark)
     }
 
-    fn learn(&mut self, why: &Purpose, answer: &Answer) {
-        self.attempts.learn(&mut self.look, why, answer);
+    fn judge(&self) -> (Decision<Self::Why>, Vec<Judged>) {
+        let each = self.each();
+        (several::decide(&each), each)
+    }
+
+    fn learn(&mut self, (place, why): &Self::Why, answer: &Answer) {
+        if let Some((look, attempts, _)) = self.restores.get_mut(*place) {
+            attempts.learn(look, why, answer);
+        }
     }
 
     async fn look(&mut self, observer: &Observer) -> Result<(), Failure> {
-        self.look = look_again(observer, &self.look, self.options.aim()).await?;
-        self.attempts.see(&self.look, self.options);
-        Ok(())
+        let active = several::active(&self.each());
+        let restores = self.restores.iter_mut().enumerate().filter(|(place, _)| active.contains(place));
+        let looks = restores.map(async |(_, (look, attempts, options))| {
+            *look = look_again(observer, look, options.aim(&options.origin(&look.source))).await?;
+            attempts.see(look, options);
+            Ok(())
+        });
+        join_all(looks).await.into_iter().collect()
     }
 }

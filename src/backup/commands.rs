@@ -1,7 +1,7 @@
 //! The commands that findings and refusals suggest for a SolrBackup.
 
 use super::Look;
-use crate::facts::SolrCloud;
+
 use crate::plan::Rules;
 
 impl Look {
@@ -12,14 +12,11 @@ impl Look {
     }
 
     pub fn in_first_pod(&self, rules: &Rules, command: &[&str]) -> String {
-        let pod = self.cloud.as_ref().map(|cloud| cloud.pod_name(0)).unwrap_or_default();
-        let exec = ["exec", &pod, "-c", SolrCloud::CONTAINER, "--"];
-        rules.kubectl(&self.backup.metadata.namespace, &[&exec, command].concat())
+        self.cloud.as_ref().map(|cloud| cloud.in_first_pod(rules, command)).unwrap_or_default()
     }
 
-    /// Frees an id that Solr holds without a record.
     pub fn unclaim_command(&self, rules: &Rules, async_id: &str) -> String {
-        self.in_first_pod(rules, &["solr", "zk", "rm", &format!("zk:/overseer/async_ids/mn-{async_id}")])
+        self.cloud.as_ref().map(|cloud| cloud.unclaim_command(rules, async_id)).unwrap_or_default()
     }
 
     /// Keeps operator 0.6.0 from crashing on a SolrBackup with no recurrence.

@@ -27,7 +27,14 @@ impl Holdings {
     pub fn not_backed_up<'a>(mut self, backups: impl Iterator<Item = &'a Report>, rules: &Rules) -> Option<Finding> {
         let (namespace, name) = (&self.cloud.metadata.namespace, &self.cloud.metadata.name);
         let own: Vec<&Report> = backups.filter(|it| it.namespace == *namespace && it.cloud == *name).collect();
-        own.iter().flat_map(|it| &it.collections).for_each(|covered| _ = self.collections.remove(&covered.name));
+        for backup in &own {
+            let taken = backup
+                .collections
+                .iter()
+                .map(|it| &it.name)
+                .filter(|it| backup.named.is_empty() || backup.named.contains(it));
+            taken.for_each(|name| _ = self.collections.remove(name));
+        }
         let left = Some(words::list(&self.collections)).filter(|names| !names.is_empty())?;
         let summary = if own.is_empty() {
             format!("It has no SolrBackup, and holds {left}.")
@@ -35,26 +42,36 @@ impl Holdings {
             format!("No SolrBackup takes {left}.")
         };
         let finding = Finding::new(Code::NotBackedUp, summary);
-        Some(match (own.iter().find(|it| it.schedule.is_some()), self.cloud.spec.backup_repositories.first()) {
-            (Some(backup), _) => {
-                let all: Vec<&String> = backup.collections.iter().map(|it| &it.name).chain(&self.collections).collect();
-                let patch = json!({"spec": {"collections": all}}).to_string();
-                let command =
-                    rules.kubectl(namespace, &["patch", "solrbackup", &backup.name, "--type=merge", "-p", &patch]);
-                finding.advise(format!("If that is not meant, add to the collections of {}.", backup.name)).run(command)
-            }
-            (None, Some(repository)) => {
-                let spec =
-                    json!({"solrCloud": name, "repositoryName": repository.name, "recurrence": {"schedule": "@daily"}});
-                let metadata = json!({"name": format!("{name}-daily")});
-                let backup = json!({"apiVersion": self.cloud.api_version(), "kind": "SolrBackup", "metadata": metadata, "spec": spec});
-                let (echo, create) =
-                    (words::command("echo", [&*backup.to_string()]), rules.kubectl(namespace, &["create", "-f", "-"]));
-                finding
-                    .advise("If that is not meant, create one for all collections.")
-                    .run(format!("{echo} | {create}"))
-            }
-            (None, None) => finding.advise("If that is not meant, add spec.backupRepositories, and then a SolrBackup."),
-        })
+        Some(
+            match (
+                own.iter().find(|it| it.schedule.is_some() && !it.named.is_empty()),
+                self.cloud.spec.backup_repositories.first(),
+            ) {
+                (Some(backup), _) => {
+                    let all: Vec<&String> = backup.named.iter().chain(&self.collections).collect();
+                    let patch = json!({"spec": {"collections": all}}).to_string();
+                    let command =
+                        rules.kubectl(namespace, &["patch", "solrbackup", &backup.name, "--type=merge", "-p", &patch]);
+                    finding
+                        .advise(format!("If that is not meant, add to the collections of {}.", backup.name))
+                        .run(command)
+                }
+                (None, Some(repository)) => {
+                    let spec = json!({"solrCloud": name, "repositoryName": repository.name, "recurrence": {"schedule": "@daily"}});
+                    let metadata = json!({"name": format!("{name}-daily")});
+                    let backup = json!({"apiVersion": self.cloud.api_version(), "kind": "SolrBackup", "metadata": metadata, "spec": spec});
+                    let (echo, create) = (
+                        words::command("echo", [&*backup.to_string()]),
+                        rules.kubectl(namespace, &["create", "-f", "-"]),
+                    );
+                    finding
+                        .advise("If that is not meant, create one for all collections.")
+                        .run(format!("{echo} | {create}"))
+                }
+                (None, None) => {
+                    finding.advise("If that is not meant, add spec.backupRepositories, and then a SolrBackup.")
+                }
+            },
+        )
     }
 }

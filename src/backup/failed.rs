@@ -23,7 +23,8 @@ pub fn with_cause(run: &Assessment<'_>, mut finding: Finding) -> Finding {
     let unreadable: BTreeSet<&str> = failed.iter().filter_map(|name| look.listing(name)?.points().err()).collect();
     causes.extend(unreadable.into_iter().map(|why| format!("the repository cannot be listed: {why}")));
     causes.extend(look.kept_causes.iter().filter(|_| !is_seen).map(|event| event.quote()));
-    if is_seen || !causes.is_empty() || failed.is_empty() {
+    // What is wrong now need not be what was wrong then.
+    if is_seen || !look.kept_causes.is_empty() || failed.is_empty() {
         return finding.evidence(causes);
     }
     let search = LogSearch {
@@ -31,5 +32,5 @@ pub fn with_cause(run: &Assessment<'_>, mut finding: Finding) -> Finding {
         in_solr: Some((backup.spec.solr_cloud.clone(), finding.collections.clone())),
         ..LogSearch::by_operator("SolrBackup", &backup.metadata.namespace, &backup.metadata.name)
     };
-    finding.with_cause_in(search)
+    finding.evidence(causes).with_cause_in(search)
 }

@@ -31,6 +31,9 @@ pub struct Report {
     pub verdict: String,
     pub operator: Operator,
     pub collections: Vec<CollectionReport>,
+    /// `spec.collections`.
+    #[serde(skip)]
+    pub named: Vec<String>,
     /// As far back as the status keeps them, newest first.
     pub history: Vec<EarlierRun>,
 }
@@ -111,6 +114,7 @@ impl Report {
             finish_time: backup.status.run.finish_timestamp,
             last_success_time: last_success(run, findings),
             last_restore_time: run.cases().map(|case| trials.last_passed(case.collection, look.ended)).min().flatten(),
+            named: backup.spec.collections.clone(),
             history: backup.status.history.iter().map(earlier).collect(),
             state,
             verdict,

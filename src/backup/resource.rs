@@ -175,12 +175,13 @@ impl SolrBackup {
             && self.status.next_scheduled_time.is_none_or(|next| next.duration_since(now) < margin)
     }
 
-    pub fn is_of(&self, cloud: &SolrCloud) -> bool {
-        self.metadata.namespace == cloud.metadata.namespace && self.spec.solr_cloud == cloud.metadata.name
+    /// How many points of each collection its runs keep. `None` for all.
+    pub fn max_points(&self) -> Option<u32> {
+        self.schedule().map(|recurrence| recurrence.max_saved.unwrap_or(5))
     }
 
-    pub fn shares_cloud_with(&self, other: &SolrBackup) -> bool {
-        self.metadata.namespace == other.metadata.namespace && self.spec.solr_cloud == other.spec.solr_cloud
+    pub fn is_of(&self, cloud: &SolrCloud) -> bool {
+        self.metadata.namespace == cloud.metadata.namespace && self.spec.solr_cloud == cloud.metadata.name
     }
 
     /// The earliest that the last backup of a collection that the status calls successful can have begun.
@@ -220,7 +221,7 @@ impl SolrBackup {
             }
             (async_id.clone(), repository.location(&self.spec.location), Some(repository.name.clone()))
         };
-        let max_points = self.schedule().map(|recurrence| recurrence.max_saved.unwrap_or(5));
+        let max_points = self.max_points();
         Some(BackupRequest { collection: collection.to_owned(), async_id, name, location, repository, max_points })
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use super::flags::Global;
-use super::{backup, lock, pod, repair, replica, snapshot, status};
+use super::{backup, lock, pod, push, repair, replica, snapshot, status};
 use crate::plan::Check;
 
 pub const EXIT_CODES: &str = "\
@@ -70,7 +70,7 @@ fn as_plugin(command: clap::Command) -> clap::Command {
 #[derive(Debug, Subcommand)]
 pub enum Command {
     #[command(flatten)]
-    OnCluster(OnCluster),
+    OnCluster(Box<OnCluster>),
     /// Print a shell's completions
     ///
     /// Use it once, when you install solrctl.
@@ -95,4 +95,15 @@ pub enum OnCluster {
     #[command(subcommand, visible_alias = "pods")]
     Pod(pod::Command),
     Snapshot(snapshot::Args),
+}
+
+impl OnCluster {
+    /// Only the checks have metrics.
+    pub fn push(&self) -> Option<&push::Args> {
+        match self {
+            OnCluster::Status(args) => Some(&args.push),
+            OnCluster::Backup(backup::Command::Verify(args)) => Some(&args.push),
+            _ => None,
+        }
+    }
 }

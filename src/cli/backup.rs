@@ -5,9 +5,10 @@ use std::time::Duration;
 use clap::Subcommand;
 
 use super::flags::{Driving, Writing, backup_name, duration};
-use super::restore::{self, RestoreArgs, VerifyArgs};
+
 use super::session::Session;
 use super::verdict::{Standard, has_plan};
+use super::{find, restore, verify};
 use crate::apply::{BackupJob, Outcome, Settings};
 use crate::backup::{Depth, Goal, Options, Report, State};
 use crate::observe::{Pick, Survey};
@@ -61,8 +62,9 @@ pub enum Command {
         #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = duration)]
         timeout: Duration,
     },
-    Verify(VerifyArgs),
-    Restore(RestoreArgs),
+    Verify(verify::Args),
+    Restore(restore::Args),
+    Find(find::Args),
     /// Have the operator start a recurring backup's next run now, and wait for the result
     ///
     /// Use it before an upgrade or another risky change. The schedule carries on afterwards. Each new backup can evict
@@ -118,8 +120,9 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
             let options = Options { rules: session.rules.clone(), goal: Goal::Abort, ..Options::default() };
             write(&session, std::slice::from_ref(name), &options, settings).await
         }
-        Command::Verify(args) => restore::verify(args, session).await,
-        Command::Restore(args) => restore::restore(args, session).await,
+        Command::Verify(args) => verify::run(args, session).await,
+        Command::Find(args) => find::run(args, &session).await,
+        Command::Restore(args) => restore::run(args, session).await,
         Command::Run { name, writing, no_wait, .. } => {
             let settings = session.begin_writing(writing, !no_wait)?;
             start(&session, name, settings).await

@@ -3,6 +3,7 @@
 mod args;
 mod backup;
 mod files;
+mod find;
 mod flags;
 mod lock;
 mod pod;
@@ -12,14 +13,18 @@ mod replica;
 mod restore;
 mod session;
 mod snapshot;
+mod source;
 mod status;
 mod verdict;
+mod verify;
 
 pub use args::{Cli, EXIT_CODES};
 pub use flags::Global;
 pub use session::World;
 
 use std::rc::Rc;
+
+use futures::FutureExt;
 
 use crate::plan::{Exit, Failure};
 use crate::seams::Console;
@@ -38,35 +43,35 @@ pub async fn run(
     stop.set_deadline(cli.timeout.map(|timeout| tokio::time::Instant::now() + timeout));
     let command = async {
         let push = match &cli.command {
-            Command::OnCluster(OnCluster::Status(status::Args { push, .. }))
-            | Command::OnCluster(OnCluster::Backup(backup::Command::Verify(restore::VerifyArgs { push, .. }))) => {
-                push.gateway()?
-            }
-            _ if matches!(cli.global.output, Format::Prometheus | Format::Junit) => {
-                return Err(Failure::usage(
-                    "only status and backup verify have -o prometheus and -o junit",
-                    "use -o json",
-                ));
-            }
-            _ => None,
+            Command::OnCluster(command) => command.push(),
+            Command::Completions { .. } => None,
         };
+        if push.is_none() && matches!(cli.global.output, Format::Prometheus | Format::Junit) {
+            return Err(Failure::usage("only status and backup verify have -o prometheus and -o junit", "use -o json"));
+        }
+        let push = push.map(push::Args::gateway).transpose()?.flatten();
         let command = match &cli.command {
             Command::Completions { shell } => return Ok(Output::verbatim(completions(*shell), Exit::Fine)),
-            Command::OnCluster(command) => command,
+            Command::OnCluster(command) => &**command,
         };
+        if cli.global.output_file.is_some() && matches!(command, OnCluster::Snapshot(_)) {
+            return Err(Failure::usage("--output-file could replace an earlier snapshot", "use solrctl snapshot FILE"));
+        }
         let spans_namespaces = matches!(command, OnCluster::Pod(pod) if pod.spans_namespaces());
         let call = Call { global: &cli.global, program: cli.program, timeout: cli.timeout, spans_namespaces };
         let session = Session::open(&call, world, console, stop).await?;
         let (context, scope) = (session.context.clone(), session.scope.namespace.clone());
-        let mut output = match command {
-            OnCluster::Status(args) => status::run(args, &session).await?,
-            OnCluster::Repair(args) => repair::run(args, session).await?,
-            OnCluster::Backup(command) => backup::run(command, session).await?,
-            OnCluster::Lock(command) => lock::run(command, session).await?,
-            OnCluster::Replica(command) => replica::run(command, session).await?,
-            OnCluster::Pod(command) => pod::run(command, session).await?,
-            OnCluster::Snapshot(args) => snapshot::run(args, &session).await?,
+        // On the heap: together they would not fit the stack of a test's thread.
+        let result = match command {
+            OnCluster::Status(args) => status::run(args, &session).boxed_local(),
+            OnCluster::Repair(args) => repair::run(args, session).boxed_local(),
+            OnCluster::Backup(command) => backup::run(command, session).boxed_local(),
+            OnCluster::Lock(command) => lock::run(command, session).boxed_local(),
+            OnCluster::Replica(command) => replica::run(command, session).boxed_local(),
+            OnCluster::Pod(command) => pod::run(command, session).boxed_local(),
+            OnCluster::Snapshot(args) => snapshot::run(args, &session).boxed_local(),
         };
+        let mut output = result.await?;
         output.document.context = Some(context);
         if let Some(gateway) = push {
             let check = if matches!(command, OnCluster::Status(_)) { "status" } else { "verify" };

@@ -1,67 +1,59 @@
-//! `solrctl backup verify` and `solrctl backup restore`
+//! `solrctl backup restore`
 
+use std::rc::Rc;
 use std::time::Duration;
 
-use jiff::SignedDuration;
+use futures::future::try_join_all;
+use jiff::Timestamp;
 
 use super::flags::{Writing, backup_name, duration};
 use super::session::Session;
+use super::source::{self, collection_name};
 use super::verdict::{Standard, has_plan};
-use crate::apply::{BackupJob, RestoreJob, Settings, TrialJob};
-use crate::backup::{self, Depth, Goal};
-use crate::facts::Scratch;
-use crate::observe::{Pick, Survey};
-use crate::plan::{Code, Exit, Failure, Plan, Rules, Severity};
-use crate::restore::{self, Aim, Verification, keep, trial};
-use crate::seams::Level;
-use crate::ui::{self, Item, Output};
+use crate::apply::RestoreJob;
+use crate::plan::{Decision, Failure, Next};
+use crate::restore::keep::{Choice, Options};
+use crate::restore::several::{self, Judged};
+use crate::restore::{Restoration, Source};
+use crate::ui::{self, Item, Output, Tone};
 
-/// List the restore points in the repository, or prove them by a trial restore
+/// Restore backups into collections that do not exist yet
 ///
-/// Use it from CI or a CronJob, so that a bad backup is not found on the day of a restore. A listed point can still
-/// restore empty: only --restore proves one. That puts each newest point into a scratch collection, one at a time,
-/// counts its documents and deletes it.
+/// Use it when you need the data back. It never overwrites a collection, and the original and the SolrBackup may be
+/// gone. Run again, it does only what is missing.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  solrctl backup verify -A --max-age 26h\n  \
-    solrctl backup verify nightly -n search --restore --dry-run")]
-pub struct VerifyArgs {
-    /// [default: all in the namespace]
-    #[arg(value_name = "NAME", value_parser = backup_name)]
-    names: Vec<String>,
-    /// Fail if a collection's newest point began longer ago than this, such as 26h or 8d
-    #[arg(long, value_name = "DURATION", value_parser = age)]
-    max_age: Option<Duration>,
-    /// Restore each newest point into a scratch collection, and count it
-    #[arg(long)]
-    restore: bool,
-    #[command(flatten)]
-    writing: Writing,
-    #[command(flatten)]
-    pub push: super::push::Args,
-    /// Stop the trial after this long; 0 for never. The next one cleans up
-    #[arg(long, value_name = "DURATION", default_value = "6h", value_parser = duration)]
-    timeout: Duration,
-}
-
-/// Restore a collection's backup into a collection that does not exist yet
-///
-/// Use it when you need the data back. It never overwrites a collection, and the original may be gone. After an
-/// interruption, run it again: it picks the same request up.
-#[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  solrctl backup restore nightly -n search --collection books --into books_2\n  \
-    solrctl backup restore nightly -n search --collection books --into books_old --point 3")]
-pub struct RestoreArgs {
+#[command(
+    group(clap::ArgGroup::new("which").required(true).args(["collections", "all"])),
+    after_help = "Examples:\n  solrctl backup restore nightly -n search --collection books --into books_2 --alias shelf\n  \
+    solrctl backup restore nightly -n search --all --suffix _old --before 2026-03-01T12:00:00Z\n  \
+    solrctl backup restore nightly -n search --all --cloud example"
+)]
+pub struct Args {
     #[arg(value_parser = backup_name)]
     name: String,
-    /// The collection that was backed up
-    #[arg(long, value_name = "NAME", value_parser = collection_name)]
-    collection: String,
-    /// The collection to make
-    #[arg(long, value_name = "NEW", value_parser = collection_name)]
-    into: String,
+    #[command(flatten)]
+    source: source::Args,
+    /// Every collection that the repository holds of this backup, deleted ones too
+    #[arg(long, conflicts_with_all = ["into", "alias", "point"])]
+    all: bool,
+    /// The collection to make [default: the one's own name, and the suffix]
+    #[arg(long, value_name = "NEW", value_parser = collection_name, conflicts_with = "suffix")]
+    into: Option<String>,
+    /// Added to each collection's own name
+    #[arg(long, value_name = "SUFFIX", value_parser = suffix)]
+    suffix: Option<String>,
     /// The point, as backup verify numbers it [default: the newest]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", conflicts_with = "before")]
     point: Option<u32>,
+    /// Take each collection's newest point from before this time, such as 2026-03-01T12:00:00Z
+    #[arg(long, value_name = "TIME", value_parser = time)]
+    before: Option<Timestamp>,
+    /// Point this alias at the new collection once that has passed its checks
+    #[arg(long, value_name = "ALIAS", value_parser = collection_name)]
+    alias: Option<String>,
+    /// For Solr 8 on fewer nodes than the backup was made on; -1 for no limit. It stays on the collection
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    max_shards_per_node: Option<i32>,
     #[command(flatten)]
     writing: Writing,
     /// Stop waiting after this long; 0 for never. Solr's work goes on
@@ -69,103 +61,77 @@ pub struct RestoreArgs {
     timeout: Duration,
 }
 
-/// Nobody means seconds by a bare number here.
-fn age(typed: &str) -> Result<Duration, String> {
-    match typed.parse::<u64>() {
-        Ok(number) => Err(format!("add a unit, as in {number}h or {number}d")),
-        Err(_) => duration(typed),
-    }
+fn suffix(typed: &str) -> Result<String, String> {
+    collection_name(&format!("a{typed}")).map(|_| typed.to_owned())
 }
 
-fn collection_name(typed: &str) -> Result<String, String> {
-    let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-');
-    if typed.is_empty() || typed.starts_with('-') || !typed.chars().all(is_allowed) {
-        Err("a collection's name has only letters, digits, dots, underscores and dashes".to_owned())
-    } else if typed.starts_with(Scratch::PREFIX) {
-        Err("that name is kept for trial restores".to_owned())
-    } else {
-        Ok(typed.to_owned())
-    }
+fn time(typed: &str) -> Result<Timestamp, String> {
+    typed
+        .parse()
+        .map_err(|_| "expected a time with its offset, like 2026-03-01T12:00:00Z or 2026-03-01T13:00+01:00".to_owned())
 }
 
-fn exit<Report>(items: &[Item<Report>], dry_run: bool) -> Exit {
-    Standard::Repair { dry_run }.judge(items).max(if items.is_empty() { Exit::ProblemRemains } else { Exit::Fine })
-}
-
-pub async fn verify(args: &VerifyArgs, mut session: Session) -> Result<Output, Failure> {
-    let max_age = args.max_age.and_then(|age| SignedDuration::try_from(age).ok());
-    let settings = args.restore.then(|| session.begin_writing(&args.writing, true)).transpose()?;
-    if !args.restore && (args.writing.dry_run || args.writing.yes || !args.writing.forced().is_empty()) {
-        session
-            .console
-            .say(Level::Warning, "--dry-run, --yes and --force do nothing without --restore: this only lists");
+pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
+    if args.source.collections.len() > 1 && (args.into.is_some() || args.alias.is_some() || args.point.is_some()) {
+        return Err(Failure::usage("--into, --alias and --point are for one collection", "use --suffix and --before"));
     }
-    settings.map(|_| session.check_one_namespace(&args.names)).transpose()?;
-    let Survey { looks, unreadable, .. } = session.glance_at_backups(&args.names).await?;
-    let listed = |look: &backup::Look| {
-        let (findings, report) = restore::verify(look, max_age, &session.rules);
-        Item { report, findings, plan: Plan::default(), applied: Vec::new(), error: None }
-    };
-    let (items, freed) = match settings {
-        Some(settings) => try_out(&session, looks, max_age, settings).await?,
-        None => (looks.iter().map(listed).collect(), Vec::new()),
-    };
-
-    let dry_run = settings.is_some_and(|settings| settings.dry_run);
-    let mut page = match items.is_empty() {
-        true => session.nothing_found("SolrBackups"),
-        false => ui::restores::verified(&items, session.now(), dry_run),
-    };
-    page.dry_run_footer(has_plan(&items, dry_run));
-    page.append(&ui::backups::repaired(&freed, dry_run));
-    let still_wedged =
-        Standard::Repair { dry_run: false }.judge_by(&freed, |_, finding| finding.code == Code::OrphanEntry);
-    let verdict = still_wedged.max(exit(&items, dry_run));
-    let output =
-        Output::new(page, verdict).as_check(ui::metrics::of_verifications(&items, session.now()), Severity::Warning);
-    let output = output.with_verifications(items).with_errors(unreadable);
-    Ok(if freed.is_empty() { output } else { output.with_backups(freed) })
-}
-
-/// Also gives the SolrBackups that a scratch collection wedged all the same, after their repair.
-async fn try_out(
-    session: &Session,
-    sources: Vec<backup::Look>,
-    max_age: Option<SignedDuration>,
-    settings: Settings,
-) -> Result<(Vec<Item<Verification>>, Vec<Item<backup::Report>>), Failure> {
-    let options = trial::Options { rules: session.rules.clone(), max_age };
-    let looks = sources.into_iter().map(|source| session.look_for_restore(source, Aim::BEFORE_TRIAL));
-    let looks = futures::future::join_all(looks).await;
-    let mut jobs: Vec<TrialJob> = looks.into_iter().map(|look| TrialJob::new(look, &options)).collect();
-    let mut items = session.carry_out(&mut jobs, settings).await;
-    for (item, job) in items.iter_mut().zip(&jobs).filter(|(item, _)| item.error.is_some()) {
-        item.findings.extend(job.left_behind());
-    }
-
-    let wedged: Vec<String> = jobs.iter().flat_map(|job| trial::wedged(&job.look)).collect();
-    if wedged.is_empty() || items.iter().flat_map(|item| &item.error).any(|error| error.exit == Exit::Interrupted) {
-        return Ok((items, Vec::new()));
-    }
-    let rules = Rules { only: [Code::OrphanEntry].into(), ..session.rules.clone() };
-    let options = backup::Options { rules, goal: Goal::Repair, ..backup::Options::default() };
-    let survey = session.survey_backups(Pick::Uids(&wedged), Depth::Open, Some(&options)).await?;
-    let mut jobs: Vec<BackupJob> = survey.looks.into_iter().map(|look| BackupJob::new(look, &options)).collect();
-    Ok((items, session.carry_out(&mut jobs, settings).await))
-}
-
-pub async fn restore(args: &RestoreArgs, mut session: Session) -> Result<Output, Failure> {
     let names = std::slice::from_ref(&args.name);
     session.check_one_namespace(names)?;
     let settings = session.begin_writing(&args.writing, true)?;
-    let (collection, into) = (args.collection.clone(), args.into.clone());
-    let options = keep::Options { rules: session.rules.clone(), collection, into, point: args.point.map(i64::from) };
-    let source = session.glance_at_backups(names).await?.looks.pop();
-    let source = source.ok_or_else(|| Failure::not_selected("SolrBackup", &args.name))?;
-    let job = RestoreJob::new(session.look_for_restore(source, options.aim()).await, &options);
-    let items = session.carry_out(&mut [job], settings).await;
+    let limit = args.max_shards_per_node.map(|most| ("maxShardsPerNode".to_owned(), most.to_string()));
+    let given: Vec<(String, String)> = limit.into_iter().chain(args.source.properties()?).collect();
+    let source = args.source.sources(&session, names, args.all).await?.0.pop();
+    let source = Rc::new(source.ok_or_else(|| Failure::not_selected("SolrBackup", &args.name))?);
 
-    let mut page = ui::restores::restored(&items, settings.dry_run);
+    let look = async |collection: String| {
+        let into = args.into.clone().unwrap_or(format!("{collection}{}", args.suffix.as_deref().unwrap_or_default()));
+        let choice = args.point.map(|id| Choice::Point(id.into())).or(args.before.map(Choice::NewestBefore));
+        let (rules, alias, given) = (session.rules.clone(), args.alias.clone(), given.clone());
+        let options = Options { rules, collection, into, choice: choice.unwrap_or(Choice::Newest), alias, given };
+        let look = session.look_for_restore(source.clone(), options.aim(&options.origin(&source))).await?;
+        Ok::<_, Failure>((look, options))
+    };
+    let job = RestoreJob::new(try_join_all(collections(args, &source, &session)?.into_iter().map(look)).await?);
+    let whole = session.carry_out(&mut [job], settings).await.pop().ok_or_else(Failure::cloud_is_gone)?;
+    let (plan, items) = (whole.plan.clone(), one_by_one(whole));
+
+    let mut page = ui::restores::restored(&items, settings.dry_run.then_some(&plan));
+    if args.all {
+        page.gap();
+        page.line(Tone::Plain, "A backup holds no aliases. Create those that your clients use again.");
+    }
     page.dry_run_footer(has_plan(&items, settings.dry_run));
-    Ok(Output::new(page, exit(&items, settings.dry_run)).with_restores(items))
+    Ok(Output::new(page, Standard::Repair { dry_run: settings.dry_run }.judge(&items)).with_restores(items))
+}
+
+fn collections(args: &Args, source: &Source, session: &Session) -> Result<Vec<String>, Failure> {
+    let mut names = if args.all { source.collections.clone() } else { args.source.collections.clone() };
+    names.sort();
+    names.dedup();
+    if names.is_empty() {
+        source.reachable_cloud()?;
+        let hint = format!("see what there is with {}", source.find_command(&session.rules));
+        return Err(Failure::error(
+            format!("{}: the repository holds nothing under this name and location", source.title()),
+            hint,
+        ));
+    }
+    Ok(names)
+}
+
+/// What stopped the whole command is the error of each restore that had not ended.
+fn one_by_one(Item { report, applied, error, .. }: Item<Vec<Judged>>) -> Vec<Item<Restoration>> {
+    let item = |judged: Judged| {
+        let unended = error.clone().filter(|_| !several::has_ended(&judged));
+        let (Decision { findings, plan, next, .. }, report) = judged;
+        let applied = applied.iter().filter(|it| it.ends_with(&format!(" {}", report.into))).cloned().collect();
+        Item {
+            report,
+            findings,
+            plan,
+            applied,
+            error: if let Next::Stop(failure) = next { Some(failure) } else { unended },
+        }
+    };
+    report.into_iter().map(item).collect()
 }

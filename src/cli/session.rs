@@ -18,7 +18,7 @@ use crate::k8s::{self, ClusterChoice, Kube};
 use crate::lock;
 use crate::observe::{Access, Cache, Namespace, Observer, Pick, Scope, Snapshot, Survey};
 use crate::plan::{Check, Decision, Failure, Finding, LogExcerpt, LogSearch, Rules};
-use crate::restore::{self, Aim, Ground};
+use crate::restore::{self, Aim, Ground, Source};
 use crate::seams::{Clock, ClusterClock, Console, KubeWire, Level};
 use crate::solr::{Dialer, HttpDialer, Limits, SolrUrl};
 use crate::stop::Stop;
@@ -69,13 +69,13 @@ pub struct Call<'a> {
     pub spans_namespaces: bool,
 }
 
-enum Source {
+enum Sight {
     Live(Box<Observer>),
     File(Box<Snapshot>),
 }
 
 pub struct Session {
-    source: Source,
+    sight: Sight,
     pub console: Rc<dyn Console>,
     pub scope: Scope,
     pub context: String,
@@ -106,7 +106,7 @@ impl Session {
             }
             let scope = Scope { selector: snapshot.selector.clone(), ..scope };
             let rules = Rules { confirm_after: snapshot.confirm_after, ..rules(call, &context) };
-            return Ok(Session { source: Source::File(Box::new(snapshot)), console, scope, context, rules });
+            return Ok(Session { sight: Sight::File(Box::new(snapshot)), console, scope, context, rules });
         }
 
         let url = global.solr_url.as_deref().map(SolrUrl::parse).transpose()?;
@@ -131,13 +131,13 @@ impl Session {
             operator_version: global.operator_version,
             cache: Cache::default(),
         };
-        Ok(Session { source: Source::Live(Box::new(observer)), console, scope, rules: rules(call, &context), context })
+        Ok(Session { sight: Sight::Live(Box::new(observer)), console, scope, rules: rules(call, &context), context })
     }
 
     pub fn now(&self) -> Timestamp {
-        match &self.source {
-            Source::Live(observer) => observer.clock.now(),
-            Source::File(snapshot) => snapshot.taken_at,
+        match &self.sight {
+            Sight::Live(observer) => observer.clock.now(),
+            Sight::File(snapshot) => snapshot.taken_at,
         }
     }
 
@@ -147,9 +147,9 @@ impl Session {
         depth: Depth,
         options: Option<&backup::Options>,
     ) -> Result<Survey<backup::Look>, Failure> {
-        match &self.source {
-            Source::Live(observer) => observer.survey_backups(pick, depth, options).await,
-            Source::File(snapshot) => snapshot.survey_backups(&self.scope, pick, depth),
+        match &self.sight {
+            Sight::Live(observer) => observer.survey_backups(pick, depth, options).await,
+            Sight::File(snapshot) => snapshot.survey_backups(&self.scope, pick, depth),
         }
     }
 
@@ -158,25 +158,35 @@ impl Session {
         self.survey_backups(Pick::Named(names), Depth::Everything, None).await
     }
 
-    pub async fn look_for_restore(&self, source: backup::Look, aim: Aim<'_>) -> restore::Look {
-        match &self.source {
-            Source::Live(observer) => observer.look_for_restore(Rc::new(source), aim, None).await,
-            Source::File(snapshot) => snapshot.look_for_restore(source, aim),
+    pub async fn look_for_restore(&self, source: Rc<Source>, aim: Aim<'_>) -> Result<restore::Look, Failure> {
+        match &self.sight {
+            Sight::Live(observer) => Ok(observer.look_for_restore(source, aim, None).await),
+            Sight::File(snapshot) => snapshot.look_for_restore(source, aim),
+        }
+    }
+
+    /// For what no snapshot holds.
+    pub fn observer(&self) -> Result<&Observer, Failure> {
+        match &self.sight {
+            Sight::Live(observer) => Ok(observer),
+            Sight::File(_) => {
+                Err(Failure::usage("a snapshot holds only what its SolrBackups list", "leave out --from"))
+            }
         }
     }
 
     /// What a trial restore would meet in each of these clouds that can be asked.
     pub async fn grounds(&self, backups: &[backup::Look]) -> BTreeMap<String, Result<Ground, Failure>> {
-        match &self.source {
-            Source::Live(observer) => observer.grounds(backups).await,
-            Source::File(snapshot) => snapshot.grounds.clone(),
+        match &self.sight {
+            Sight::Live(observer) => observer.grounds(backups).await,
+            Sight::File(snapshot) => snapshot.grounds.clone(),
         }
     }
 
     pub async fn survey_locks(&self, names: &[String], options: &lock::Options) -> Result<Survey<lock::Look>, Failure> {
-        match &self.source {
-            Source::Live(observer) => observer.survey_locks(names, options).await,
-            Source::File(snapshot) => snapshot.survey_locks(&self.scope, names),
+        match &self.sight {
+            Sight::Live(observer) => observer.survey_locks(names, options).await,
+            Sight::File(snapshot) => snapshot.survey_locks(&self.scope, names),
         }
     }
 
@@ -185,16 +195,16 @@ impl Session {
         names: &[String],
         is_chosen: &dyn Fn(&Pod) -> bool,
     ) -> Result<Survey<lock::Look>, Failure> {
-        match &self.source {
-            Source::Live(observer) => observer.survey_pods(names, is_chosen).await,
-            Source::File(snapshot) => snapshot.survey_pods(&self.scope, names, is_chosen),
+        match &self.sight {
+            Sight::Live(observer) => observer.survey_pods(names, is_chosen).await,
+            Sight::File(snapshot) => snapshot.survey_pods(&self.scope, names, is_chosen),
         }
     }
 
     pub async fn check_node(&self, name: &str) -> Result<(), Failure> {
-        match &self.source {
-            Source::Live(observer) => observer.check_node(name).await,
-            Source::File(_) => {
+        match &self.sight {
+            Sight::Live(observer) => observer.check_node(name).await,
+            Sight::File(_) => {
                 Err(Failure::error(format!("the snapshot has no Solr pod on node {name}"), "ask the cluster"))
             }
         }
@@ -202,10 +212,10 @@ impl Session {
 
     pub fn begin_writing(&mut self, writing: &Writing, waits: bool) -> Result<Settings, Failure> {
         self.rules.forced.extend(writing.forced());
-        match &mut self.source {
-            Source::Live(observer) => observer.access.trust_url = self.rules.forces(Check::SolrIdentity),
-            Source::File(_) if writing.dry_run => {}
-            Source::File(_) => {
+        match &mut self.sight {
+            Sight::Live(observer) => observer.access.trust_url = self.rules.forces(Check::SolrIdentity),
+            Sight::File(_) if writing.dry_run => {}
+            Sight::File(_) => {
                 return Err(Failure::usage("nothing can be written with --from", "add --dry-run, or leave out --from"));
             }
         }
@@ -218,7 +228,7 @@ impl Session {
 
     /// A command that waits rides out an outage at its start, as it would a later one.
     pub async fn patiently<T>(&self, look: impl AsyncFn() -> Result<T, Failure>) -> Result<T, Failure> {
-        let Source::Live(observer) = &self.source else { return look().await };
+        let Sight::Live(observer) = &self.sight else { return look().await };
         let mut outage = Outage::new(observer);
         loop {
             match look().await {
@@ -241,8 +251,8 @@ impl Session {
 
     /// Runs the jobs, or in a dry run only foresees them.
     pub async fn carry_out<J: Job>(&self, jobs: &mut [J], settings: Settings) -> Vec<Item<J::Report>> {
-        let outcomes = match &self.source {
-            Source::Live(observer) if !settings.dry_run => apply::run(observer, jobs, settings).await,
+        let outcomes = match &self.sight {
+            Sight::Live(observer) if !settings.dry_run => apply::run(observer, jobs, settings).await,
             _ => apply::foresee(jobs, settings),
         };
         self.report::<J>(jobs.iter().zip(outcomes)).await
@@ -267,9 +277,9 @@ impl Session {
     }
 
     pub async fn search_logs(&self, search: &LogSearch) -> LogExcerpt {
-        match &self.source {
-            Source::Live(observer) => observer.search_logs(search, &self.rules).await,
-            Source::File(snapshot) => snapshot.search_logs(search, &self.rules),
+        match &self.sight {
+            Sight::Live(observer) => observer.search_logs(search, &self.rules).await,
+            Sight::File(snapshot) => snapshot.search_logs(search, &self.rules),
         }
     }
 

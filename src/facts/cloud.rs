@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::nodes::{Addressability, NodeStatus};
-use super::{Meta, Present, or_default};
+use super::{Meta, Repository, or_default};
+use crate::plan::Rules;
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -122,29 +123,8 @@ pub struct TlsSpec {
 #[serde(default)]
 pub struct SecretRef {
     pub name: String,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
-pub struct Repository {
-    pub name: String,
-    volume: Option<Volume>,
-    gcs: Option<Gcs>,
-    s3: Option<Present>,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
-struct Volume {
-    source: VolumeSource,
-}
-
-/// The kinds of which each pod gets its own.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-struct VolumeSource {
-    empty_dir: Option<Present>,
-    ephemeral: Option<Present>,
+    #[serde(skip_serializing)]
+    pub key: String,
 }
 
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
@@ -157,37 +137,6 @@ struct CustomOptions {
 #[serde(default, rename_all = "camelCase")]
 struct ConfigMapOptions {
     provided_config_map: String,
-}
-
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-struct Gcs {
-    base_location: String,
-}
-
-impl Repository {
-    pub fn is_volume(&self) -> bool {
-        self.volume.is_some()
-    }
-
-    /// The kind of its volume, if no two pods can share one of that kind.
-    pub fn private_volume(&self) -> Option<&'static str> {
-        let VolumeSource { empty_dir, ephemeral } = &self.volume.as_ref()?.source;
-        empty_dir.as_ref().map(|_| "emptyDir").or(ephemeral.as_ref().map(|_| "ephemeral"))
-    }
-
-    /// The `location` that the operator sends for a SolrBackup's `spec.location`. It ignores `s3.baseLocation`.
-    pub fn location(&self, asked: &str) -> String {
-        if self.is_volume() {
-            return format!("/var/solr/data/backup-restore/{}/{}", self.name, or(asked, "backups"));
-        }
-        match (&self.gcs, &self.s3) {
-            (Some(gcs), _) => or(asked, or(&gcs.base_location, "/")),
-            (None, Some(_)) => or(asked, "/"),
-            (None, None) => asked,
-        }
-        .to_owned()
-    }
 }
 
 /// A Kubernetes quantity such as `20Gi`, near enough to compare two sizes.
@@ -266,6 +215,18 @@ impl SolrCloud {
         format!("{}-{ordinal}", self.statefulset_name())
     }
 
+    pub fn in_first_pod(&self, rules: &Rules, command: &[&str]) -> String {
+        rules.kubectl(
+            &self.metadata.namespace,
+            &[&["exec", &self.pod_name(0), "-c", SolrCloud::CONTAINER, "--"], command].concat(),
+        )
+    }
+
+    /// Frees an id that Solr holds without a record.
+    pub fn unclaim_command(&self, rules: &Rules, async_id: &str) -> String {
+        self.in_first_pod(rules, &["solr", "zk", "rm", &format!("zk:/overseer/async_ids/mn-{async_id}")])
+    }
+
     pub fn pod_selector(&self) -> String {
         format!("solr-cloud={},technology=solr-cloud", self.metadata.name)
     }
@@ -286,21 +247,8 @@ impl SolrCloud {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::{from_value, json};
 
     use super::*;
-
-    #[test]
-    fn locations_are_the_operators() {
-        let location = |repository, asked| from_value::<Repository>(repository).unwrap().location(asked);
-        assert_eq!(location(json!({"name": "v", "volume": {}}), ""), "/var/solr/data/backup-restore/v/backups");
-        assert_eq!(location(json!({"name": "v", "volume": {}}), "x"), "/var/solr/data/backup-restore/v/x");
-        assert_eq!(location(json!({"gcs": {"baseLocation": "base"}}), ""), "base");
-        assert_eq!(location(json!({"gcs": {"baseLocation": "base"}}), "x"), "x");
-        assert_eq!(location(json!({"gcs": {}}), ""), "/");
-        assert_eq!(location(json!({"s3": {"baseLocation": "base"}}), ""), "/");
-        assert_eq!(location(json!({"s3": {}}), "x"), "x");
-    }
 
     #[test]
     fn quantities() {

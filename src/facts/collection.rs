@@ -6,8 +6,27 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Collection {
     pub configset: String,
-    /// What solrctl restored it from, as its replicas say.
+    /// What solrctl restored it from, as its replicas say, or before Solr 9.5 it itself.
     pub origin: Option<Origin>,
+    /// Solr 8's `withCollection`: whatever is restored from it adds replicas to that other collection.
+    #[serde(default)]
+    pub tied_to: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Alias {
+    /// Separated by commas.
+    pub collections: String,
+    pub is_routed: bool,
+}
+
+/// What a restore needed, and a backup does not hold.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Lack {
+    Property(String),
+    TrustedConfigset,
+    RoomOnNodes,
+    OtherCollection,
 }
 
 /// A restore point. Solr's record of a restore names none, so the restore writes it on each replica.

@@ -59,7 +59,7 @@ mod tests {
         let point = from_value(json!({"id": 0, "startTime": "2026-01-01T00:00:00.5Z"})).unwrap();
         let name = scratch.collection("nightly-books", &point);
         assert_eq!(name, "solrctl_trial_c8dfea1e_883b6225");
-        let with = |configset: String| Collection { configset, origin: None };
+        let with = |configset: String| Collection { configset, ..Collection::default() };
         assert!(scratch.owns(&name, &with(format!("{name}.trial.AUTOCREATED"))));
         assert!(!scratch.owns(&name, &with(format!("{name}.AUTOCREATED"))));
         assert!(!scratch.owns("books", &with("books.trial.AUTOCREATED".into())));

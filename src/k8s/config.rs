@@ -115,8 +115,8 @@ fn target(kubeconfig: &Kubeconfig, context: &Context) -> Result<Target, String> 
     let cluster = kubeconfig.cluster(name).ok_or(format!("its cluster {name} is not among the clusters"))?;
     let server = cluster.server.get().ok_or(format!("its cluster {name} has no server"))?;
     // With no scheme kubectl speaks plain HTTP, as to `kubectl proxy`, and so sends no credentials.
-    let user = context.user.get().and_then(|name| kubeconfig.user(name)).filter(|_| server.contains("://"));
-    let user = user.unwrap_or_default();
+    let user = context.user.get().and_then(|name| kubeconfig.user(name)).unwrap_or_default();
+    let user = if server.contains("://") { user } else { user.without_credentials() };
 
     let mut config = Config::new(url("server", server)?);
     let authority = pem("certificate-authority", &cluster.certificate_authority_data, &cluster.certificate_authority)?;

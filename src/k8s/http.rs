@@ -5,19 +5,23 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use futures::future::OptionFuture;
 use http::header::{ACCEPT, CONTENT_TYPE, DATE, USER_AGENT};
 use hyper_rustls::HttpsConnectorBuilder;
 use hyper_util::client::legacy;
 use hyper_util::rt::TokioExecutor;
 use k8s_openapi::api::core::v1::Pod;
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::Status;
+use kube::api::AttachParams;
 use kube::client::{AuthError, Body, ConfigExt};
 use kube::{Api, Client, Config};
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite};
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 use tower::{BoxError, ServiceBuilder};
 
 use super::login::Login;
+use crate::facts::Meta;
 use crate::seams::{ClusterClock, KubeRequest, KubeWire, NoReply, Reply, root_cause};
 use crate::trust::Verifier;
 
@@ -77,6 +81,45 @@ impl KubeWire for HttpKube {
             true => self.send_by(&self.client().await?, request).await,
             false => Ok(reply),
         }
+    }
+
+    async fn exec(&self, pod: &Meta, container: &str, command: &[&str]) -> Result<String, NoReply> {
+        let pods: Api<Pod> = Api::namespaced(self.client().await?, &pod.namespace);
+        let params = AttachParams::default().container(container).stderr(true);
+        let mut process = pods
+            .exec(&pod.name, command.to_vec(), &params)
+            .await
+            .map_err(|it| refused_stream("exec", &pod.namespace, it))?;
+        let (status, stdout, stderr) = (process.take_status(), process.stdout(), process.stderr());
+        let (output, complaint) = futures::join!(text_of(stdout), text_of(stderr));
+        match OptionFuture::from(status).await.flatten() {
+            Some(Status { status: Some(word), .. }) if word == "Success" => Ok(output),
+            status => {
+                let said = complaint.lines().next().map(str::to_owned).or(status.and_then(|it| it.message));
+                Err(NoReply::passing(said.unwrap_or("the command did not end".to_owned())))
+            }
+        }
+    }
+}
+
+/// A command that prints more than this never gets to report its success.
+async fn text_of(stream: Option<impl AsyncRead + Unpin>) -> String {
+    let mut bytes = Vec::new();
+    if let Some(stream) = stream {
+        _ = stream.take(16 << 20).read_to_end(&mut bytes).await;
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+fn refused_stream(subresource: &str, namespace: &str, error: kube::Error) -> NoReply {
+    let instead = if subresource == "exec" { "" } else { "; or give a --solr-url" };
+    match error {
+        kube::Error::Api(status) if status.code == 403 => NoReply::lasting(
+            format!("forbidden: you may not use pods/{subresource} in namespace {namespace}"),
+            format!("ask for the right to get it, and from Kubernetes 1.35 also to create it{instead}"),
+        ),
+        kube::Error::Api(status) => NoReply::passing(format!("{subresource} refused: {}", status.message)),
+        error => explain(&error),
     }
 }
 
@@ -154,14 +197,8 @@ pub async fn open_tunnel(
 ) -> Result<(impl AsyncRead + AsyncWrite + Unpin + Send + use<>, impl Future<Output = Option<String>> + use<>), NoReply>
 {
     let pods: Api<Pod> = Api::namespaced(kube.client().await?, namespace);
-    let mut forwarder = pods.portforward(pod, &[port]).await.map_err(|error| match error {
-        kube::Error::Api(status) if status.code == 403 => NoReply::lasting(
-            format!("forbidden: you may not use pods/portforward in namespace {namespace}"),
-            "ask for the right to get it, and from Kubernetes 1.35 also to create it; or give a --solr-url",
-        ),
-        kube::Error::Api(status) => NoReply::passing(format!("port-forward refused: {}", status.message)),
-        error => explain(&error),
-    })?;
+    let mut forwarder =
+        pods.portforward(pod, &[port]).await.map_err(|it| refused_stream("portforward", namespace, it))?;
     let ends = forwarder.take_stream(port).zip(forwarder.take_error(port));
     ends.ok_or_else(|| NoReply::passing("the port-forward has no stream"))
 }

@@ -123,13 +123,21 @@ impl Text {
     }
 }
 
+impl User {
+    pub fn without_credentials(self) -> User {
+        let User { as_user, as_uid, as_groups, as_user_extra, .. } = self;
+        User { as_user, as_uid, as_groups, as_user_extra, ..User::default() }
+    }
+}
+
 impl Kubeconfig {
     /// Adds a file. What the earlier ones say wins.
     pub fn add(&mut self, path: &Path) -> Result<(), String> {
         let text = text_file::read(path, MAX_KUBECONFIG_MIB).map_err(|error| error.to_string())?;
         // The parser's message quotes the lines around the fault, which may hold a token.
+        let options = serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
         let documents: Vec<Kubeconfig> =
-            serde_saphyr::from_multiple(&text).map_err(|error| match error.location() {
+            serde_saphyr::from_multiple_with_options(&text, options).map_err(|error| match error.location() {
                 Some(place) => format!("line {}, column {} is not valid in a kubeconfig", place.line(), place.column()),
                 None => "it is not a valid kubeconfig".to_owned(),
             })?;

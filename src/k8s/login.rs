@@ -38,7 +38,8 @@ struct Issued {
     token: Text,
     client_certificate_data: Text,
     client_key_data: Text,
-    expiration_timestamp: Option<Timestamp>,
+    /// "Never" is written as a year that is beyond a `Timestamp`.
+    expiration_timestamp: Text,
 }
 
 impl Login {
@@ -62,7 +63,12 @@ impl Login {
                 user.client_key_data = encoded(&issued.client_key_data).map(Into::into);
                 let left =
                     |end: Timestamp| Duration::try_from(end.duration_since(Timestamp::now())).unwrap_or_default();
-                Ok(issued.expiration_timestamp.map(left).map(|left| left - RENEW_EARLY.min(left / 4)))
+                Ok(issued
+                    .expiration_timestamp
+                    .get()
+                    .and_then(|it| it.parse().ok())
+                    .map(left)
+                    .map(|left| left - RENEW_EARLY.min(left / 4)))
             }
         }
     }

@@ -225,8 +225,9 @@ async fn solr_side(
     let unknown = |name: &&String| run.phase(name).is_open() && !run.finished && existing.binary_search(name).is_err();
     let unknown: Vec<&String> = backup.spec.collections.iter().filter(unknown).collect();
     if !unknown.is_empty() {
-        side.aliases = reached.solr.aliases().await.unwrap_or_default();
-        side.aliases.retain(|name, _| unknown.contains(&name));
+        let aliases = reached.solr.aliases().await.unwrap_or_default().into_iter();
+        side.aliases =
+            aliases.filter(|(name, _)| unknown.contains(&name)).map(|(name, it)| (name, it.collections)).collect();
     }
     let leaderless = run.failed().take(MOST_EXPLAINED).map(|name| reached.solr.leaderless_shards(name));
     side.leaderless = join_all(leaderless).await.into_iter().flatten().flatten().collect();

@@ -85,6 +85,12 @@ impl Scope {
         let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) else { return Ok(()) };
         let hint = words::did_you_mean(name, known.iter().copied())
             .unwrap_or("there are none there at all: check -n and --context".to_owned());
+        let is_backup = kind == resources::backups("").kind;
+        let hint = if is_backup {
+            format!("{hint} (if it is gone, backup find CLOUD shows the points that it left)")
+        } else {
+            hint
+        };
         Err(Failure::error(format!("there is no {kind} {name} in {} of {source}", self.place()), hint))
     }
 }

@@ -14,16 +14,24 @@ const MOST_LINES: usize = 4;
 const PATIENCE: Duration = Duration::from_secs(5);
 
 impl Observer {
+    /// It ends with the command's signal or deadline, so that the report is not lost.
     pub async fn search_logs(&self, search: &LogSearch, rules: &Rules) -> LogExcerpt {
+        let _held_off = self.stop.batch_in_flight();
+        tokio::select! {
+            biased;
+            () = self.stop.after(Duration::ZERO) => unread("not read, as the command has ended", search, None, rules),
+            excerpt = self.read_logs(search, rules) => excerpt,
+        }
+    }
+
+    async fn read_logs(&self, search: &LogSearch, rules: &Rules) -> LogExcerpt {
         let (sightings, solr_pods) = futures::join!(self.sightings(RECENT), self.solr_pods(Duration::MAX));
-        let operators = sightings.pods.iter().filter(|pod| Operator::watches(pod, &search.namespace));
-        let commands = log_commands(search, operators.clone().next().map(|it| it.metadata.namespace.as_str()), rules);
+        let is_asked =
+            |pod: &&Pod| search.asks_operator && pod.is_running() && Operator::watches(pod, &search.namespace);
+        let operators = sightings.pods.iter().filter(is_asked);
+        let home = operators.clone().next().map(|it| it.metadata.namespace.as_str());
         if self.cache.log_searches.replace(self.cache.log_searches.get() + 1) >= MOST_EXPLAINED {
-            return LogExcerpt {
-                gap: Some("not read for so many findings at once".to_owned()),
-                commands,
-                lines: Vec::new(),
-            };
+            return unread("not read for so many findings at once", search, home, rules);
         }
         let is_of_cloud = |pod: &&Pod| {
             let cloud = search.in_solr.as_ref().map(|(cloud, _)| cloud);
@@ -43,16 +51,31 @@ impl Observer {
         let solr = solr_pods.iter().flat_map(|pods| pods.iter()).filter(is_of_cloud).take(MOST_PODS);
         let pods = solr.map(|pod| (pod, true)).chain(operators.take(MOST_PODS).map(|pod| (pod, false)));
         let excerpts = join_all(pods.filter(|(pod, _)| pod.is_running()).map(read)).await;
+        let unseen = (search.asks_operator && home.is_none())
+            .then(|| "the operator's pod is not seen, nor its namespace".to_owned());
         let gap = excerpts
             .iter()
             .find_map(|it| it.clone().err())
-            .or(excerpts.is_empty().then(|| "no pod is seen to read it from".to_owned()));
+            .or(unseen)
+            .or(excerpts.is_empty().then(|| "no pod runs".to_owned()));
         let lines: Vec<String> = excerpts.into_iter().flatten().flatten().take(MOST_LINES).collect();
-        LogExcerpt { commands: if lines.is_empty() { commands } else { Vec::new() }, lines, gap }
+        LogExcerpt {
+            commands: if lines.is_empty() { log_commands(search, home, rules) } else { Vec::new() },
+            lines,
+            gap,
+        }
     }
 }
 
-pub fn log_commands(search: &LogSearch, operator_namespace: Option<&str>, rules: &Rules) -> Vec<String> {
+pub fn unread(why: &str, search: &LogSearch, operator_namespace: Option<&str>, rules: &Rules) -> LogExcerpt {
+    LogExcerpt {
+        lines: Vec::new(),
+        gap: Some(why.to_owned()),
+        commands: log_commands(search, operator_namespace, rules),
+    }
+}
+
+fn log_commands(search: &LogSearch, operator_namespace: Option<&str>, rules: &Rules) -> Vec<String> {
     let since = search.since.map_or("--since=15m".to_owned(), |since| format!("--since-time={}", words::time(since)));
     let logs = |namespace: &str, pods: &[&str]| {
         rules.kubectl(namespace, &[&["logs", "--tail=-1", &since, "-l"], pods].concat())
@@ -63,5 +86,10 @@ pub fn log_commands(search: &LogSearch, operator_namespace: Option<&str>, rules:
             &[&format!("solr-cloud={cloud},technology=solr-cloud"), "-c", SolrCloud::CONTAINER, "--prefix"],
         )
     });
-    solr.chain([logs(operator_namespace.unwrap_or("OPERATOR_NAMESPACE"), &[Operator::POD_SELECTOR])]).collect()
+    solr.chain(
+        search
+            .asks_operator
+            .then(|| logs(operator_namespace.unwrap_or("OPERATOR_NAMESPACE"), &[Operator::POD_SELECTOR])),
+    )
+    .collect()
 }

@@ -1,12 +1,14 @@
 //! All reads: what Kubernetes and Solr say now, and the second look that turns a suspicion into a finding.
 
 mod backups;
+mod bucket;
 mod cached;
 mod choose;
 mod locks;
 mod logs;
 mod operator;
 mod reach;
+mod repository;
 mod restores;
 mod snapshot;
 mod surroundings;

@@ -7,7 +7,7 @@ use k8s_openapi::ByteString;
 use serde::Deserialize;
 
 use super::Observer;
-use crate::facts::{Meta, Pod, SolrCloud, TlsSpec, or_default, resources};
+use crate::facts::{Meta, Pod, SecretRef, SolrCloud, TlsSpec, or_default, resources};
 use crate::plan::{Failure, words};
 use crate::seams::Level;
 use crate::solr::{Credentials, Limits, MAX_CONNECTIONS, Route, Solr, SolrUrl, Tls, TlsMaterial, Way};
@@ -184,6 +184,12 @@ impl Observer {
             }
         }
         Ok((Tls::new(&material)?, renewed))
+    }
+
+    pub(super) async fn secret_text(&self, cloud: &SolrCloud, named: &SecretRef) -> Result<String, Failure> {
+        let (secret, source) = self.secret(cloud, &named.name, "use credentials of your own").await?;
+        let lacking = || Failure::error(format!("{source} lacks the key {}", named.key), "add it");
+        Ok(String::from_utf8_lossy(&secret.get(&named.key).ok_or_else(lacking)?).trim().to_owned())
     }
 
     async fn secret(&self, cloud: &SolrCloud, name: &str, instead: &str) -> Result<(Secret, String), Failure> {

@@ -8,30 +8,24 @@ use futures::future::{join_all, try_join_all};
 
 use super::{Observer, RECENT};
 use crate::backup::{self, SolrBackup};
-use crate::facts::{Scratch, SolrCloud};
+use crate::facts::{Object, Record, Scratch, SolrCloud, resources};
 use crate::k8s::Query;
-use crate::plan::Failure;
-use crate::restore::{Aim, Count, Ground, Look};
-use crate::solr::Solr;
+use crate::plan::{Failure, ObjectRef};
+use crate::restore::{Aim, Count, Ground, Look, Source};
+use crate::solr::{Solr, reply};
 
 impl Observer {
-    /// What could not be read is in the look, so that one SolrBackup's trouble does not stop another's trial.
-    pub async fn look_for_restore(&self, mut source: Rc<backup::Look>, aim: Aim<'_>, earlier: Option<&Look>) -> Look {
+    /// What could not be read is in the look, so that one backup's trouble does not stop another's trial.
+    pub async fn look_for_restore(&self, mut source: Rc<Source>, aim: Aim<'_>, earlier: Option<&Look>) -> Look {
         let began = self.clock.now();
-        let seen = self.restore_in_solr(&mut source, aim).await;
+        let seen = self.restore_in_solr(&mut source, aim, earlier.and_then(|it| it.count.as_ref())).await;
         // Kubernetes comes last, as a run that opens matters to the very next write.
-        let (neighbours, sightings) =
-            futures::join!(self.neighbours(&source.backup, earlier.is_none()), self.sightings(RECENT));
-        let (object, cloud) = (source.backup.to_ref(), source.cloud.as_deref());
-        let operator = self.operator(&sightings, &object.namespace, cloud).await;
-        let all = seen.and_then(|seen| {
-            let neighbours = neighbours?;
-            let now = neighbours.iter().find(|it| it.metadata.uid == object.uid);
-            Ok((seen, now.ok_or_else(|| Failure::deleted_meanwhile(&object))?.to_ref(), neighbours))
-        });
-        let (ground, count, basis, neighbours) = match all {
-            Ok(((ground, count), basis, neighbours)) => (Ok(ground), count, basis, neighbours),
-            Err(failure) => (Err(failure), None, object, Vec::new()),
+        let (objects, sightings) =
+            futures::join!(self.objects_around(&source, earlier.is_none()), self.sightings(RECENT));
+        let operator = self.operator(&sightings, &source.namespace, source.cloud.as_deref()).await;
+        let (ground, count, basis, neighbours) = match seen.and_then(|seen| Ok((seen, objects?))) {
+            Ok(((ground, count), (basis, neighbours))) => (Ok(ground), count, basis, neighbours),
+            Err(failure) => (Err(failure), None, source.object(), Vec::new()),
         };
         Look { began, source, basis, neighbours, operator, ground, count, steady: None }
             .following(earlier, self.clock.now())
@@ -39,36 +33,50 @@ impl Observer {
 
     async fn restore_in_solr(
         &self,
-        source: &mut Rc<backup::Look>,
+        source: &mut Rc<Source>,
         aim: Aim<'_>,
+        counted: Option<&Count>,
     ) -> Result<(Ground, Option<Count>), Failure> {
-        let cloud = source.cloud.clone().ok_or_else(Failure::cloud_is_gone)?;
-        source.solr.as_ref().map_err(Failure::clone)?;
+        let cloud = source.reachable_cloud()?;
         let (ground, solr) = (self.ground(&cloud, aim).await?, &self.solr(&cloud).await?.solr);
-        let count = count(solr, &ground, aim).await;
-        let to_list = match aim {
-            // Trials can take hours, and a run meanwhile evicts points.
-            Aim::Trial { collection, .. } => collection.filter(|_| !ground.record.in_flight()),
-            // It need not be one that the SolrBackup covers today.
-            Aim::Restore { collection, .. } => source.listing(collection).is_none().then_some(collection),
-        };
-        if let Some(request) = to_list.and_then(|collection| source.request(collection)) {
+        let count = count(solr, &ground, aim, counted).await;
+        // Trials can take hours, and a run meanwhile evicts points.
+        if let (Aim::Trial { collection: Some(collection), .. }, false) = (aim, ground.record.in_flight())
+            && let Some(request) = source.request(collection)
+        {
             let listing = solr.listing(&request).await?;
-            if let Ok(side) = &mut Rc::make_mut(source).solr {
-                side.listings.insert(request.collection, listing);
-            }
+            Rc::make_mut(source).listings.insert(request.collection, listing);
         }
         Ok((ground, count))
     }
 
-    /// No write rests on a first look, so that takes the list that the command has just read.
-    async fn neighbours(&self, backup: &SolrBackup, is_first: bool) -> Result<Vec<Rc<SolrBackup>>, Failure> {
-        let query = Query { namespace: Some(&backup.metadata.namespace), ..Query::default() };
+    /// The source's object as it is now, and its cloud's SolrBackups. No write rests on a first look, so that takes
+    /// what the command has just read.
+    async fn objects_around(
+        &self,
+        source: &Source,
+        is_first: bool,
+    ) -> Result<(ObjectRef, Vec<Rc<SolrBackup>>), Failure> {
+        let (object, namespace) = (source.object(), Some(source.namespace.as_str()));
         let listed = match is_first {
             true => self.backups(Duration::MAX).await?,
-            false => Rc::new(self.kube.list(backup.to_ref().resource, query).await?),
+            false => Rc::new(
+                self.kube
+                    .list(resources::backups(object.resource.api_version), Query { namespace, ..Query::default() })
+                    .await?,
+            ),
         };
-        Ok(listed.items.iter().filter(|it| it.shares_cloud_with(backup)).cloned().collect())
+        let neighbours: Vec<Rc<SolrBackup>> = listed.items.iter().filter(|it| source.is_beside(it)).cloned().collect();
+        let now = match &source.backup {
+            Some(_) => neighbours.iter().map(|it| it.to_ref()).find(|it| it.uid == object.uid),
+            None if is_first => Some(object.clone()),
+            None => self
+                .kube
+                .get::<Object>(object.resource, namespace, &object.name)
+                .await?
+                .map(|it| it.metadata.to_ref(object.resource)),
+        };
+        Ok((now.filter(|it| it.uid == object.uid).ok_or_else(|| Failure::deleted_meanwhile(&object))?, neighbours))
     }
 
     pub async fn grounds(&self, backups: &[backup::Look]) -> BTreeMap<String, Result<Ground, Failure>> {
@@ -81,35 +89,55 @@ impl Observer {
     /// The record comes first, so that a finished one is never seen beside collections from before it.
     async fn ground(&self, cloud: &SolrCloud, aim: Aim<'_>) -> Result<Ground, Failure> {
         let _turn = self.cache.turns.0.acquire().await;
-        let (solr, scratch) = (&self.solr(cloud).await?.solr, Scratch::of(cloud));
-        let async_id = aim.async_id(&scratch);
+        let (solr, scratch, is_trial) =
+            (&self.solr(cloud).await?.solr, Scratch::of(cloud), matches!(aim, Aim::Trial { .. }));
+        let hides_origin = !is_trial && solr.hides_origin().await?;
+        let async_id = aim.async_id(&scratch, hides_origin);
         let record = solr.record(&async_id).await?;
-        let configsets = async { if matches!(aim, Aim::Trial { .. }) { solr.configsets().await } else { Ok(None) } };
-        let (names, aliases, mut configsets) = futures::try_join!(solr.collections(), solr.aliases(), configsets)?;
+        let configsets = async { if is_trial { solr.configsets().await } else { Ok(None) } };
+        let (names, alias_details, mut configsets) =
+            futures::try_join!(solr.collections(), solr.aliases(), configsets)?;
         configsets.iter_mut().for_each(|all| all.retain(|name| scratch.owns_configset(name)));
-        let is_aimed_at = |name: &String| match aim {
-            Aim::Trial { .. } => scratch.resembles(name),
-            Aim::Restore { into, .. } => name == into,
-        };
         let describe = async |name: String| Ok::<_, Failure>(solr.collection(&name).await?.map(|it| (name, it)));
-        let collections = try_join_all(names.into_iter().filter(is_aimed_at).map(describe)).await?;
+        let collections =
+            try_join_all(names.into_iter().filter(|name| aim.concerns(name, &scratch)).map(describe)).await?;
         Ok(Ground {
+            lack: if let Record::Failed { cause } = &record { reply::lack(cause) } else { None },
+            aliases: alias_details.keys().cloned().collect(),
+            collections: collections.into_iter().flatten().collect(),
+            next_trial: if let Aim::Trial { collection, scratch: None, .. } = aim {
+                collection.map(str::to_owned)
+            } else {
+                None
+            },
             async_id,
             record,
-            aliases: aliases.into_keys().collect(),
-            collections: collections.into_iter().flatten().collect(),
             configsets,
+            alias_details,
+            hides_origin,
         })
     }
 }
 
-async fn count(solr: &Solr, ground: &Ground, aim: Aim<'_>) -> Option<Count> {
-    let (copy, original) = aim.copy_and_original()?;
-    if ground.record.in_flight() || ground.collections.get(copy)?.origin.is_none() {
+async fn count(solr: &Solr, ground: &Ground, aim: Aim<'_>, earlier: Option<&Count>) -> Option<Count> {
+    let (name, original) = aim.copy_and_original()?;
+    let is_restored =
+        ground.collections.get(name)?.origin.is_some() || ground.hides_origin || name.starts_with(Scratch::PREFIX);
+    if ground.record.in_flight() || !is_restored {
         return None;
     }
     // A restore under the original's own name has nothing to be set beside.
-    let original = async { if copy == original { None } else { solr.documents(original).await.ok() } };
-    let (copy, original) = futures::join!(solr.contents(copy), original);
-    Some(Count { copy, original })
+    let original = Some(original).filter(|original| *original != name);
+    let (copy, documents) = futures::join!(solr.contents(name), async { solr.documents(original?).await.ok() });
+    let mut count = Count { copy, original: documents, original_shards: None, damage: None };
+    if let Some(original) =
+        original.filter(|_| count.answer().is_some_and(|it| it.shards.iter().any(|shard| shard.is_blank)))
+    {
+        count.original_shards = solr.shards(original).await.ok().flatten();
+    }
+    if matches!(aim, Aim::Trial { reads_data: true, .. }) && count.answer().is_some() {
+        let was_sound = earlier.is_some_and(|it| it.damage == Some(Ok(None)));
+        count.damage = Some(if was_sound { Ok(None) } else { solr.read_all_data(name).await });
+    }
+    Some(count)
 }

@@ -14,7 +14,7 @@ use crate::backup::{self, Depth};
 use crate::facts::{Collection, Meta, Pod, Record, Scratch};
 use crate::lock;
 use crate::plan::{Failure, LogExcerpt, LogSearch, Rules};
-use crate::restore::{self, Aim, Ground};
+use crate::restore::{self, Aim, Ground, Source};
 
 const VERSION: u32 = 1;
 const SOURCE: &str = "the snapshot";
@@ -95,11 +95,10 @@ impl Snapshot {
     }
 
     pub fn search_logs(&self, search: &LogSearch, rules: &Rules) -> LogExcerpt {
-        self.logs.get(&search.title()).cloned().unwrap_or_else(|| LogExcerpt {
-            lines: Vec::new(),
-            gap: Some(format!("{SOURCE} was taken without --logs")),
-            commands: super::logs::log_commands(search, None, rules),
-        })
+        self.logs
+            .get(&search.title())
+            .cloned()
+            .unwrap_or_else(|| super::logs::unread("the snapshot was taken without --logs", search, None, rules))
     }
 
     pub fn check_covers(&self, scope: &Scope) -> Result<(), Failure> {
@@ -152,20 +151,22 @@ impl Snapshot {
     }
 
     /// Nobody knew then which restore would be asked for, so no request of one is held.
-    pub fn look_for_restore(&self, source: backup::Look, aim: Aim<'_>) -> restore::Look {
-        let ground = source.cloud.as_deref().ok_or_else(Failure::cloud_is_gone).and_then(|cloud| {
+    pub fn look_for_restore(&self, source: Rc<Source>, aim: Aim<'_>) -> Result<restore::Look, Failure> {
+        let ground = source.reachable_cloud().and_then(|cloud| {
             let lacking = || Failure::error(format!("{SOURCE} lacks what a restore needs"), "take a new one");
-            let ground = self.grounds.get(&cloud.title()).ok_or_else(lacking)?.clone()?;
-            let Aim::Restore { into, .. } = aim else { return Ok(ground) };
-            let taken = source.existing().iter().filter(|name| *name == into);
+            let (ground, scratch) =
+                (self.grounds.get(&cloud.title()).ok_or_else(lacking)?.clone()?, Scratch::of(&cloud));
+            let Aim::Restore { .. } = aim else { return Ok(ground) };
+            let taken = source.existing.iter().filter(|name| aim.concerns(name, &scratch));
             let collections = taken.map(|name| (name.clone(), Collection::default())).collect();
-            Ok(Ground { async_id: aim.async_id(&Scratch::of(cloud)), record: Record::NotFound, collections, ..ground })
+            Ok(Ground { async_id: aim.async_id(&scratch, false), record: Record::NotFound, collections, ..ground })
         });
-        let last = replay(self.backups.iter().cloned(), &Scope::default(), |it| &it.backup.metadata, |look, _| look);
-        let backups = last.into_iter().map(|look| look.backup);
-        let neighbours = backups.filter(|it| it.shares_cloud_with(&source.backup)).collect();
-        let (began, basis, operator) = (source.ended, source.backup.to_ref(), source.operator.clone());
-        restore::Look { began, source: Rc::new(source), basis, neighbours, operator, ground, count: None, steady: None }
+        let mut last =
+            replay(self.backups.iter().cloned(), &Scope::default(), |it| &it.backup.metadata, |look, _| look);
+        last.retain(|look| source.is_beside(&look.backup));
+        let operator = last.first().ok_or_else(Failure::cloud_is_gone)?.operator.clone();
+        let (began, basis, neighbours) = (source.seen, source.object(), last.into_iter().map(|it| it.backup).collect());
+        Ok(restore::Look { began, source, basis, neighbours, operator, ground, count: None, steady: None })
     }
 
     fn named<Look>(

@@ -94,6 +94,7 @@ codes! {
     LegacyPersistenceStuck "legacy-persistence-stuck" Critical,
     NoRestorePoint "no-restore-point" Critical,
     RestorePointTooOld "restore-point-too-old" Critical,
+    RestorePointShrank "restore-point-shrank" Warning,
     RestoreFailed "restore-failed" Critical,
     RestoreUnchecked "restore-unchecked" Critical Blind,
     LeftoverScratch "leftover-scratch" Info,

@@ -16,9 +16,10 @@ pub struct LogSearch {
     pub kind: &'static str,
     pub namespace: String,
     pub name: String,
+    pub asks_operator: bool,
     /// `None` for trouble that goes on, which the last lines show.
     pub since: Option<Timestamp>,
-    /// A cloud, and the collections of whose backup its pods' lines tell.
+    /// A cloud, and the collections of whose backup or restore its pods' lines tell.
     pub in_solr: Option<(String, Vec<String>)>,
 }
 
@@ -35,7 +36,14 @@ pub struct LogExcerpt {
 
 impl LogSearch {
     pub fn by_operator(kind: &'static str, namespace: &str, name: &str) -> LogSearch {
-        LogSearch { kind, namespace: namespace.to_owned(), name: name.to_owned(), since: None, in_solr: None }
+        LogSearch {
+            kind,
+            namespace: namespace.to_owned(),
+            name: name.to_owned(),
+            asks_operator: true,
+            since: None,
+            in_solr: None,
+        }
     }
 
     pub fn title(&self) -> String {
@@ -51,6 +59,8 @@ impl LogSearch {
             let is_about = field("controller")?.eq_ignore_ascii_case(self.kind)
                 && (field("namespace")?, field("name")?) == (&self.namespace, &self.name);
             let (message, error) = (field("msg").or(columns.trim_end().rsplit('\t').next())?, field("error")?);
+            // It quotes Solr's whole reply, with its stack trace.
+            let error = error.split_once(r#""msg":""#).and_then(|(_, rest)| rest.split("\",").next()).unwrap_or(error);
             // A pass that lost a race is tried again at once.
             (is_about && !error.contains("the object has been modified")).then(|| format!("{message}: {error}"))
         };
@@ -73,9 +83,13 @@ impl LogSearch {
         };
         let cause = |entry: &Vec<&str>| {
             let (first, text) = (entry.first()?.split_once(" ERROR ")?.1, entry.join(" "));
+            // After the thread and the context come the logger's name and the message.
+            let first =
+                first.split_once("] ").and_then(|(_, rest)| rest.split_once(' ')).map_or(first, |(_, message)| message);
             let root = entry.iter().skip(1).next_back().map_or(first, |last| last.trim_start_matches("Caused by: "));
-            (text.to_lowercase().contains("backup") && names().any(|name| mentions(&text, name)))
-                .then(|| root.to_owned())
+            (["backup", "restor"].iter().any(|word| text.to_lowercase().contains(word))
+                && names().any(|name| mentions(&text, name)))
+            .then(|| root.to_owned())
         };
         few(entries.iter().filter_map(cause))
     }

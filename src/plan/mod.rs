@@ -111,6 +111,8 @@ pub enum Effect {
     AddReplica,
     DeleteReplica,
     KeepVerdict,
+    MarkRestored,
+    PointAlias,
 }
 
 /// A backup that the plan starts, or makes the operator start.
@@ -154,11 +156,7 @@ pub fn verdict(word: &str, detail: Option<String>, findings: &[Finding]) -> Stri
 impl<Why> Decision<Why> {
     pub fn map<Other>(self, convert: impl Fn(Why) -> Other) -> Decision<Other> {
         let next = match self.next {
-            Next::Act(Batch { basis, reason, summary, steps }) => {
-                let steps =
-                    steps.into_iter().map(|Step { write, subject, why }| Step { write, subject, why: convert(why) });
-                Next::Act(Batch { basis, reason, summary, steps: steps.collect() })
-            }
+            Next::Act(batch) => Next::Act(batch.map(convert)),
             Next::Confirm(until) => Next::Confirm(until),
             Next::Wait(progress) => Next::Wait(progress),
             Next::Done => Next::Done,

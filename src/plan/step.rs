@@ -63,6 +63,8 @@ pub struct RestoreRequest {
     pub async_id: String,
     /// With a configset of its own, and one replica of each shard.
     pub is_trial: bool,
+    /// Further parameters, which the user gave.
+    pub given: Vec<(String, String)>,
 }
 
 /// The parameters of Solr's ADDREPLICA.
@@ -109,6 +111,17 @@ pub enum Write {
     Submit(BackupRequest),
     /// If its target is still neither a collection nor an alias.
     Restore(RestoreRequest),
+    /// Writes a restored collection's origin on it, where RESTORE cannot.
+    MarkRestored {
+        collection: String,
+        origin: String,
+    },
+    /// If the name is still no collection's, and still points at `replaces`.
+    PointAlias {
+        name: String,
+        collection: String,
+        replaces: Option<String>,
+    },
     /// A collection, if it is still provably a trial's.
     DeleteScratch(String),
     DeleteConfigset(String),
@@ -137,6 +150,12 @@ pub struct Batch<Why> {
 }
 
 impl<Why> Batch<Why> {
+    pub fn map<Other>(self, convert: impl Fn(Why) -> Other) -> Batch<Other> {
+        let steps =
+            self.steps.into_iter().map(|Step { write, subject, why }| Step { write, subject, why: convert(why) });
+        Batch { basis: self.basis, reason: self.reason, summary: self.summary, steps: steps.collect() }
+    }
+
     /// The summary, with the subjects of the steps at the places that `include` picks.
     pub fn describe(&self, include: impl Fn(usize) -> bool) -> String {
         let included = self.steps.iter().enumerate().filter(|(place, _)| include(*place));

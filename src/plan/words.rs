@@ -40,17 +40,14 @@ pub fn masked(text: &str) -> String {
     static SECRET: LazyLock<Result<Regex, regex::Error>> = LazyLock::new(|| {
         Regex::new(
             r#"(?ix)
-            (?<before> \b(?:basic|bearer)\s ) [a-z0-9+/=._-]{12,}
+            (?<before> \b(?:basic|bearer)\s ) (?-i: [a-z]*[A-Z0-9][\w+/=.-]{10,} )
             | (?<name> (?:pass(?:word|wd)|secret|token|credential|signature|authorization|(?:api|access|private).?key)
-                [\w.-]* (?:\\?"\s*:|=|>) \s* ) (?:\\?"[^"]*"|'[^']*'|[^\s&,;<]+)
-            | (?<header> (?:password|authorization|-token):\s* ) (?:(?:basic|bearer)\s)? \S+
+                [\w.-]* (?:\\?")? \s* [:=>] \s* ) (?:\\?"[^"]*"|'[^']*'|\[?(?:(?:basic|bearer)\s)?[^\s&,;<]+)
             | (?<user> ://[^\s/:@]+: ) [^\s/@]+ (?<host> @ )
             | (?-i:\bA[KS]IA[A-Z0-9]{16}\b)"#,
         )
     });
-    SECRET
-        .as_ref()
-        .map_or(String::new(), |it| it.replace_all(text, "${before}${name}${header}${user}***${host}").into_owned())
+    SECRET.as_ref().map_or(String::new(), |it| it.replace_all(text, "${before}${name}${user}***${host}").into_owned())
 }
 
 pub fn sentence(phrase: &str) -> String {
@@ -136,6 +133,12 @@ mod tests {
             (r#"{"secretKey": "hunter 2", "a": 1}"#, r#"{"secretKey": ***, "a": 1}"#),
             ("GET https://me:hunter2@s3/b?X-Amz-Signature=f00&x=1", "GET https://me:***@s3/b?X-Amz-Signature=***&x=1"),
             ("Authorization: Basic aHVudGVyMg== for AKIAIOSFODNN7EXAMPLE", "Authorization: *** for ***"),
+            (
+                "Authorization=Basic aHVudGVyMg== Authorization: [Bearer eyJhbGci]",
+                "Authorization=*** Authorization: ***",
+            ),
+            ("secretKey: hunter2, token: hunter2, password = hunter2", "secretKey: ***, token: ***, password = ***"),
+            ("Basic authentication failed", "Basic authentication failed"),
             ("sent Bearer eyJhbGciOi.eyJzdWIi", "sent Bearer ***"),
             (r#"Secret "tls" not found: basic auth"#, r#"Secret "tls" not found: basic auth"#),
         ] {

@@ -1,21 +1,28 @@
 //! `backup restore`: one point goes into a collection that does not exist yet, and stays there.
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
 use super::request::{self, Purpose, Request};
-use super::{Aim, Ground, Look, Restoration, Restored, listing, result};
-use crate::facts::{Origin, Point, Record};
-use crate::plan::{
-    Action, Answer, Check, Code, Decision, Effect, Failure, Finding, Next, Plan, Progress, Rules, words,
-};
+use super::{Aim, AliasMove, Ending, Ground, Look, Restoration, Restored, Source, advice};
+use crate::facts::{Alias, Origin, Point, Record};
+use crate::plan::{Action, Answer, Check, Decision, Effect, Failure, Next, Plan, Progress, Rules, Write, words};
 
 #[derive(Clone, Debug)]
 pub struct Options {
     pub rules: Rules,
     pub collection: String,
     pub into: String,
-    /// `None` for the newest.
-    pub point: Option<i64>,
+    pub choice: Choice,
+    pub alias: Option<String>,
+    /// Further parameters of RESTORE.
+    pub given: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Choice {
+    Newest,
+    Point(i64),
+    NewestBefore(Timestamp),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -27,69 +34,103 @@ pub struct Attempts {
     was_there: bool,
     result: Option<Restored>,
     rejected: Option<String>,
+    is_marked: bool,
+    /// What the alias pointed at, at the first look.
+    alias_before: Option<Option<String>>,
 }
 
 impl Options {
-    pub fn aim(&self) -> Aim<'_> {
-        Aim::Restore { collection: &self.collection, into: &self.into }
+    /// What is asked for now. Its point is -1 if there is none such.
+    pub fn origin(&self, source: &Source) -> Origin {
+        let backup = source.request(&self.collection).map(|it| it.name).unwrap_or_default();
+        let point = if let Choice::Point(id) = self.choice { id } else { self.choose(source).map_or(-1, |it| it.id) };
+        Origin { backup, point }
     }
 
-    /// Where the target came from, if that is what is asked for now. A newer point may have been made since.
-    fn own_origin<'a>(&self, look: &'a Look) -> Option<&'a Origin> {
-        let origin = look.ground.as_ref().ok()?.collections.get(&self.into)?.origin.as_ref()?;
-        let is_asked = self.point.is_none_or(|point| point == origin.point);
-        (is_asked && origin.backup == look.source.request(&self.collection)?.name).then_some(origin)
+    pub fn aim<'a>(&'a self, origin: &'a Origin) -> Aim<'a> {
+        Aim::Restore { collection: &self.collection, into: &self.into, alias: self.alias.as_deref(), origin }
+    }
+
+    /// The point that the target came from, if that is what is asked for. A newer one may have been made since.
+    fn own_point(&self, look: &Look) -> Option<i64> {
+        let (ground, asked) = (look.ground.as_ref().ok()?, self.origin(&look.source));
+        match &ground.collections.get(&self.into)?.origin {
+            Some(Origin { backup, point }) => {
+                (*backup == asked.backup && (self.choice == Choice::Newest || *point == asked.point)).then_some(*point)
+            }
+            None => (ground.hides_origin && ground.record != Record::NotFound).then_some(asked.point),
+        }
     }
 
     /// `None` for one that has been evicted since its restore began.
     fn point<'a>(&self, look: &'a Look) -> Result<Option<&'a Point>, Failure> {
-        match self.own_origin(look) {
-            Some(origin) => Ok(look.source.point(&self.collection, origin.point)),
-            None => self.choose(look).map(Some),
+        let alias = look.ground.as_ref().ok().and_then(|it| it.alias_details.get(&self.collection));
+        match (self.own_point(look), alias.filter(|_| look.source.newest(&self.collection).is_none())) {
+            (Some(id), _) => Ok(look.source.point(&self.collection, id)),
+            (None, Some(Alias { collections, .. })) => Err(Failure::error(
+                format!("{} is an alias of {collections}, and a backup holds only collections", self.collection),
+                "give --collection one of those",
+            )),
+            (None, None) => self.choose(&look.source).map(Some),
         }
     }
 
-    fn choose<'a>(&self, look: &'a Look) -> Result<&'a Point, Failure> {
-        let (source, object, collection) = (&look.source, &look.basis, &self.collection);
-        if let Some(obstacle) = listing::obstacle(source, &self.rules) {
-            let cause = words::list([&obstacle.summary].into_iter().chain(&obstacle.evidence));
-            return Err(Failure::error(format!("{object}: {cause}"), obstacle.remedy.advice));
-        }
+    fn choose<'a>(&self, source: &'a Source) -> Result<&'a Point, Failure> {
+        let (title, collection) = (source.title(), &self.collection);
+        source.reachable_cloud()?;
         let place = source.request(collection).map(|it| format!("{} at {}", it.name, it.location)).unwrap_or_default();
-        let see_all = format!("see the points with {}", source.command(&self.rules, "verify", &[]));
+        let see_all = || format!("see what there is with {}", source.find_command(&self.rules));
         let perhaps_mistyped = |message: String| {
-            let others = listing::collections(source).filter(|name| listing::newest(source, name).is_some());
-            Failure::error(message, words::did_you_mean(collection, others).unwrap_or_else(|| see_all.clone()))
+            let others = source.collections.iter().map(String::as_str).filter(|name| source.newest(name).is_some());
+            Failure::error(message, words::did_you_mean(collection, others).unwrap_or_else(see_all))
         };
-        let unseen = || perhaps_mistyped(format!("{object}: no listing of {collection} was taken"));
-        let points = source.listing(collection).ok_or_else(unseen)?.points();
-        let points = points.map_err(|why| Failure::error(format!("{object}: cannot list {place}: {why}"), &see_all))?;
-        let Some(newest) = points.last() else {
+        let unseen = || perhaps_mistyped(format!("{title}: no listing of {collection} was taken"));
+        let points = source.listings.get(collection).ok_or_else(unseen)?.points();
+        let points = points.map_err(|why| Failure::error(format!("{title}: cannot list {place}: {why}"), see_all()))?;
+        let Some(oldest) = points.first() else {
             return Err(perhaps_mistyped(format!(
-                "{object} has no point of {collection}: nothing is listed as {place}"
+                "{title} has no point of {collection}: nothing is listed as {place}"
             )));
         };
-        let id = self.point.unwrap_or(newest.id);
-        points.iter().find(|point| point.id == id).ok_or_else(|| {
-            let listed = words::list(points.iter().rev().map(|point| point.id.to_string()));
-            Failure::error(format!("{object} has no point {id} of {collection}"), format!("choose from: {listed}"))
+        let chosen = points.iter().rfind(|point| match self.choice {
+            Choice::Newest => true,
+            Choice::Point(id) => point.id == id,
+            Choice::NewestBefore(time) => point.end_time.unwrap_or(point.start_time) < time,
+        });
+        chosen.ok_or_else(|| match self.choice {
+            Choice::Point(id) => {
+                let listed = words::list(points.iter().rev().map(|point| point.id.to_string()));
+                Failure::error(format!("{title} has no point {id} of {collection}"), format!("choose from: {listed}"))
+            }
+            _ => Failure::error(
+                format!("{title} has no point of {collection} from before then"),
+                format!("its oldest began at {}", words::time(oldest.start_time)),
+            ),
         })
+    }
+
+    fn alias_target<'a>(&self, ground: &'a Ground) -> Option<&'a String> {
+        Some(&ground.alias_details.get(self.alias.as_ref()?)?.collections)
+    }
+
+    /// The alias, if it does not point at the target yet.
+    fn alias_to_move(&self, ground: &Ground) -> Option<&String> {
+        self.alias.as_ref().filter(|_| self.alias_target(ground) != Some(&self.into))
     }
 }
 
 impl Attempts {
     pub fn see(&mut self, look: &Look, options: &Options) {
         let Ok(ground) = &look.ground else { return };
-        let made = options.own_origin(look).is_some();
-        self.request.see(look, ground, made, &options.rules);
+        let (own, chosen) = (options.own_point(look), options.choose(&look.source).ok().map(|it| it.id));
+        self.alias_before.get_or_insert_with(|| options.alias_target(ground).cloned());
+        self.request.see(look, ground, own.is_some(), &options.rules);
         // With no record, it is the one that an interrupted run had all but finished, if its point is still the choice.
-        let is_same_point = options.own_origin(look).map(|it| it.point) == options.choose(look).ok().map(|it| it.id);
-        self.was_there |= made && is_same_point && ground.record == Record::NotFound && !self.is_begun();
-        self.is_under_way |= self.was_there || (made && ground.record != Record::NotFound);
-        let id = options.own_origin(look).map(|it| it.point).or_else(|| Some(options.choose(look).ok()?.id));
-        if let (None, true, Some(id)) = (&self.result, self.is_begun(), id) {
+        self.was_there |= own.is_some() && own == chosen && ground.record == Record::NotFound && !self.is_begun();
+        self.is_under_way |= self.was_there || (own.is_some() && ground.record != Record::NotFound);
+        if let (None, true, Some(id)) = (&self.result, self.is_begun(), own.or(chosen)) {
             let patience = if self.was_there { SignedDuration::from_secs(60) } else { SignedDuration::MAX };
-            self.result = Restored::judge(look, (&options.collection, id), made, patience, &options.rules);
+            self.result = Restored::judge(look, (&options.collection, id), own.is_some(), patience, &options.rules);
         }
     }
 
@@ -97,33 +138,44 @@ impl Attempts {
         self.is_under_way || self.request.sent
     }
 
+    fn may_pass(&self) -> bool {
+        self.result.as_ref().is_none_or(|result| result.ending == Ending::Restored)
+    }
+
     pub fn learn(&mut self, look: &mut Look, purpose: &Purpose, answer: &Answer) {
         self.request.learn(look, purpose, answer);
         self.is_under_way |= matches!((purpose, answer), (Purpose::Submit(..), Answer::Applied));
-        if let Answer::Rejected(cause) = answer {
-            self.rejected = Some(cause.clone());
+        match (purpose, answer) {
+            (Purpose::Mark, Answer::Applied | Answer::Rejected(_) | Answer::Failed(_)) => self.is_marked = true,
+            (_, Answer::Rejected(cause)) => self.rejected = Some(cause.clone()),
+            _ => {}
         }
     }
 }
 
 pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Purpose>, Restoration) {
-    let point = options.point(look);
+    let (point, source, Options { collection, into, rules, .. }) = (options.point(look), &look.source, options);
     let planned = point.clone().and_then(|point| {
         let ground = look.ground.as_ref().map_err(Failure::clone)?;
         Ok((plan(look, ground, point, attempts, options), next(look, ground, point, attempts, options)?))
     });
     let (plan, next) = planned.unwrap_or_else(|failure| (Plan::default(), Next::Stop(failure)));
-    let results = attempts.result.iter().map(|result| (options.collection.as_str(), result));
-    let findings = result::findings(results).map(|finding| advise(finding, look, options)).collect();
+    let result = attempts.result.as_ref().map(|result| (collection.as_str(), result));
+    let findings = advice::findings(source, result.as_slice(), Some(into), rules);
+    let is_moved =
+        look.ground.as_ref().is_ok_and(|it| options.alias_to_move(it).is_none()) && attempts.result.is_some();
+    let moved = |name: String| AliasMove { name, before: attempts.alias_before.clone().flatten() };
     let report = Restoration {
-        namespace: look.basis.namespace.clone(),
-        name: look.basis.name.clone(),
-        cloud: look.source.backup.spec.solr_cloud.clone(),
-        collection: options.collection.clone(),
-        into: options.into.clone(),
+        title: source.title(),
+        namespace: source.namespace.clone(),
+        name: source.name.clone(),
+        cloud: source.cloud_name.clone(),
+        collection: collection.clone(),
+        into: into.clone(),
         point: point.ok().flatten().cloned(),
         result: attempts.result.clone(),
         was_there: attempts.was_there,
+        alias: options.alias.clone().filter(|_| is_moved).map(moved),
     };
     (Decision { findings, plan, next, second_look: None }, report)
 }
@@ -138,8 +190,13 @@ fn next(
     let Options { rules, collection, into, .. } = options;
     request::wrong_solr(look, rules).map_or(Ok(()), Err)?;
     if let Some(cause) = &attempts.rejected {
-        let message = format!("{}: Solr refused to restore {collection} into {into}: {cause}", look.basis);
-        return Err(Failure::error(message, "nothing was changed; remove the cause and run this again"));
+        let what = if attempts.result.is_some() {
+            "point the alias at".to_owned()
+        } else {
+            format!("restore {collection} into")
+        };
+        let message = format!("{}: Solr refused to {what} {into}: {cause}", look.source.title());
+        return Err(Failure::error(message, "remove the cause and run this again"));
     }
     // A restore's collection says where it is from only once it has a replica.
     let may_be_own = ground.record.in_flight() && ground.collections.get(into).is_none_or(|it| it.origin.is_none());
@@ -148,8 +205,13 @@ fn next(
     let wait = |done: usize, waiting_for: String| Next::Wait(Progress { done, total: 3, unit: " steps", waiting_for });
     let purge = || request::purge(look, ground, &format!("the restore into {into}"));
     Ok(match (&attempts.result, &ground.record, point.zip(look.source.request(collection))) {
+        (Some(result), ..) if needs_mark(ground, attempts, into) => {
+            let origin = Origin { point: result.point, ..options.origin(&look.source) }.value();
+            let write = Write::MarkRestored { collection: into.clone(), origin };
+            request::act(look, "RestoreMarked", format!("note its origin on {into}"), write, Purpose::Mark)
+        }
         (Some(_), record, _) if record.is_finished() => purge(),
-        (Some(_), ..) => attempts.request.when_free(look, rules, Next::Done),
+        (Some(_), ..) => attempts.request.when_free(look, rules, move_alias(look, ground, attempts, options)?),
         (_, Record::Submitted, _) => wait(0, format!("Solr to begin with {into}")),
         (_, Record::Running, _) => {
             wait(1, format!("Solr to copy {} into {into}", point.map_or("it".to_owned(), request::size)))
@@ -157,11 +219,49 @@ fn next(
         _ if attempts.is_begun() => wait(2, format!("{into} to answer")),
         (_, Record::NotFound, Some((point, from))) => {
             let objection = request::moves_alias(look, collection, point).or(run_in_the_way(look, point, options));
-            objection.or(attempts.request.objection(look, ground, rules)).map_or(Ok(()), Err)?;
-            attempts.request.when_free(look, rules, request::submit(look, ground, from, point, into))
+            objection
+                .or(alias_objection(ground, options))
+                .or(attempts.request.objection(look, ground, rules))
+                .map_or(Ok(()), Err)?;
+            attempts.request.when_free(look, rules, request::submit(look, ground, from, point, into, &options.given))
         }
         _ => look.unconfirmed_until(rules.pause(false)).map_or_else(purge, Next::Confirm),
     })
+}
+
+/// So that a later run knows it, once the record is gone.
+fn needs_mark(ground: &Ground, attempts: &Attempts, into: &str) -> bool {
+    ground.hides_origin
+        && attempts.may_pass()
+        && !attempts.is_marked
+        && ground.collections.get(into).is_none_or(|it| it.origin.is_none())
+}
+
+fn move_alias(look: &Look, ground: &Ground, attempts: &Attempts, options: &Options) -> Result<Next<Purpose>, Failure> {
+    let Some(name) = options.alias_to_move(ground).filter(|_| attempts.may_pass()) else { return Ok(Next::Done) };
+    alias_objection(ground, options).map_or(Ok(()), Err)?;
+    let (replaces, into) = (options.alias_target(ground).cloned(), &options.into);
+    if Some(&replaces) != attempts.alias_before.as_ref() {
+        let message = format!("{into} is restored, but something else has changed the alias {name} meanwhile");
+        return Err(Failure::refused(message, "run this again to move it all the same"));
+    }
+    let write = Write::PointAlias { name: name.clone(), collection: into.clone(), replaces };
+    Ok(request::act(look, "AliasMoved", format!("point the alias {name} at {into}"), write, Purpose::PointAlias))
+}
+
+fn alias_objection(ground: &Ground, options: &Options) -> Option<Failure> {
+    let name = options.alias.as_ref()?;
+    let why = match ground.alias_details.get(name) {
+        _ if ground.collections.contains_key(name) || *name == options.into => {
+            "a collection, which an alias would hide".to_owned()
+        }
+        Some(Alias { is_routed: true, .. }) => "a routed alias".to_owned(),
+        Some(Alias { collections, .. }) if collections.contains(',') => {
+            format!("an alias of several collections, {collections}")
+        }
+        _ => return None,
+    };
+    Some(Failure::refused(format!("--alias {name} is {why}"), "leave --alias out, or give another name"))
 }
 
 /// Under a name that has points already, a backup of the unfinished copy would be the newest, and evict a good one.
@@ -185,68 +285,50 @@ fn name_is_taken(look: &Look, ground: &Ground, into: &str) -> Option<Failure> {
         (Some(None), _) => "a collection".to_owned(),
     };
     Some(Failure::refused(
-        format!("{into} is already {what} in SolrCloud {}", look.source.backup.spec.solr_cloud),
-        "a restore would overwrite it; choose another name with --into, and point an alias at that afterwards",
+        format!("{into} is already {what} in SolrCloud {}", look.source.cloud_name),
+        "a restore would overwrite it; choose another name with --into or --suffix, and switch to it with --alias",
     ))
 }
 
 fn plan(look: &Look, ground: &Ground, point: Option<&Point>, attempts: &Attempts, options: &Options) -> Plan {
-    let Options { collection, into, .. } = options;
-    let mut plan = Plan::default();
-    let mut add = |effect: Effect, summary: String| {
-        let subjects: &[&String] = match effect {
-            Effect::Restore => &[collection, into],
-            Effect::RemoveRecord => &[&ground.async_id],
-            _ => &[],
-        };
-        plan.actions.push(Action::new(effect, summary).on(subjects));
-    };
-    let is_begun = attempts.is_begun();
-    if attempts.was_there {
-        return Plan::default();
-    } else if attempts.result.is_none() {
-        if !is_begun && ground.record.is_finished() {
-            add(Effect::RemoveRecord, format!("remove Solr's record of an earlier restore into {into}"));
-        }
+    let (Options { collection, into, .. }, is_begun) = (options, attempts.is_begun());
+    let (mut actions, mut notes): (Vec<Action>, Vec<String>) = Default::default();
+    let remove = |summary: &str| Action::new(Effect::RemoveRecord, summary).on([&ground.async_id]);
+    let is_open = attempts.result.is_none() && !attempts.was_there;
+    if is_open {
+        let earlier = format!("remove Solr's record of an earlier restore into {into}");
+        actions.extend((!is_begun && ground.record.is_finished()).then(|| remove(&earlier)));
         if is_begun || ground.record.in_flight() {
-            add(Effect::Wait, format!("follow the restore into {into} that Solr has already taken"));
+            actions
+                .push(Action::new(Effect::Wait, format!("follow the restore into {into} that Solr has already taken")));
         } else if let Some(point) = point {
             let made = format!("point {} of {collection}, made at {}", point.id, words::time(point.start_time));
-            add(Effect::Restore, format!("restore {made}, into the new collection {into}"));
-            plan.notes.push(format!(
+            actions.push(
+                Action::new(Effect::Restore, format!("restore {made}, into the new collection {into}"))
+                    .on([collection, into]),
+            );
+            notes.push(format!(
                 "Disk: {} for each replica. It gets as many as {collection} had, and shares its configset.",
                 request::size(point)
             ));
         }
-        add(Effect::Wait, "wait until it answers, and count its documents".to_owned());
+        actions.push(Action::new(Effect::Wait, "wait until it answers, and count its documents"));
         let sweepers = words::list(look.busy_sweepers(SignedDuration::from_mins(10)).map(|it| &it.metadata.name));
-        plan.notes.extend((!sweepers.is_empty()).then(|| {
-            format!("The run of {sweepers} takes all collections, and may fail for {into} while that is incomplete.")
-        }));
+        notes.extend(
+            (!sweepers.is_empty()).then(|| {
+                format!("The run of {sweepers} takes all collections, and may fail for one that is incomplete.")
+            }),
+        );
     }
-    if attempts.result.is_none() || ground.record.is_finished() {
-        plan.actions.push(Action::new(Effect::RemoveRecord, "remove Solr's record of it").on([&ground.async_id]));
+    actions.extend(
+        needs_mark(ground, attempts, into)
+            .then(|| Action::new(Effect::MarkRestored, "note its origin on it").on([into])),
+    );
+    actions.extend((is_open || ground.record.is_finished()).then(|| remove("remove Solr's record of it")));
+    if let Some(name) = options.alias_to_move(ground).filter(|_| attempts.may_pass()) {
+        let now = options.alias_target(ground).map_or("it is new".to_owned(), |it| format!("it points at {it} now"));
+        let summary = format!("if it passes, point the alias {name} at it ({now})");
+        actions.push(Action::new(Effect::PointAlias, summary).on([format!("{name} {into}")]));
     }
-    plan
-}
-
-fn advise(finding: Finding, look: &Look, options: &Options) -> Finding {
-    let into = &options.into;
-    let is_there = look.ground.as_ref().is_ok_and(|ground| ground.collections.contains_key(into));
-    match finding.code {
-        Code::RestoreUnchecked if is_there && options.own_origin(look).is_none() => {
-            finding.advise(format!("Check {into}: if it was made just as the restore began, Solr has overwritten it."))
-        }
-        Code::RestoreUnchecked if !is_there => finding.advise("Run this again."),
-        Code::RestoreUnchecked => finding.advise(format!("Count the documents of {into} yourself before you use it.")),
-        _ => {
-            let left = if is_there {
-                format!(" {into} is incomplete, and solrctl does not delete it.")
-            } else {
-                String::new()
-            };
-            let advice = format!("Solr's log has the cause.{left} Try an older point with --point, into another name.");
-            finding.advise(advice).run(look.source.command(&options.rules, "verify", &[]))
-        }
-    }
+    Plan { actions, notes, ..Plan::default() }
 }

@@ -1,102 +1,87 @@
-//! Judges the points that a repository lists for a SolrBackup. A listing is a claim too: only a restore proves one.
+//! Judges the points that a repository lists for a backup. A listing is a claim too: only a restore proves one.
 
 use std::collections::BTreeMap;
 
 use jiff::SignedDuration;
+use serde_json::json;
 
-use super::{Restored, Verification};
-use crate::backup::{self, CLOCK_TOLERANCE};
+use super::{Source, Verification};
+use crate::backup::CLOCK_TOLERANCE;
 use crate::facts::{Listing, Point, Scratch, is_yet_to_come};
-use crate::plan::{Code, Finding, Rules, Severity, words};
+use crate::plan::{Code, Finding, Rules, words};
+
+/// A merge can halve an index that has many deletions, but hardly more.
+const SHARP_SHRINKING: u64 = 4;
+/// A little more than the commits of a few empty shards.
+const LEAST_FULL_BYTES: u64 = 2048;
 
 /// What `backup verify` says without `--restore`.
-pub fn verify(look: &backup::Look, max_age: Option<SignedDuration>, rules: &Rules) -> (Vec<Finding>, Verification) {
-    let mut findings = findings(look, max_age, rules);
-    let scratch = look.cloud.as_deref().map(Scratch::of);
-    let left = words::list(look.existing().iter().filter(|name| scratch.as_ref().is_some_and(|it| it.resembles(name))));
+pub fn verify(source: &Source, max_age: Option<SignedDuration>, rules: &Rules) -> (Vec<Finding>, Verification) {
+    let mut findings = findings(source, max_age, rules);
+    let scratch = source.cloud.as_deref().map(Scratch::of);
+    let left = words::list(source.existing.iter().filter(|name| scratch.as_ref().is_some_and(|it| it.resembles(name))));
     let summary = format!("A trial restore is running, or one has left {left} behind.");
-    findings.extend((!left.is_empty()).then(|| leftover(look, summary, rules)));
-    let report = Verification::new(look, &findings, &BTreeMap::<String, Restored>::new());
+    findings.extend((!left.is_empty()).then(|| leftover(source, summary, rules)));
+    let report = Verification::new(source, &findings, &BTreeMap::new());
     (findings, report)
 }
 
-pub fn leftover(look: &backup::Look, summary: String, rules: &Rules) -> Finding {
-    let finding = Finding::new(Code::LeftoverScratch, summary);
-    finding.advise("The next trial removes what an earlier one left.").run(look.command(
-        rules,
-        "verify",
-        &["--restore"],
-    ))
+pub fn leftover(source: &Source, summary: String, rules: &Rules) -> Finding {
+    let finding =
+        Finding::new(Code::LeftoverScratch, summary).advise("The next trial removes what an earlier one left.");
+    finding.run(source.command(rules, "verify", &["--restore"]))
 }
 
-/// A run that took every collection may have taken a trial's scratch too.
-pub fn collections(look: &backup::Look) -> impl Iterator<Item = &str> {
-    let all = look.backup.collections(look.existing(), look.behaviour());
-    all.into_iter().filter(|name| !name.starts_with(Scratch::PREFIX))
-}
-
-pub fn newest<'a>(look: &'a backup::Look, collection: &str) -> Option<&'a Point> {
-    look.points(collection)?.last()
-}
-
-/// Why no point at all can be seen.
-pub fn obstacle(look: &backup::Look, rules: &Rules) -> Option<Finding> {
-    if look.behaviour().persists_by_job {
-        let summary = "An operator up to 0.4 packs each backup into an archive, which Solr cannot list or restore.";
-        return Some(
-            Finding::new(Code::RepositoryUnreadable, summary).advise("Unpack the archive and restore by hand."),
-        );
-    }
-    let hides_points = |code: Code| {
-        matches!(code, Code::CloudMissing | Code::RepositoryMissing | Code::SolrUnreachable | Code::ObjectUnreadable)
-    };
-    let found = backup::setup_findings(look, rules).into_iter().find(|finding| hides_points(finding.code))?;
-    Some(found.severity(Severity::Critical))
-}
-
-pub fn findings(look: &backup::Look, max_age: Option<SignedDuration>, rules: &Rules) -> Vec<Finding> {
-    if let Some(obstacle) = obstacle(look, rules) {
-        return vec![obstacle];
+pub fn findings(source: &Source, max_age: Option<SignedDuration>, rules: &Rules) -> Vec<Finding> {
+    if let Some(obstacle) = &source.obstacle {
+        return vec![obstacle.clone()];
     }
     let about = |code: Code, summary: &str, evidence: &dyn Fn(&str) -> Option<String>| {
-        let line = |name: &str| Some((name.to_owned(), format!("{name}: {}", evidence(name)?)));
-        Finding::about(code, summary, collections(look).filter_map(line))
+        let line = |name: &String| Some((name.clone(), format!("{name}: {}", evidence(name)?)));
+        Finding::about(code, summary, source.collections.iter().filter_map(line))
     };
-    let unreadable = |name: &str| match look.listing(name)? {
-        Listing::Unreadable(why) | Listing::NoSuchRepository(why) => Some(why.clone()),
-        Listing::Points(_) | Listing::NoSuchLocation(_) => None,
+    let unreadable = |name: &str| match source.listings.get(name) {
+        Some(Listing::Unreadable(why) | Listing::NoSuchRepository(why)) => Some(why.clone()),
+        Some(Listing::Points(_) | Listing::NoSuchLocation(_)) => None,
+        None => Some("no listing of it was taken".to_owned()),
     };
-    let none = |name: &str| match look.listing(name)? {
-        Listing::Points(points) if points.is_empty() => {
-            Some(format!("nothing is listed as {}", look.request(name)?.name))
+    let none = |name: &str| match (source.listings.get(name)?, source.only_point) {
+        (Listing::Points(points), _) if points.is_empty() => {
+            Some(format!("nothing is listed as {}", source.request(name)?.name))
         }
-        Listing::NoSuchLocation(why) => Some(why.clone()),
+        (Listing::Points(_), Some(id)) if source.newest(name).is_none() => Some(format!("it has no point {id}")),
+        (Listing::NoSuchLocation(why), _) => Some(why.clone()),
         _ => None,
     };
     let unbacked = |name: &str| {
-        let (claimed, newest) = (look.backup.last_claim(name)?, newest(look, name)?.start_time);
+        let claimed = source.backup.as_ref().filter(|_| source.only_point.is_none())?.last_claim(name)?;
+        let newest = source.newest(name)?.start_time;
         (claimed.duration_since(newest) > CLOCK_TOLERANCE).then(|| {
             format!("claimed since {}, but the newest point began at {}", words::time(claimed), words::time(newest))
         })
     };
     let too_old = |name: &str| {
-        let point = newest(look, name)?;
-        let age = look.ended.duration_since(point.start_time);
+        let point = source.newest(name)?;
+        let age = source.seen.duration_since(point.start_time);
         (age > max_age?).then(|| format!("point {} began {} ago", point.id, words::span(age)))
     };
     let misdated = |name: &str| {
-        let point = newest(look, name).filter(|point| is_yet_to_come(point.start_time, look.ended))?;
+        let point = source.newest(name).filter(|point| is_yet_to_come(point.start_time, source.seen))?;
         Some(format!("point {} is dated {}", point.id, words::time(point.start_time)))
     };
-    let show =
-        |finding: Finding| finding.advise("See what has become of its runs.").run(look.command(rules, "show", &[]));
+    let find =
+        |finding: Finding| finding.advise("See what the cloud's repositories hold.").run(source.find_command(rules));
+    let show = |finding: Finding| match source.backup {
+        Some(_) => finding.advise("See what has become of its runs.").run(source.command(rules, "show", &[])),
+        None => find(finding),
+    };
     let limit = max_age.map(words::span).unwrap_or_default();
-    let is_doubt = |finding: &Finding| matches!(finding.code, Code::WrongSolr | Code::AsyncIdCollision);
+    let nothing = match source.backup {
+        Some(_) => "It covers no collection now. Points of collections that are gone may still be there.",
+        None => "The repository holds nothing under this name and location.",
+    };
     let found = [
-        collections(look).next().is_none().then(|| {
-            Finding::new(Code::NoCollections, "It covers no collection, so there is nothing to restore.")
-                .advise("Name the collections in spec.collections.")
-        }),
+        source.collections.is_empty().then(|| find(Finding::new(Code::NoCollections, nothing))),
         about(
             Code::RepositoryUnreadable,
             "The repository cannot be read, so the points of {} are not known.",
@@ -113,6 +98,34 @@ pub fn findings(look: &backup::Look, max_age: Option<SignedDuration>, rules: &Ru
             &misdated,
         )
         .map(|finding| finding.advise("Correct the clock of Solr's nodes. The next point then has a true date.")),
+        about(Code::RestorePointShrank, "The newest point of {} is far smaller than an earlier one.", &|name| {
+            shrinking(source, name)
+        })
+        .map(|finding| save_full_point(finding, source, rules)),
     ];
-    backup::setup_findings(look, rules).into_iter().filter(is_doubt).chain(found.into_iter().flatten()).collect()
+    source.doubts.iter().cloned().chain(found.into_iter().flatten()).collect()
+}
+
+fn shrinking(source: &Source, collection: &str) -> Option<String> {
+    let points = source.points(collection)?;
+    let now = points.last()?.size_bytes?;
+    let is_full = |point: &Point| point.size_bytes >= Some(now.saturating_mul(SHARP_SHRINKING).max(LEAST_FULL_BYTES));
+    let (newer, full) = points.iter().rev().enumerate().find(|(_, point)| is_full(point))?;
+    let runs =
+        source.backup.as_ref().and_then(|it| it.max_points()).map(|kept| (kept as usize).saturating_sub(newer).max(1));
+    let evicted = runs.map(|runs| format!(", and is evicted in {}", words::count(runs, "run"))).unwrap_or_default();
+    let (size, made) = (words::size(full.size_bytes?), words::time(full.start_time));
+    Some(format!("it has {}; the last full one is point {} of {made}, with {size}{evicted}", words::size(now), full.id))
+}
+
+fn save_full_point(finding: Finding, source: &Source, rules: &Rules) -> Finding {
+    let restore = "restore the last full point with backup restore --point";
+    match source.backup.as_ref().and_then(|it| it.schedule()) {
+        Some(_) => finding
+            .advise(format!(
+                "If that is not meant, pause the schedule now, and {restore}. If it is, this ends with that point."
+            ))
+            .run(source.patch_command(rules, json!({"recurrence": {"disabled": true}}))),
+        None => finding.advise(format!("If that is not meant, {restore}.")),
+    }
 }

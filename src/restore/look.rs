@@ -6,9 +6,10 @@ use std::rc::Rc;
 use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use crate::backup::{self, SolrBackup};
-use crate::facts::{Collection, Contents, Operator, Record, Scratch, Steady};
-use crate::plan::{Failure, ObjectRef};
+use super::Source;
+use crate::backup::SolrBackup;
+use crate::facts::{Alias, Collection, Contents, Lack, Operator, Origin, Record, Scratch, ShardIndex, Steady};
+use crate::plan::{Failure, ObjectRef, words};
 
 /// What to look at.
 #[derive(Clone, Copy, Debug)]
@@ -17,29 +18,45 @@ pub enum Aim<'a> {
     Trial {
         collection: Option<&'a str>,
         scratch: Option<&'a str>,
+        reads_data: bool,
     },
     Restore {
         collection: &'a str,
         into: &'a str,
+        alias: Option<&'a str>,
+        origin: &'a Origin,
     },
 }
 
 impl<'a> Aim<'a> {
-    pub const BEFORE_TRIAL: Aim<'static> = Aim::Trial { collection: None, scratch: None };
+    pub const BEFORE_TRIAL: Aim<'static> = Aim::Trial { collection: None, scratch: None, reads_data: false };
 
     /// Solr refuses an id that it holds, so it allows one trial in a cloud, and one restore into a name, at a time.
-    pub fn async_id(self, scratch: &Scratch) -> String {
+    /// Where the new collection cannot say what it is restored from, the id does.
+    pub fn async_id(self, scratch: &Scratch, hides_origin: bool) -> String {
         match self {
             Aim::Trial { .. } => scratch.async_id.clone(),
+            Aim::Restore { into, origin, .. } if hides_origin => {
+                format!("solrctl-restore-{into}-{}", words::digest(&origin.value(), 4))
+            }
             Aim::Restore { into, .. } => format!("solrctl-restore-{into}"),
+        }
+    }
+
+    pub fn concerns(self, name: &str, of_cloud: &Scratch) -> bool {
+        match self {
+            Aim::Trial { collection, scratch, .. } => {
+                of_cloud.resembles(name) || (scratch.is_none() && collection == Some(name))
+            }
+            Aim::Restore { into, alias, .. } => name == into || alias == Some(name),
         }
     }
 
     /// The collection that the restore makes, and the one that was backed up.
     pub fn copy_and_original(self) -> Option<(&'a str, &'a str)> {
         match self {
-            Aim::Trial { collection, scratch } => scratch.zip(collection),
-            Aim::Restore { collection, into } => Some((into, collection)),
+            Aim::Trial { collection, scratch, .. } => scratch.zip(collection),
+            Aim::Restore { collection, into, .. } => Some((into, collection)),
         }
     }
 }
@@ -47,9 +64,9 @@ impl<'a> Aim<'a> {
 #[derive(Clone, Debug)]
 pub struct Look {
     pub began: Timestamp,
-    /// The SolrBackup as the command first saw it. A trial lists each collection's points anew in its turn.
-    pub source: Rc<backup::Look>,
-    /// The SolrBackup as it is now.
+    /// As the command first saw it. A trial lists each collection's points anew in its turn.
+    pub source: Rc<Source>,
+    /// The source's object as it is now.
     pub basis: ObjectRef,
     /// All SolrBackups of the cloud.
     pub neighbours: Vec<Rc<SolrBackup>>,
@@ -66,10 +83,21 @@ pub struct Ground {
     pub async_id: String,
     pub record: Record,
     pub aliases: Vec<String>,
-    /// Those that exist of the ones aimed at: the restore's target, or all that are named like scratch.
+    /// Those that exist of the ones that the aim concerns.
     pub collections: BTreeMap<String, Collection>,
     /// Those of trials. `None` if they may not be listed, or do not matter.
     pub configsets: Option<Vec<String>>,
+    #[serde(default)]
+    pub alias_details: BTreeMap<String, Alias>,
+    /// Why the request failed, if that is no fault of the backup.
+    #[serde(skip)]
+    pub lack: Option<Lack>,
+    /// Solr is older than 9.5, and does not show the properties that a restore gives a collection.
+    #[serde(skip)]
+    pub hides_origin: bool,
+    /// The collection that this look has checked for a trial.
+    #[serde(skip)]
+    pub next_trial: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -78,6 +106,10 @@ pub struct Count {
     pub copy: Result<Option<Contents>, Failure>,
     /// `None` if the original is gone or does not answer.
     pub original: Option<u64>,
+    /// Only if the copy has a blank shard.
+    pub original_shards: Option<Vec<ShardIndex>>,
+    /// What Solr met in reading all of the copy, if it was asked to.
+    pub damage: Option<Result<Option<String>, Failure>>,
 }
 
 impl Count {
@@ -87,7 +119,8 @@ impl Count {
 }
 
 /// The record's state, the collections, and once the copy answers: its blank shards, and whether the answer is short.
-type Gist = (&'static str, Vec<String>, Option<(usize, bool)>);
+/// Last, whether all its data could be read.
+type Gist = (&'static str, Vec<String>, Option<(usize, bool)>, bool);
 
 impl Look {
     /// Makes this the look after `earlier`.
@@ -95,8 +128,14 @@ impl Look {
         let blank =
             |contents: &Contents| (contents.shards.iter().filter(|shard| shard.is_blank).count(), contents.is_short());
         self.steady = self.ground.as_ref().ok().map(|ground| {
-            let names = ground.collections.keys().cloned().collect();
-            let gist = (ground.record.state(), names, self.count.as_ref().and_then(Count::answer).map(blank));
+            let names =
+                ground.collections.keys().filter(|it| ground.next_trial.as_ref() != Some(*it)).cloned().collect();
+            let gist = (
+                ground.record.state(),
+                names,
+                self.count.as_ref().and_then(Count::answer).map(blank),
+                self.count.as_ref().is_some_and(|it| it.damage == Some(Ok(None))),
+            );
             Steady::after(earlier.and_then(|earlier| earlier.steady.as_ref()), gist, ended)
         });
         self

@@ -1,16 +1,20 @@
-//! Decides about what a SolrBackup has in its repository: pure functions from what was seen and tried to a verdict on
+//! Decides about what a backup has in its repository: pure functions from what was seen and tried to a verdict on
 //! its points, a trial restore of them, or a restore to keep.
 
+mod advice;
 pub mod keep;
 mod listing;
 mod look;
 mod report;
 mod request;
 mod result;
+pub mod several;
+mod source;
 pub mod trial;
 
 pub use listing::verify;
 pub use look::{Aim, Count, Ground, Look};
-pub use report::{CollectionPoints, Restoration, Verification, VerifiedState};
+pub use report::{AliasMove, CollectionPoints, Restoration, Verification, VerifiedState};
 pub use request::Purpose;
-pub use result::{Ending, Restored};
+pub use result::{Ending, Flaw, Restored};
+pub use source::Source;

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Ending, Restored, listing};
+use super::{Ending, Restored, Source};
 use crate::backup;
 use crate::facts::Point;
 use crate::plan::Finding;
@@ -14,6 +14,8 @@ use crate::plan::Finding;
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Verification {
+    #[serde(skip)]
+    pub title: String,
     pub namespace: String,
     pub name: String,
     pub cloud: String,
@@ -52,6 +54,8 @@ pub struct CollectionPoints {
 #[derive(Clone, Debug, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Restoration {
+    #[serde(skip)]
+    pub title: String,
     pub namespace: String,
     /// The SolrBackup's.
     pub name: String,
@@ -63,37 +67,55 @@ pub struct Restoration {
     pub result: Option<Restored>,
     /// An earlier run had restored this point into it. It was only counted, as it is now.
     pub was_there: bool,
+    /// Once `--alias` has been seen to point at it.
+    pub alias: Option<AliasMove>,
+}
+
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct AliasMove {
+    pub name: String,
+    /// What it pointed at when the command began. `None`: it did not exist.
+    pub before: Option<String>,
 }
 
 impl Verification {
-    pub fn new(look: &backup::Look, findings: &[Finding], trials: &BTreeMap<String, Restored>) -> Verification {
-        let kept = backup::Trials::of(&look.backup.metadata).unwrap_or_default();
-        let collection = |name: &str| CollectionPoints {
-            name: name.to_owned(),
-            backup_name: look.request(name).map(|request| request.name),
-            points: look.points(name).map(<[Point]>::to_vec),
-            trial: trials.get(name).cloned(),
-            last_restore_time: trials
-                .get(name)
-                .filter(|it| it.ending == Ending::Restored)
-                .map(|_| look.ended)
-                .or(kept.last_passed(name, look.ended)),
+    pub fn new(source: &Source, findings: &[Finding], trials: &BTreeMap<String, Restored>) -> Verification {
+        let kept = source.backup.as_ref().and_then(|it| backup::Trials::of(&it.metadata).ok()).unwrap_or_default();
+        let collection = |name: &String| {
+            let has_passed =
+                trials.get(name).is_some_and(|it| it.ending == Ending::Restored) && source.only_point.is_none();
+            CollectionPoints {
+                name: name.clone(),
+                backup_name: source.request(name).map(|request| request.name),
+                points: source.points(name).map(<[Point]>::to_vec),
+                trial: trials.get(name).cloned(),
+                last_restore_time: has_passed.then_some(source.seen).or(kept.last_passed(name, source.seen)),
+            }
         };
-        let collections: Vec<CollectionPoints> = listing::collections(look).map(collection).collect();
+        let collections: Vec<CollectionPoints> = source.collections.iter().map(collection).collect();
         let (state, word) = if findings.iter().any(Finding::is_blind) {
             (VerifiedState::Unknown, "unknown")
         } else if findings.iter().any(Finding::is_problem) {
             (VerifiedState::Failed, "failed")
         } else if collections.iter().all(|collection| collection.trial.is_some()) {
-            (VerifiedState::Proven, "proven by a restore")
+            let is_read = trials.values().all(|it| it.data_read);
+            (
+                VerifiedState::Proven,
+                if is_read {
+                    "restored, counted and read in full"
+                } else {
+                    "restored and counted; its data was not read"
+                },
+            )
         } else {
             (VerifiedState::Listed, "listed, not proven")
         };
-        let (repository, location) = look.request("").map(|request| (request.repository, request.location)).unzip();
+        let (repository, location) = source.request("").map(|request| (request.repository, request.location)).unzip();
         Verification {
-            namespace: look.backup.metadata.namespace.clone(),
-            name: look.backup.metadata.name.clone(),
-            cloud: look.backup.spec.solr_cloud.clone(),
+            title: source.title(),
+            namespace: source.namespace.clone(),
+            name: source.name.clone(),
+            cloud: source.cloud_name.clone(),
             repository: repository.flatten(),
             location,
             state,

@@ -15,6 +15,8 @@ pub enum Purpose {
     Delete,
     Purge,
     KeepVerdicts,
+    Mark,
+    PointAlias,
 }
 
 /// What this invocation knows of the request.
@@ -58,19 +60,19 @@ impl Request {
 
     /// Reasons not to submit.
     pub fn objection(&self, look: &Look, ground: &Ground, rules: &Rules) -> Option<Failure> {
-        let (object, id) = (&look.basis, &ground.async_id);
+        let (object, id, cloud) = (&look.basis, &ground.async_id, look.source.cloud.as_ref()?);
         // One refusal may be a race with another solrctl, whose request then came and went. A second is not.
         (self.duplicates >= 2).then(|| {
             Failure::error(
                 format!("{object}: Solr refuses the id {id} as taken, yet has no request with it"),
-                format!("free it, then run this again: {}", look.source.unclaim_command(rules, id)),
+                format!("free it, then run this again: {}", cloud.unclaim_command(rules, id)),
             )
         })
     }
 }
 
 pub fn wrong_solr(look: &Look, rules: &Rules) -> Option<Failure> {
-    rules.wrong_solr(&look.basis, look.source.solr.as_ref().ok()?.foreign.as_deref())
+    rules.wrong_solr(&look.basis, look.source.foreign.as_deref())
 }
 
 /// How long a restore may be expected to take: ten minutes, and a second for each 10 MiB.
@@ -83,6 +85,14 @@ pub fn run_in_the_way(look: &Look, other: &SolrBackup, margin: SignedDuration, h
     let (name, namespace) = (&other.metadata.name, &other.metadata.namespace);
     let (state, advice) = match other.status.run.finished {
         true => (format!("due within {}", words::span(margin)), "run this after it".to_owned()),
+        false if other.status.run.entries.is_empty() && look.source.existing.is_empty() => {
+            let delete = rules.kubectl(namespace, &["delete", "solrbackup", name]);
+            let restore = look.source.command_by_location(rules, "restore", &["--all"]);
+            (
+                "open".to_owned(),
+                format!("delete that SolrBackup until the restore has ended, as its points stay: {delete}; {restore}"),
+            )
+        }
         false => {
             ("open".to_owned(), format!("see it end with {}", rules.solrctl(namespace, &["backup", "reconcile", name])))
         }
@@ -103,12 +113,20 @@ pub fn moves_alias(look: &Look, collection: &str, point: &Point) -> Option<Failu
     })
 }
 
-pub fn submit(look: &Look, ground: &Ground, from: BackupRequest, point: &Point, into: &str) -> Next<Purpose> {
+pub fn submit(
+    look: &Look,
+    ground: &Ground,
+    from: BackupRequest,
+    point: &Point,
+    into: &str,
+    given: &[(String, String)],
+) -> Next<Purpose> {
     let summary = format!("start to restore point {} of {} into {into}", point.id, from.collection);
     let why = Purpose::Submit(from.collection.clone(), point.id, into.to_owned());
     let (into, async_id) = (into.to_owned(), ground.async_id.clone());
     let is_trial = into.starts_with(Scratch::PREFIX);
-    let write = Write::Restore(RestoreRequest { from, point: point.id, into, async_id, is_trial });
+    let write =
+        Write::Restore(RestoreRequest { from, point: point.id, into, async_id, is_trial, given: given.to_vec() });
     act(look, "RestoreSubmitted", summary, write, why)
 }
 

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Count, Look};
-use crate::facts::{Contents, Point, Record};
-use crate::plan::{Code, Finding, Rules, words};
+use crate::facts::{Contents, Lack, Point, Record, ShardIndex};
+use crate::plan::{Rules, words};
 
 /// What a listed size may hold beyond the segments: rounding and a commit's file for each shard, which grows with each
 /// segment. The smallest segment is larger.
@@ -24,6 +24,23 @@ pub struct Restored {
     /// Of the collection that was backed up. `None`: that is gone, or does not answer.
     pub live_documents: Option<u64>,
     pub cause: Option<String>,
+    /// Solr has decoded all of the copy, for `--read-data`.
+    pub data_read: bool,
+    #[serde(skip)]
+    pub flaw: Flaw,
+}
+
+/// What kind of remedy a restore that did not pass needs.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Flaw {
+    /// The cause says it all.
+    #[default]
+    Other,
+    /// Files of the point are missing or corrupt.
+    Damage,
+    /// The point is sound, and holds none of the documents that are live.
+    Empty,
+    Lack(Lack),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -37,7 +54,15 @@ pub enum Ending {
 
 impl Restored {
     pub fn without_count(point: i64, ending: Ending, cause: &str) -> Restored {
-        Restored { point, ending, documents: None, live_documents: None, cause: Some(cause.to_owned()) }
+        Restored {
+            point,
+            ending,
+            documents: None,
+            live_documents: None,
+            cause: Some(cause.to_owned()),
+            data_read: false,
+            flaw: Flaw::Other,
+        }
     }
 
     /// `None` until a second look agrees that it is over. `made` says that the restore's own collection is there, and
@@ -57,19 +82,40 @@ impl Restored {
         let point = look.source.point(collection, id);
         let without_count = |ending: Ending, cause: &str| Some(Restored::without_count(id, ending, cause));
         let unchecked = |cause: &str| without_count(Ending::Unchecked, cause);
+        if let (Record::Failed { cause }, Some(lack)) = (record, &look.ground.as_ref().ok()?.lack) {
+            return Some(Restored {
+                flaw: Flaw::Lack(lack.clone()),
+                ..unchecked(&format!("it could not be tried: {cause}"))?
+            });
+        }
         match (record, point) {
             (Record::Failed { cause }, None) => return unchecked(&format!("{EVICTED}, and Solr failed it: {cause}")),
             (Record::Failed { cause }, _) => return without_count(Ending::Failed, &format!("Solr failed it: {cause}")),
             _ => {}
         }
-        let Some(count @ Count { copy, original }) = look.count.as_ref().filter(|_| made) else {
+        let Some(count @ Count { copy, original, damage, .. }) = look.count.as_ref().filter(|_| made) else {
             return unchecked("something else has deleted or replaced the restored collection");
         };
         match (count.answer(), copy) {
             (Some(contents), _) => {
-                let (ending, cause) = flaw(contents, point).unzip();
-                let (ending, documents) = (ending.unwrap_or(Ending::Restored), Some(contents.documents));
-                Some(Restored { point: id, ending, documents, live_documents: *original, cause })
+                let fault = match (flaw(contents, point, count.original_shards.as_deref()), damage, original) {
+                    (Some((Ending::Failed, cause)), ..) => Some((Ending::Failed, Flaw::Damage, cause)),
+                    (_, Some(Ok(Some(error))), _) => {
+                        Some((Ending::Failed, Flaw::Damage, format!("Solr cannot read the copy: {error}")))
+                    }
+                    (_, _, Some(live @ 1..)) if contents.documents == 0 => Some((
+                        Ending::Failed,
+                        Flaw::Empty,
+                        format!("it holds no document, and the live collection has {live}"),
+                    )),
+                    (Some((ending, cause)), ..) => Some((ending, Flaw::Other, cause)),
+                    (_, Some(Err(failure)), _) => Some((Ending::Unchecked, Flaw::Other, failure.message.clone())),
+                    _ => None,
+                };
+                let (ending, flaw, cause) = fault
+                    .map_or((Ending::Restored, Flaw::Other, None), |(ending, flaw, cause)| (ending, flaw, Some(cause)));
+                let (documents, data_read) = (Some(contents.documents), *damage == Some(Ok(None)));
+                Some(Restored { point: id, ending, documents, live_documents: *original, cause, data_read, flaw })
             }
             (None, Err(failure)) if !failure.passing => unchecked(&failure.message),
             (None, _) if look.unconfirmed_until(patience).is_some() => None,
@@ -92,23 +138,9 @@ impl Restored {
     }
 }
 
-/// The findings that these collections' restores call for, without a remedy.
-pub fn findings<'a>(results: impl Iterator<Item = (&'a str, &'a Restored)> + Clone) -> impl Iterator<Item = Finding> {
-    let kinds = [
-        (Ending::Failed, Code::RestoreFailed, "The backup of {} did not restore."),
-        (Ending::Unchecked, Code::RestoreUnchecked, "It is not known whether the backup of {} restores."),
-    ];
-    kinds.into_iter().filter_map(move |(ending, code, summary)| {
-        let ended = results.clone().filter(|(_, result)| result.ending == ending);
-        let line = |name: &str, result: &Restored| {
-            format!("{name}, point {}: {}", result.point, result.cause.as_deref().unwrap_or_default())
-        };
-        Finding::about(code, summary, ended.map(|(name, result)| (name.to_owned(), line(name, result))))
-    })
-}
-
 /// A shard that Solr could not restore stays blank, but so does one that never had a document. Sizes tell them apart.
-fn flaw(contents: &Contents, point: Option<&Point>) -> Option<(Ending, String)> {
+/// Solr 8 lists none, so there the live shard is the only witness.
+fn flaw(contents: &Contents, point: Option<&Point>, live: Option<&[ShardIndex]>) -> Option<(Ending, String)> {
     let shards = contents.shards.len() as u64;
     let blank = words::list(contents.shards.iter().filter(|shard| shard.is_blank).map(|shard| &shard.name));
     let Some(point) = point else {
@@ -128,7 +160,16 @@ fn flaw(contents: &Contents, point: Option<&Point>) -> Option<(Ending, String)> 
             Some((Ending::Failed, format!("{blank} came back empty, and {} is missing", words::size(size - bytes))))
         }
         (_, None) if !blank.is_empty() => {
-            Some((Ending::Unchecked, format!("{blank} came back empty, and the point's size is not listed")))
+            let is_blank_live = |name: &String| Some(live?.iter().find(|it| it.name == *name)?.is_blank);
+            let witnesses: Vec<Option<bool>> =
+                contents.shards.iter().filter(|it| it.is_blank).map(|it| is_blank_live(&it.name)).collect();
+            if witnesses.contains(&Some(false)) {
+                Some((Ending::Failed, format!("{blank} came back empty, and holds data in the live collection")))
+            } else {
+                witnesses.contains(&None).then(|| {
+                    (Ending::Unchecked, format!("{blank} came back empty, and the point's size is not listed"))
+                })
+            }
         }
         _ => None,
     }
@@ -139,7 +180,6 @@ mod tests {
     use serde_json::{from_value, json};
 
     use super::{Ending::*, *};
-    use crate::facts::ShardIndex;
 
     fn ending(files: u64, size: Option<u64>, restored_bytes: &[u64]) -> Ending {
         let point =
@@ -149,7 +189,7 @@ mod tests {
             ShardIndex { name: "s".into(), is_blank: *bytes == 0, documents: segments, segments, bytes: *bytes }
         };
         let contents = Contents { documents: 1, shards: restored_bytes.iter().map(shard).collect() };
-        flaw(&contents, Some(&from_value(point).unwrap())).map_or(Restored, |(ending, _)| ending)
+        flaw(&contents, Some(&from_value(point).unwrap()), None).map_or(Restored, |(ending, _)| ending)
     }
 
     #[test]

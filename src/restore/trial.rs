@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::{SignedDuration, Timestamp};
 
 use super::request::{self, Purpose, Request};
-use super::{Aim, Ending, Ground, Look, Restored, Verification, listing, result};
+use super::{Aim, Ending, Flaw, Ground, Look, Restored, Verification, advice, listing};
 use crate::backup::{FailedTrial, SolrBackup, Trials};
-use crate::facts::{Point, Record, Scratch};
+use crate::facts::{Lack, Point, Record, Scratch};
 use crate::plan::{
     Action, Answer, Check, Code, Decision, Effect, Failure, Finding, Next, Part, Plan, Progress, Rules, Write, words,
 };
@@ -21,6 +21,9 @@ const PATIENCE: SignedDuration = SignedDuration::from_secs(60);
 pub struct Options {
     pub rules: Rules,
     pub max_age: Option<SignedDuration>,
+    pub reads_data: bool,
+    /// Further parameters of RESTORE.
+    pub given: Vec<(String, String)>,
 }
 
 /// What this invocation has tried. A new one trusts nothing that an earlier one left, and removes it.
@@ -60,16 +63,17 @@ impl<'a> Remains<'a> {
 }
 
 impl Attempts {
-    pub fn aim<'a>(&'a self, look: &'a Look) -> Aim<'a> {
-        match &self.current {
-            Some((collection, _, scratch)) => Aim::Trial { collection: Some(collection), scratch: Some(scratch) },
-            None => Aim::Trial { collection: self.untried(look).next().map(|(name, _)| name), scratch: None },
-        }
+    pub fn aim<'a>(&'a self, look: &'a Look, Options { reads_data, .. }: &Options) -> Aim<'a> {
+        let (collection, scratch) = match &self.current {
+            Some((collection, _, scratch)) => (Some(collection.as_str()), Some(scratch.as_str())),
+            None => (self.untried(look).next().map(|(name, _)| name), None),
+        };
+        Aim::Trial { collection, scratch, reads_data: *reads_data }
     }
 
     fn untried<'a>(&'a self, look: &'a Look) -> impl Iterator<Item = (&'a str, &'a Point)> {
-        let names = listing::collections(&look.source).filter(|name| !self.results.contains_key(*name));
-        names.filter_map(|name| Some((name, listing::newest(&look.source, name)?)))
+        let names = look.source.collections.iter().filter(|name| !self.results.contains_key(*name));
+        names.filter_map(|name| Some((name.as_str(), look.source.newest(name)?)))
     }
 
     pub fn see(&mut self, look: &Look, rules: &Rules) {
@@ -79,6 +83,17 @@ impl Attempts {
         self.request.see(look, ground, made, rules);
         self.current.take_if(|_| !self.request.sent);
         self.clearing.take_if(|_| ground.record.in_flight());
+        if let Some(name) = &ground.next_trial
+            && let Some((other, point)) =
+                ground.collections.get(name).and_then(|it| it.tied_to.as_ref()).zip(look.source.newest(name))
+        {
+            let untried = Restored::without_count(
+                point.id,
+                Ending::Unchecked,
+                &format!("a trial would add replicas to {other} (withCollection)"),
+            );
+            self.results.insert(name.clone(), Restored { flaw: Flaw::Lack(Lack::OtherCollection), ..untried });
+        }
         let Some((collection, point, _)) = self.current.clone() else { return };
         if let Some(result) = Restored::judge(look, (&collection, point), made, PATIENCE, rules) {
             (self.current, self.clearing) = (None, Some(format!("the trial of {collection}")));
@@ -93,13 +108,13 @@ impl Attempts {
                 (self.current, self.clearing) = (Some((collection.clone(), *point, scratch.clone())), None);
             }
             (Purpose::Submit(collection, point, _), Answer::Rejected(cause)) => {
-                let cause = format!("Solr refused it: {cause}");
-                self.results.insert(collection.clone(), Restored::without_count(*point, Ending::Failed, &cause));
+                let cause = format!("Solr refused the request: {cause}");
+                self.results.insert(collection.clone(), Restored::without_count(*point, Ending::Unchecked, &cause));
             }
             (Purpose::KeepVerdicts, Answer::Applied | Answer::Failed(_)) => {
                 self.kept = self.results.keys().cloned().collect()
             }
-            (Purpose::KeepVerdicts, _) => {}
+            (Purpose::KeepVerdicts | Purpose::Mark | Purpose::PointAlias, _) => {}
             (Purpose::Submit(..), _) | (Purpose::Purge, Answer::Applied) => self.clearing = None,
             (Purpose::Delete | Purpose::Purge, _) => _ = self.clearing.get_or_insert(EARLIER.to_owned()),
         }
@@ -115,6 +130,7 @@ struct Trial<'a> {
     ground: &'a Ground,
     attempts: &'a Attempts,
     rules: &'a Rules,
+    options: &'a Options,
     remains: Remains<'a>,
     untried: Vec<(&'a str, &'a Point)>,
 }
@@ -122,11 +138,11 @@ struct Trial<'a> {
 pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Purpose>, Verification) {
     let (source, rules) = (&*look.source, &options.rules);
     let (plan, next) = match &look.ground {
-        _ if listing::obstacle(source, rules).is_some() => (Plan::default(), Next::Done),
+        _ if source.obstacle.is_some() => (Plan::default(), Next::Done),
         Err(failure) => (Plan::default(), Next::Stop(failure.clone())),
         Ok(ground) => {
             let untried = attempts.untried(look).collect();
-            let trial = Trial { look, ground, attempts, rules, remains: Remains::of(ground), untried };
+            let trial = Trial { look, ground, attempts, rules, options, remains: Remains::of(ground), untried };
             match trial.next() {
                 stop @ Next::Stop(_) => (Plan::default(), stop),
                 next => (trial.plan(), next),
@@ -134,8 +150,9 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
         }
     };
     let mut findings = listing::findings(source, options.max_age, rules);
-    let results = attempts.results.iter().map(|(name, result)| (name.as_str(), result));
-    findings.extend(result::findings(results).map(|finding| advise(finding, look, rules)));
+    let results: Vec<(&str, &Restored)> =
+        attempts.results.iter().map(|(name, result)| (name.as_str(), result)).collect();
+    findings.extend(advice::findings(source, &results, None, rules));
     findings.extend(swept_up(look));
     let report = Verification::new(source, &findings, &attempts.results);
     (Decision { findings, plan, next, second_look: None }, report)
@@ -166,6 +183,11 @@ impl Trial<'_> {
         }
     }
 
+    /// One on an older point says nothing of the backup as it is.
+    fn keeps_verdicts(&self) -> bool {
+        self.look.source.backup.is_some() && self.look.source.only_point.is_none()
+    }
+
     /// A failure is kept at once, and passes together at the end.
     fn verdicts_to_keep(&self) -> Option<Trials> {
         let Trial { look, attempts, .. } = self;
@@ -173,12 +195,13 @@ impl Trial<'_> {
             |(name, it): &(&String, &Restored)| it.ending != Ending::Unchecked && !attempts.kept.contains(*name);
         let new = || attempts.results.iter().filter(is_new);
         new().find(|(_, it)| it.ending == Ending::Failed || self.untried.is_empty())?;
-        let backup = look.neighbours.iter().find(|it| it.metadata.uid == look.basis.uid)?;
+        let backup =
+            look.neighbours.iter().find(|it| it.metadata.uid == look.basis.uid).filter(|_| self.keeps_verdicts())?;
         let (mut trials, time) =
             (Trials::of(&backup.metadata).ok()?, Timestamp::from_second(look.began.as_second()).ok()?);
-        let covered: BTreeSet<&str> = listing::collections(&look.source).collect();
-        trials.passed.retain(|name, _| covered.contains(name.as_str()));
-        trials.failed.retain(|name, _| covered.contains(name.as_str()));
+        let is_covered = |name: &String| look.source.is_narrowed || look.source.collections.contains(name);
+        trials.passed.retain(|name, _| is_covered(name));
+        trials.failed.retain(|name, _| is_covered(name));
         for (name, result) in new() {
             if result.ending == Ending::Failed {
                 let cause = words::cut(result.cause.as_deref().unwrap_or_default(), 200);
@@ -211,7 +234,12 @@ impl Trial<'_> {
                 "solrctl leaves that alone; delete it yourself if it is not needed",
             ));
         }
-        Ok(request::submit(look, ground, from, point, &into))
+        let is_checked = ground.next_trial.as_deref() == Some(collection);
+        Ok(if is_checked {
+            request::submit(look, ground, from, point, &into, &self.options.given)
+        } else {
+            Next::Confirm(look.began)
+        })
     }
 
     fn sweeper_in_the_way(&self, point: &Point) -> Option<Failure> {
@@ -279,32 +307,26 @@ impl Trial<'_> {
         }
         if let Some((largest, point)) = untried.iter().max_by_key(|(_, point)| point.size_bytes) {
             let names = words::list(untried.iter().map(|(name, _)| name));
+            let which = self.look.source.only_point.map_or("the newest point".to_owned(), |id| format!("point {id}"));
+            add(Effect::Restore, format!("restore {which} of {names} into a scratch collection, one at a time"));
             add(
-                Effect::Restore,
-                format!("restore the newest point of {names} into a scratch collection, one at a time"),
+                Effect::Wait,
+                format!(
+                    "count its documents{}",
+                    if self.options.reads_data { ", and have Solr read all its data" } else { "" }
+                ),
             );
-            add(Effect::Wait, "count its documents".to_owned());
             add(Effect::DeleteScratch, "delete the scratch collection, its configset and Solr's record".to_owned());
             plan.notes.push(format!(
                 "Disk: at most {} at a time on Solr's nodes ({largest}), with one replica of each shard.",
                 request::size(point)
             ));
         }
-        if !untried.is_empty() || self.verdicts_to_keep().is_some() {
+        if (!untried.is_empty() && self.keeps_verdicts()) || self.verdicts_to_keep().is_some() {
             plan.actions.push(Action::new(Effect::KeepVerdict, KEEP));
         }
         plan
     }
-}
-
-fn advise(finding: Finding, look: &Look, rules: &Rules) -> Finding {
-    if finding.code == Code::RestoreUnchecked {
-        return finding.advise("Remove the cause, and try again.");
-    }
-    let finding = finding.possibly("its files are damaged or deleted");
-    let finding = finding.possibly("Solr ran out of disk, or restarted");
-    let advice = "Solr's log has the cause. Take a new backup, and try that.";
-    finding.advise(advice).run(look.source.command(rules, "run", &[]))
 }
 
 /// For a trial that was stopped. Its last look may be older than its last submit.

@@ -32,12 +32,18 @@ impl Solr {
         let mut pending = FuturesUnordered::new();
         // The routes that are being waited for, or that have failed for good.
         let mut taken: Vec<usize> = Vec::new();
-        let (mut failures, mut next_try) = (0_u32, Instant::now());
+        let (mut failed, mut next_try): (Vec<usize>, Instant) = (Vec::new(), Instant::now());
         let (mut busy, mut failure): (Option<Reply>, Option<Failure>) = (None, None);
         loop {
+            let failures = failed.len() as u32;
             let is_throttled = busy.as_ref().is_some_and(|reply| reply.asked_pause(failures).is_some());
-            let may_try = next_try < deadline && (is_throttled || (failures as usize) < routes.max(MIN_READ_ATTEMPTS));
-            let free = || (0..routes).map(|step| (self.current.get() + step) % routes).find(|it| !taken.contains(it));
+            let may_try = next_try < deadline && (is_throttled || failed.len() < routes.max(MIN_READ_ATTEMPTS));
+            let free = || {
+                (0..routes)
+                    .map(|step| (self.current.get() + step) % routes)
+                    .filter(|it| !taken.contains(it))
+                    .min_by_key(|it| failed.iter().filter(|other| *other == it).count())
+            };
             let due = async {
                 if next_try > Instant::now() {
                     sleep_until(next_try).await;
@@ -47,9 +53,9 @@ impl Solr {
                 biased;
                 Some(answered) = pending.next() => {
                     let (route, outcome): (usize, Result<Reply, NoReply>) = answered;
-                    failures += 1;
-                    let asked_pause = outcome.as_ref().ok().and_then(|reply| reply.asked_pause(failures));
-                    next_try = Instant::now() + asked_pause.unwrap_or(backoff(failures));
+                    failed.push(route);
+                    let asked_pause = outcome.as_ref().ok().and_then(|reply| reply.asked_pause(failures + 1));
+                    next_try = Instant::now() + asked_pause.unwrap_or(backoff(failures + 1));
                     taken.retain(|it| *it != route || outcome.as_ref().is_err_and(|silence| silence.lasting.is_some()));
                     match outcome {
                         Ok(reply) if reply.is_busy() => busy = Some(reply),
@@ -76,7 +82,7 @@ impl Solr {
         }
     }
 
-    fn unreached(&self, route: usize, silence: NoReply) -> Failure {
+    pub(super) fn unreached(&self, route: usize, silence: NoReply) -> Failure {
         let doing = format!("cannot reach Solr of {} by {}", self.cloud, self.name_of(route));
         silence.into_failure(&doing, "check that Solr is up, or give another way with --solr-url")
     }
@@ -86,13 +92,15 @@ impl Solr {
     }
 
     /// Sends once. If that fails, the next request takes the next route.
-    async fn send_by(&self, route: usize, path: &str, deadline: Instant) -> Result<Reply, NoReply> {
+    pub(super) async fn send_by(&self, route: usize, path: &str, deadline: Instant) -> Result<Reply, NoReply> {
         let (_, wire) = self.routes.get(route).ok_or_else(|| NoReply::passing("there is no route"))?;
         let reply = timeout_at(deadline, wire.get(path, self.credentials.as_ref().map(Credentials::header)));
         let outcome = reply.await.unwrap_or(Err(NoReply::timed_out(self.limits.timeout)));
         let said =
             outcome.as_ref().map_or_else(|silence| silence.cause.clone(), |reply| format!("HTTP {}", reply.status));
-        self.console.say(Level::Wire, &format!("solr: GET {path}: {said}"));
+        // The value of a core property may be a secret, and those come last.
+        let shown = path.split("&property.").next().unwrap_or(path);
+        self.console.say(Level::Wire, &format!("solr: GET {shown}: {said}"));
         if !outcome.as_ref().is_ok_and(|reply| !reply.is_busy()) {
             self.leave_route(route, &said);
         }

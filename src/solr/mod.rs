@@ -22,7 +22,7 @@ use std::time::Duration;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 use serde_json::Value;
-use tokio::sync::Semaphore;
+use tokio::sync::{OnceCell, Semaphore};
 use tokio::time::{Instant, sleep};
 
 use crate::consent::Consent;
@@ -61,6 +61,7 @@ pub struct Solr {
     credentials: Option<Credentials>,
     limits: Limits,
     slots: Semaphore,
+    version: OnceCell<Option<(u32, u32)>>,
     /// When every route last failed. Requests that were queued by then give up too, so a dead Solr costs one timeout.
     outage: RefCell<Option<(Instant, Failure)>>,
     console: Rc<dyn Console>,
@@ -85,6 +86,7 @@ impl Solr {
             credentials: None,
             limits,
             slots: Semaphore::new(limits.in_flight),
+            version: OnceCell::new(),
             outage: RefCell::new(None),
             console,
         }
@@ -276,7 +278,13 @@ fn in_path(name: &str) -> PercentEncode<'_> {
 }
 
 fn collections_api(action: &str, params: &[(&str, &str)]) -> String {
-    query("/admin/collections", &[&[("action", action)], params].concat())
+    // Cross-DC would repeat these at the other site, where nothing has been checked. A backup is sent as the operator does.
+    let is_local =
+        matches!(action, "RESTORE" | "DELETE" | "MODIFYCOLLECTION" | "CREATEALIAS" | "ADDREPLICA" | "DELETEREPLICA");
+    query(
+        "/admin/collections",
+        &[&[("action", action)], params, is_local.then_some(("shouldMirror", "false")).as_slice()].concat(),
+    )
 }
 
 fn query(path: &str, params: &[(&str, &str)]) -> String {

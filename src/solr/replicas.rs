@@ -57,7 +57,7 @@ impl Solr {
     ) -> Result<(), Answer> {
         let topology = match self.cluster_status(&[("collection", collection)]).await {
             Ok(topology) => topology,
-            Err(Unanswered { kind: ErrorKind::Other, failure }) if !failure.passing => {
+            Err(Unanswered { kind: ErrorKind::Other | ErrorKind::Forbidden, failure }) if !failure.passing => {
                 return Err(Answer::Failed(failure));
             }
             Err(_) => return Err(Answer::Outdated),

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use serde::Deserialize;
+
 use serde_json::Value;
 
-use crate::facts::{Collection, CoreState, Listing, Origin, Point, Record, ShardIndex};
+use crate::facts::{Alias, Collection, CoreState, Lack, Listing, Origin, Point, Record, ShardIndex};
 use crate::plan::words;
 use crate::seams::Reply;
 
@@ -36,12 +36,17 @@ pub enum ErrorKind {
     QueueInUse,
     /// ZooKeeper cannot have a node by this name, so no request has it.
     ImpossibleId,
+    Forbidden,
     Other,
 }
 
 impl Refusal {
     pub fn kind(&self) -> ErrorKind {
-        let Refusal::Error { message, .. } = self else { return ErrorKind::Other };
+        let message = match self {
+            Refusal::Error { message, .. } => message,
+            Refusal::Forbidden => return ErrorKind::Forbidden,
+            _ => return ErrorKind::Other,
+        };
         let says = |text: &str| message.contains(text);
         if (says("Collection: ") && message.ends_with(" not found")) || says("Could not find collection") {
             ErrorKind::NoSuchCollection
@@ -157,8 +162,46 @@ pub fn live_nodes(json: &Value) -> Option<Vec<String>> {
     strings(json.pointer("/cluster/live_nodes")?)
 }
 
-pub fn aliases(json: &Value) -> Option<BTreeMap<String, String>> {
-    BTreeMap::deserialize(json.get("aliases")?).ok()
+pub fn aliases(json: &Value) -> Option<BTreeMap<String, Alias>> {
+    let alias = |(name, collections): (&String, &Value)| {
+        let is_routed = json.get("properties").and_then(|all| all.get(name)?.get("router.name")).is_some();
+        Some((name.clone(), Alias { collections: collections.as_str()?.to_owned(), is_routed }))
+    };
+    json.get("aliases")?.as_object()?.iter().map(alias).collect()
+}
+
+/// Major and minor.
+pub fn version(json: &Value) -> Option<(u32, u32)> {
+    let mut numbers = json.pointer("/lucene/solr-spec-version")?.as_str()?.split('.').map(|part| part.parse().ok());
+    Some((numbers.next()??, numbers.next()??))
+}
+
+/// From the cause of a restore that failed.
+pub fn lack(cause: &str) -> Option<Lack> {
+    let property = cause
+        .split_once("No system property or default value specified for ")
+        .and_then(|(_, rest)| rest.split(' ').next());
+    let others = [
+        ("uploaded without any authentication", Lack::TrustedConfigset),
+        ("maxShardsPerNode", Lack::RoomOnNodes),
+        ("withCollection", Lack::OtherCollection),
+    ];
+    let other = others.into_iter().find_map(|(text, lack)| cause.contains(text).then_some(lack));
+    property.map(|name| Lack::Property(name.to_owned())).or(other)
+}
+
+/// From COLSTATUS with `rawSize`. Solr leaves a shard out without a word if its leader does not answer.
+pub fn was_read_whole(json: &Value, name: &str) -> Option<bool> {
+    Some(
+        json.get(name)?.get("shards")?.as_object()?.values().all(|it| it.pointer("/leader/segInfos/rawSize").is_some()),
+    )
+}
+
+/// Whether an error in reading an index is the index's own, and not one of the node or of the way to it.
+pub fn is_damage(message: &str) -> bool {
+    let of_the_node =
+        ["Timeout", "timed out", "refused", "talking to server", "OutOfMemory", "heap space", "shutting down"];
+    message.contains("Error from server") && !of_the_node.iter().any(|text| message.contains(text))
 }
 
 pub fn configsets(json: &Value) -> Option<Vec<String>> {
@@ -176,10 +219,11 @@ fn members<'a>(object: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> 
 
 pub fn collection(json: &Value, name: &str) -> Option<Collection> {
     let collection = json.pointer("/cluster/collections")?.get(name)?;
-    let mut replicas = members(collection, "shards").flat_map(|shard| members(shard, "replicas"));
+    let replicas = members(collection, "shards").flat_map(|shard| members(shard, "replicas"));
     Some(Collection {
         configset: collection.get("configName")?.as_str()?.to_owned(),
-        origin: replicas.find_map(|replica| Origin::parse(replica.get(Origin::PROPERTY)?.as_str()?)),
+        origin: replicas.chain([collection]).find_map(|it| Origin::parse(it.get(Origin::PROPERTY)?.as_str()?)),
+        tied_to: collection.get("withCollection").and_then(Value::as_str).map(str::to_owned),
     })
 }
 
@@ -232,12 +276,18 @@ pub fn listing(json: &Value, collection: &str) -> Option<Listing> {
         return Some(Listing::Unreadable(format!("this backup name holds another collection, {other}")));
     }
     let point = |point: &Value| {
+        // Solr 8 lists 0 for both numbers. Even an empty shard has a file.
+        let index_files = named(point, "indexFileCount").and_then(Value::as_u64);
+        let is_counted = index_files != Some(0);
         Some(Point {
             id: named(point, "backupId")?.as_i64()?,
             start_time: time(point, "startTime")?,
             end_time: time(point, "endTime"),
-            size_bytes: named(point, "indexSizeMB").and_then(Value::as_f64).map(|mb| (mb * MEBIBYTE).round() as u64),
-            index_files: named(point, "indexFileCount").and_then(Value::as_u64),
+            size_bytes: named(point, "indexSizeMB")
+                .and_then(Value::as_f64)
+                .filter(|_| is_counted)
+                .map(|mb| (mb * MEBIBYTE).round() as u64),
+            index_files: index_files.filter(|_| is_counted),
             shards: named(point, "shardBackupIds").and_then(Value::as_object).map(|shards| shards.len() as u64),
             alias: named(point, "collectionAlias")
                 .and_then(Value::as_str)

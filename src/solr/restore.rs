@@ -2,17 +2,32 @@
 
 use std::collections::BTreeMap;
 
+use std::time::Duration;
+
 use serde_json::Value;
+use tokio::time::Instant;
 
 use super::reply::{self, ErrorKind, Refusal};
 use super::{Solr, Unanswered, collections_api, in_path, place, query};
 use crate::consent::Consent;
-use crate::facts::{Collection, Contents, Origin, Scratch};
+use crate::facts::{Alias, Collection, Contents, Origin, Scratch, ShardIndex};
 use crate::plan::{Answer, Failure, RestoreRequest};
 
+/// The command's own deadline usually comes first.
+const LONGEST_READ: Duration = Duration::from_secs(86_400);
+
 impl Solr {
-    /// With the collections that each points at, separated by commas.
-    pub async fn aliases(&self) -> Result<BTreeMap<String, String>, Failure> {
+    /// Solr shows a restore's own properties from 9.5. One that does not tell its version is taken for a current one.
+    pub async fn hides_origin(&self) -> Result<bool, Failure> {
+        let ask = async || {
+            Ok::<_, Failure>(
+                reply::body(&self.read("/admin/info/system?wt=json").await?).ok().and_then(|it| reply::version(&it)),
+            )
+        };
+        Ok(self.version.get_or_try_init(ask).await?.is_some_and(|version| version < (9, 5)))
+    }
+
+    pub async fn aliases(&self) -> Result<BTreeMap<String, Alias>, Failure> {
         Ok(self.ask("LISTALIASES", &[], reply::aliases).await?)
     }
 
@@ -35,21 +50,49 @@ impl Solr {
     pub async fn documents(&self, collection: &str) -> Result<u64, Failure> {
         let select = format!("/{}/select", in_path(collection));
         let path = query(&select, &[("q", "*:*"), ("defType", "lucene"), ("rows", "0")]);
-        Ok(self.ask_at(&path, &format!("a query of {collection}"), reply::documents).await?)
+        match self.ask_at(&path, &format!("a query of {collection}"), reply::documents).await {
+            // As with a security.json that an operator before 0.9.1 made. This counts only what is committed.
+            Err(Unanswered { kind: ErrorKind::Forbidden, failure }) => {
+                let shards = self.shards(collection).await?.ok_or(failure)?;
+                Ok(shards.iter().map(|shard| shard.documents).fold(0, u64::saturating_add))
+            }
+            counted => Ok(counted?),
+        }
+    }
+
+    /// `None` while one is not active.
+    pub async fn shards(&self, name: &str) -> Result<Option<Vec<ShardIndex>>, Failure> {
+        Ok(self
+            .ask("COLSTATUS", &[("collection", name), ("segments", "true")], |json| reply::shards(json, name))
+            .await?)
     }
 
     /// `None` while a shard is not active yet.
     pub async fn contents(&self, name: &str) -> Result<Option<Contents>, Failure> {
-        let params = [("collection", name), ("segments", "true")];
-        let Some(shards) = self.ask("COLSTATUS", &params, |json| reply::shards(json, name)).await? else {
-            return Ok(None);
-        };
+        let Some(shards) = self.shards(name).await? else { return Ok(None) };
         Ok(Some(Contents { documents: self.documents(name).await?, shards }))
+    }
+
+    /// Has Solr decode every document, term and value, which can take far longer than a request may. Gives the
+    /// damage that it met, if any.
+    pub async fn read_all_data(&self, name: &str) -> Result<Option<String>, Failure> {
+        let params = [("collection", name), ("rawSize", "true"), ("rawSizeSamplingPercent", "100")];
+        let (route, path) = (self.current.get(), collections_api("COLSTATUS", &params));
+        let reply =
+            self.send_by(route, &path, Instant::now() + LONGEST_READ).await.map_err(|it| self.unreached(route, it))?;
+        match reply::body(&reply) {
+            Ok(json) if reply::was_read_whole(&json, name) == Some(true) => Ok(None),
+            Ok(_) => Err(Failure::error(format!("Solr did not read every shard of {name}"), "try again")),
+            Err(Refusal::Error { message, .. }) if reply::is_damage(&message) => {
+                Ok(message.rsplit("version=2: ").next().map(str::to_owned))
+            }
+            Err(refusal) => Err(self.explain("the reading of all data", refusal)),
+        }
     }
 
     /// RESTORE overwrites a collection without a word and has no precondition, so the name is checked just before it.
     pub async fn restore(&self, request: &RestoreRequest, consent: &Consent) -> Answer {
-        let RestoreRequest { from, point, into, async_id, is_trial } = request;
+        let RestoreRequest { from, point, into, async_id, is_trial, given } = request;
         let names = futures::try_join!(self.collections(), self.aliases());
         if !names.is_ok_and(|(collections, aliases)| !collections.contains(into) && !aliases.contains_key(into)) {
             return Answer::Outdated;
@@ -57,17 +100,36 @@ impl Solr {
         let (id, configset) = (point.to_string(), Scratch::configset(into));
         let origin = Origin { backup: from.name.clone(), point: *point }.value();
         let mut params = place(from);
-        params.extend([("collection", &**into), ("backupId", &id), ("async", async_id), (Origin::PROPERTY, &origin)]);
+        params.extend([("collection", &**into), ("backupId", &id), ("async", async_id)]);
         if *is_trial {
             params.push(("collection.configName", &configset));
+            // Up to 9.2 Solr refuses replicationFactor beside these. Only Solr 8 heeds the last.
             params.extend([
-                ("replicationFactor", "1"),
                 ("nrtReplicas", "1"),
                 ("tlogReplicas", "0"),
                 ("pullReplicas", "0"),
+                ("maxShardsPerNode", "-1"),
             ]);
         }
+        params.extend(
+            given.iter().map(|(name, value)| (name.as_str(), value.as_str())).chain([(Origin::PROPERTY, &*origin)]),
+        );
         self.start("RESTORE", &params, consent).await
+    }
+
+    pub async fn mark_restored(&self, collection: &str, origin: &str, consent: &Consent) -> Answer {
+        self.start("MODIFYCOLLECTION", &[("collection", collection), (Origin::PROPERTY, origin)], consent).await
+    }
+
+    /// CREATEALIAS replaces an alias, and hides a collection, without a word. So both are checked just before it.
+    pub async fn point_alias(&self, name: &str, collection: &str, replaces: Option<&str>, consent: &Consent) -> Answer {
+        let Ok((collections, aliases)) = futures::try_join!(self.collections(), self.aliases()) else {
+            return Answer::Outdated;
+        };
+        if collections.iter().any(|it| it == name) || aliases.get(name).map(|it| it.collections.as_str()) != replaces {
+            return Answer::Outdated;
+        }
+        self.start("CREATEALIAS", &[("name", name), ("collections", collection)], consent).await
     }
 
     /// DELETE has no precondition either, so the proof that the collection is solrctl's is read just before it.

@@ -108,7 +108,7 @@ pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
         for (name, time) in times {
             time.into_iter().for_each(|time| page.field(name, &when(time)));
         }
-        page.field("Last proven", &report.last_restore_time.map_or("never, by a trial restore".to_owned(), when));
+        page.field("Trial passed", &report.last_restore_time.map_or("never, for some collection".to_owned(), when));
         page.field("Operator", &report.operator.describe());
         collections(&mut page, report);
         history(&mut page, &report.history);

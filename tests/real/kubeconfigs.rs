@@ -143,6 +143,7 @@ fn users(me: &Pem) -> Vec<Value> {
         json!({"exec": plugin(json!({"token": "issued"})), "token": "t"}),
         json!({"exec": plugin(json!({"token": "issued"})), "client-certificate": "me.crt", "client-key": "me.key"}),
         json!({"exec": plugin(with_certificate)}),
+        json!({"exec": plugin(json!({"token": "t", "expirationTimestamp": "9999-12-31T23:59:59Z"}))}),
         json!({"exec": plugin(json!({}))}),
     ]
 }
@@ -181,7 +182,9 @@ fn write_config(dir: &Path, cluster: &Value, user: &Value, context: &Value) {
         "clusters": [{"name": "c", "cluster": cluster}], "users": [{"name": "u", "user": user}, {"name": "empty", "user": null}],
         "contexts": [{"name": "unused", "context": {"namespace": "only"}}, {"name": "it", "context": context}],
     });
-    fs::write(dir.join("config"), serde_saphyr::to_string(&config).unwrap()).unwrap();
+    // A key that is there twice, as after an edit by hand.
+    fs::write(dir.join("config"), format!("current-context: unused\n{}", serde_saphyr::to_string(&config).unwrap()))
+        .unwrap();
 }
 
 #[tokio::test]

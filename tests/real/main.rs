@@ -10,6 +10,7 @@ mod kubeconfigs;
 mod lock_edits;
 mod lock_findings;
 mod reconcile;
+mod recovery;
 mod replicas;
 mod restore;
 mod s3;

@@ -1,22 +1,27 @@
 //! The wedges with Solr's S3 repository on a real S3 server, whose errors are not a file system's.
 
-use lab::real::s3::S3;
+use lab::real::s3::{BUCKET, KEY, S3};
 use lab::real::solr::{Security, SolrServer};
+use lab::site::Site;
 use serde_json::json;
 
 use crate::*;
 
 #[tokio::test]
 #[ignore = "needs the real servers: cargo lab test"]
-async fn both_wedges_and_a_first_backup() -> Test {
+async fn both_wedges_a_first_backup_and_a_recovery() -> Test {
+    if lab::real::solr8::is_chosen() {
+        return Ok(());
+    }
     let dir = Servers::from_env()?.dir.join(certs::random_token()?);
     let s3 = S3::start(&dir.join("s3")).await?;
     let solr = SolrServer::start(dir.join("solr"), Security::default(), Some(s3.bucket.clone())).await?;
     let rig = rig_on(&solr.address).await;
-    rig.edit_cloud(
-        json!({"backupRepositories": [{"name": "local", "s3": {"bucket": "backups", "region": "us-east-1"}}]}),
-    )
-    .await?;
+    rig.post(&rig.path("secrets", ""), json!({"metadata": {"name": "s3"}, "stringData": {"key": KEY}})).await?;
+    let (key, endpoint) = (json!({"name": "s3", "key": "key"}), format!("http://127.0.0.1:{}", s3.bucket.port));
+    let credentials = json!({"accessKeyIdSecret": key, "secretAccessKeySecret": key});
+    let bucket = json!({"bucket": BUCKET, "region": "us-east-1", "endpoint": endpoint, "credentials": credentials});
+    rig.edit_cloud(json!({"backupRepositories": [{"name": "local", "s3": bucket}]})).await?;
     let collections = ["untracked", "lost", "never_made", "unstarted"];
     for collection in collections {
         rig.add_collection(collection, 10).await?;
@@ -45,5 +50,8 @@ async fn both_wedges_and_a_first_backup() -> Test {
     }
     rig.patch(&rig.backup_path(""), json!({"spec": {"location": "nope"}})).await?;
     reconcile(&rig, &[]).await.exits(1).says("repository-unreadable").says("does not exist");
-    Ok(())
+
+    // solrctl lists the bucket itself, so it must see the locations as Solr does, past the proxy that moves them.
+    rig.node.listen(&Site::pod_name(0), 8983, solr.address.port);
+    recovery::recovers(&rig, &collections, 10).await
 }

@@ -42,7 +42,8 @@ async fn an_intact_point_passes_and_one_without_its_files_fails() -> Test {
     let tried: Vec<Value> = list(&document["verifications"][0]["collections"]).iter().map(tried).collect();
     assert_eq!(json!(tried), json!([["restored", 100, 100], ["failed", 0, 100], ["restored", 100, 100]]));
     assert_eq!(codes(&document["verifications"][0]), ["restore-failed"]);
-    assert_eq!(changes(&rig), ["RESTORE", "DELETE", "DELETESTATUS"].repeat(3));
+    // The failure is kept at once, and the passes at the end.
+    assert_eq!(changes(&rig), [vec!["PATCH"; 2], ["RESTORE", "DELETE", "DELETESTATUS"].repeat(3)].concat());
     assert_eq!(remains(&rig).await, [""; 0]);
     Ok(())
 }
@@ -72,7 +73,7 @@ async fn a_lost_shard_fails_and_one_that_was_always_empty_does_not() -> Test {
         status.to_string().matches("core_node").count()
     };
     let (passed, replicas) = tokio::join!(trial(&rig, &[]), count_replicas);
-    passed.exits(0).says("proven by a restore").says("restored 100 documents").says("restored 1 document;");
+    passed.exits(0).says("restored and counted").says("restored 100 documents").says("restored 1 document;");
     assert_eq!(replicas, 2);
 
     rig.store.remove(&format!("{LOCATION}/{}/{both}/shard_backup_metadata/md_shard2_1.json", rig.id(&both))).await?;

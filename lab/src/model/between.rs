@@ -6,6 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use http::HeaderValue;
 use serde_json::Value;
+use solrctl::facts::Meta;
 use solrctl::seams::{KubeRequest, KubeWire, NoReply, Reply, SolrWire};
 use tokio::time::sleep;
 
@@ -19,6 +20,11 @@ pub struct Between<F>(pub Rc<Model>, pub Duration, pub F);
 impl<F: Fn(&str) -> Option<(u16, Value)>> KubeWire for Between<F> {
     async fn send(&self, request: &KubeRequest) -> Result<Reply, NoReply> {
         Ok(reply(self.2(&format!("{} {}", request.method, request.path)).unwrap_or_else(|| self.0.kube_call(request))))
+    }
+
+    async fn exec(&self, pod: &Meta, container: &str, command: &[&str]) -> Result<String, NoReply> {
+        self.2("EXEC").map_or(Ok(()), |(status, _)| Err(NoReply::passing(format!("HTTP {status}"))))?;
+        self.0.exec(pod, container, command).await
     }
 }
 

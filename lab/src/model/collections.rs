@@ -89,7 +89,7 @@ impl Solr {
                 _ => json!({"info": {"segmentsFileName": "segments_2"}, "segments": {"_0": segment}}),
             };
             let state = if it.is_under_construction { "construction" } else { "active" };
-            let replicas = self.describe_replicas(name, it.restored_with.as_ref());
+            let replicas = self.describe_replicas(name, it.restored_with.as_ref().filter(|_| !self.is_solr_8));
             let mut collection = json!(it.declared);
             collection["configName"] = json!(it.configset);
             collection["shards"] =

@@ -15,6 +15,7 @@ use async_trait::async_trait;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 use solrctl::cli::{self, Cli, World};
+use solrctl::facts::{Meta, StoredBackup};
 use solrctl::plan::{Finding, Plan, Progress};
 use solrctl::seams::{Clock, Console, KubeRequest, KubeWire, Level, NoReply, Reply, SolrWire};
 use solrctl::solr::{Dialer, Route};
@@ -180,6 +181,17 @@ impl Clock for Model {
 impl KubeWire for Model {
     async fn send(&self, request: &KubeRequest) -> Result<Reply, NoReply> {
         Ok(reply(self.kube_call(request)))
+    }
+
+    /// It lists the repository, whatever the command, from the directory that is its fourth word.
+    async fn exec(&self, _: &Meta, _: &str, command: &[&str]) -> Result<String, NoReply> {
+        let solr = self.solr.borrow();
+        let places = solr.points.iter().filter(|(place, _)| place.starts_with(&format!("{}/", command[3])));
+        Ok(places
+            .filter_map(|(place, points)| {
+                Some(format!("{place}/{}/{}\n", points.first()?.collection, StoredBackup::MARKER))
+            })
+            .collect())
     }
 }
 

@@ -67,6 +67,8 @@ pub struct Solr {
     pub pods: BTreeSet<u32>,
     pub dead: BTreeSet<u32>,
     pub copies_fail: bool,
+    /// It lists no sizes, shows no properties of replicas, and refuses two counts of them.
+    pub is_solr_8: bool,
 }
 
 pub fn place(location: &str, name: &str) -> String {
@@ -145,6 +147,19 @@ impl Solr {
         }
         match param("action").as_str() {
             "" if path == "/admin/metrics" => self.metrics(),
+            "" if path == "/admin/info/system" => {
+                success(json!({"lucene": {"solr-spec-version": if self.is_solr_8 { "8.11.4" } else { "9.10.1" }}}))
+            }
+            "RESTORE"
+                if self.is_solr_8 && params.contains_key("replicationFactor") && params.contains_key("nrtReplicas") =>
+            {
+                error(400, "Cannot set both replicationFactor and nrtReplicas".to_owned())
+            }
+            "MODIFYCOLLECTION" => {
+                let properties = params.clone().into_iter().filter(|(name, _)| name.starts_with("property."));
+                self.collections.entry(param("collection")).or_default().declared.extend(properties);
+                success(json!({}))
+            }
             "OVERSEERSTATUS" => success(json!({"leader": node_name(0)})),
             "ADDREPLICA" if !params.contains_key("async") => self
                 .add_replica(params, Timestamp::UNIX_EPOCH)
@@ -243,11 +258,12 @@ impl Solr {
             .requests
             .values()
             .any(|request| matches!(&request.work, Work::Backup { place: own, .. } if own == place));
+        let counted = |number: usize| if self.is_solr_8 { 0 } else { number };
         let point = |point: &Point| {
             json!({
                 "backupId": point.id, "startTime": point.start + self.skew, "endTime": point.end + self.skew,
-                "indexFileCount": if point.documents == 0 { 1 } else { 13 }, "shardBackupIds": {"shard1": ""},
-                "indexSizeMB": (point.documents * BYTES_PER_DOCUMENT) as f64 / 1_048_576.0,
+                "indexFileCount": counted(if point.documents == 0 { 1 } else { 13 }), "shardBackupIds": {"shard1": ""},
+                "indexSizeMB": counted(point.documents * BYTES_PER_DOCUMENT) as f64 / 1_048_576.0,
             })
         };
         match self.points.get(place) {

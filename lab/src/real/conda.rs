@@ -22,9 +22,14 @@ pub fn kubernetes() -> Result<PathBuf> {
     Ok(environment(&format!("kubernetes-{KUBERNETES_VERSION}"), &packages)?.join("bin"))
 }
 
-/// The environment that holds Solr, Java and OpenSSL.
+/// The environment that holds Java, OpenSSL and Solr, or for Solr 8 Maven.
 pub fn solr(version: &str) -> Result<PathBuf> {
-    environment(&format!("solr-{version}"), &[&format!("apache-solr={version}"), "openjdk=21", "openssl"])
+    let (solr, java) = if version.starts_with("8.") {
+        ("maven".to_owned(), "openjdk=17")
+    } else {
+        (format!("apache-solr={version}"), "openjdk=21")
+    };
+    environment(&format!("solr-{version}"), &[&solr, java, "openssl"])
 }
 
 pub fn seaweedfs() -> Result<PathBuf> {

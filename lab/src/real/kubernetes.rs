@@ -44,6 +44,8 @@ pub async fn start(tools: &Path, dir: &Path, identity: &Pem, token: &str) -> Res
         "--advertise-address=127.0.0.1".to_owned(),
         "--endpoint-reconciler-type=none".to_owned(),
         "--authorization-mode=RBAC".to_owned(),
+        // The node speaks only WebSocket.
+        "--feature-gates=TranslateStreamCloseWebsocketRequests=false".to_owned(),
         "--disable-admission-plugins=ServiceAccount".to_owned(),
     ];
     let arch = [("ETCD_UNSUPPORTED_ARCH", "arm64")];

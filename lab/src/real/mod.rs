@@ -12,6 +12,7 @@ pub mod proxy;
 mod rig;
 pub mod s3;
 pub mod solr;
+pub mod solr8;
 mod store;
 
 pub use cloud::Cloud;
@@ -54,6 +55,9 @@ impl Lab {
     pub async fn start() -> Result<Lab> {
         let (tools, solr_version) = (conda::kubernetes()?, solr::version());
         conda::solr(&solr_version)?;
+        if solr8::is_chosen() {
+            solr8::install().await?;
+        }
         let scratch = Scratch::new()?;
         eprintln!("lab: starting etcd, kube-apiserver and Solr {solr_version} in {}", scratch.path().display());
         let (identity, token) = (certs::self_signed(&["127.0.0.1"])?, certs::random_token()?);

@@ -1,4 +1,4 @@
-//! Stands in for the kubelet in one thing: the port-forward that the API server relays to it.
+//! Stands in for the kubelet in two things that the API server relays to it: a port-forward, and a command.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -28,7 +28,8 @@ pub struct Node {
 }
 
 impl Node {
-    pub async fn start(identity: &Pem) -> Result<Node> {
+    /// A command sees `/var/solr` below `root`.
+    pub async fn start(identity: &Pem, root: String) -> Result<Node> {
         let (socket, tls) = (TcpListener::bind("127.0.0.1:0").await?, TlsAcceptor::from(identity.server_config()?));
         let node =
             Node { port: socket.local_addr()?.port(), listeners: watch::Sender::default(), tunnels: Arc::default() };
@@ -36,7 +37,7 @@ impl Node {
         tokio::spawn(async move {
             while let Ok((stream, _)) = socket.accept().await {
                 tunnels.fetch_add(1, Ordering::Relaxed);
-                tokio::spawn(forward(stream, tls.clone(), listeners.clone()));
+                tokio::spawn(forward(stream, tls.clone(), listeners.clone(), root.clone()));
             }
         });
         Ok(node)
@@ -57,18 +58,37 @@ impl Node {
 }
 
 #[allow(clippy::result_large_err, reason = "tungstenite's callback type")]
-async fn forward(stream: TcpStream, tls: TlsAcceptor, mut listeners: watch::Receiver<Listeners>) -> Result<()> {
+async fn forward(
+    stream: TcpStream,
+    tls: TlsAcceptor,
+    mut listeners: watch::Receiver<Listeners>,
+    root: String,
+) -> Result<()> {
     stream.set_nodelay(true)?;
-    let mut wanted: (String, u16) = Default::default();
+    let (mut wanted, mut command): ((String, u16), Vec<String>) = Default::default();
     let accept = |request: &Request, mut response: Response| {
         let pod = request.uri().path().rsplit('/').next().unwrap_or_default();
         let port = request.uri().query().and_then(|query| query.strip_prefix("port=")?.parse().ok());
         wanted = (pod.to_owned(), port.unwrap_or_default());
+        let params = form_urlencoded::parse(request.uri().query().unwrap_or_default().as_bytes());
+        command = params
+            .filter(|(key, _)| key == "command")
+            .map(|(_, word)| word.replace("/var/solr", &format!("{root}/var/solr")))
+            .collect();
         response.headers_mut().insert("sec-websocket-protocol", http::HeaderValue::from_static("v4.channel.k8s.io"));
         Ok(response)
     };
     let mut client = tokio_tungstenite::accept_hdr_async(tls.accept(stream).await?, accept).await?;
     let frame = |channel: u8, bytes: &[u8]| Message::binary([&[channel], bytes].concat());
+    if let Some((program, args)) = command.split_first() {
+        let output = tokio::process::Command::new(program).args(args).output().await?;
+        let status = if output.status.success() { r#"{"status":"Success"}"# } else { r#"{"status":"Failure"}"# };
+        let printed = String::from_utf8_lossy(&output.stdout).replace(&root, "");
+        for (channel, bytes) in (1..).zip([printed.as_bytes(), &output.stderr, status.as_bytes()]) {
+            client.send(frame(channel, bytes)).await?;
+        }
+        return Ok(client.close(None).await?);
+    }
     for channel in [DATA, ERROR] {
         client.send(frame(channel, &wanted.1.to_le_bytes())).await?;
     }

@@ -70,7 +70,7 @@ impl Rig {
             api_version: "solr.apache.org/v1beta1".into(),
             solr_node: format!("localhost:{}", solr.port),
         };
-        let node = Node::start(&servers.identity).await?;
+        let node = Node::start(&servers.identity, store.path("")).await?;
         let rig = Rig {
             site,
             servers: servers.clone(),

@@ -14,7 +14,7 @@ use tokio::process::Command;
 use super::certs::{self, Pem};
 use super::http::Upstream;
 use super::process::{Daemon, free_port, is_free};
-use super::{conda, s3};
+use super::{conda, s3, solr8};
 
 /// The operator's own user.
 pub const USER: &str = "k8s-oper";
@@ -22,7 +22,7 @@ pub const USER: &str = "k8s-oper";
 pub const GUEST: &str = "guest";
 /// Solr runs its embedded ZooKeeper this far above its own port.
 const ZOOKEEPER_OFFSET: u16 = 1000;
-const STORE_PASSWORD: &str = "lab-store";
+pub(super) const STORE_PASSWORD: &str = "lab-store";
 
 pub fn version() -> String {
     std::env::var("LAB_SOLR").unwrap_or("9.10.1".to_owned())
@@ -75,12 +75,15 @@ impl SolrAddress {
         })
     }
 
-    fn zookeeper(&self) -> String {
+    pub(super) fn zookeeper(&self) -> String {
         format!("127.0.0.1:{}", self.member.as_ref().map_or(self.port, |member| member.port) + ZOOKEEPER_OFFSET)
     }
 
     /// `solr zk ...` against its ZooKeeper.
     pub async fn zk(&self, args: &[&str]) -> Result<()> {
+        if solr8::is_chosen() {
+            return solr8::zk(&self.zookeeper(), args).await;
+        }
         let prefix = conda::solr(&version())?;
         let mut zk = Command::new(prefix.join("libexec/apache-solr/bin/solr"));
         zk.arg("zk").args(args).args(["-z", &self.zookeeper()]);
@@ -129,6 +132,13 @@ impl SolrServer {
     pub async fn boot(&mut self) -> Result<()> {
         let SolrAddress { port, home, security, bucket, member } = &self.address;
         let hosts = member.as_ref().map(|member| format!(" -Djdk.net.hosts.file={}", member.hosts_file.display()));
+        // The first compiler alone starts much sooner on a small machine.
+        let options = format!("-XX:TieredStopAtLevel=1{}", hosts.unwrap_or_default());
+        if solr8::is_chosen() {
+            self.daemon =
+                Some(solr8::start(&self.address, &options, member.as_ref().is_none_or(|it| !it.joins)).await?);
+            return self.wait_for(&self.address.upstream()?, 200).await;
+        }
         let (prefix, path) = (conda::solr(&version())?, |name: &str| home.join(name).display().to_string());
         let mut env = vec![
             ("SOLR_JAVA_HOME", prefix.join("lib/jvm").display().to_string()),
@@ -138,8 +148,7 @@ impl SolrServer {
             ("STOP_PORT", free_port()?.to_string()),
             ("SOLR_ULIMIT_CHECKS", "false".to_owned()),
             ("SOLR_SECURITY_MANAGER_ENABLED", "false".to_owned()),
-            // The first compiler alone starts much sooner on a small machine.
-            ("SOLR_OPTS", format!("-XX:TieredStopAtLevel=1{}", hosts.unwrap_or_default())),
+            ("SOLR_OPTS", options),
         ];
         if bucket.is_some() {
             // With credentials given, the AWS client asks no metadata service for any.
@@ -174,11 +183,21 @@ impl SolrServer {
     }
 }
 
+/// The least that Solr needs, with more inside `<config>`.
+pub fn write_configset(dir: &Path, more: &str) -> Result<()> {
+    fs::create_dir_all(dir)?;
+    fs::write(dir.join("schema.xml"), include_str!("configset/schema.xml"))?;
+    Ok(fs::write(
+        dir.join("solrconfig.xml"),
+        include_str!("configset/solrconfig.xml").replace("</config>", &format!("{more}</config>")),
+    )?)
+}
+
 async fn write_config(address: &SolrAddress) -> Result<()> {
     let home = &address.home;
     fs::create_dir_all(home.join("logs"))?;
     fs::write(home.join("zoo.cfg"), "tickTime=2000\ninitLimit=10\nsyncLimit=5\nadmin.enableServer=false\n")?;
-    let context = if version().starts_with("9.") { r#"<str name="hostContext">solr</str>"# } else { "" };
+    let context = if !version().starts_with("10.") { r#"<str name="hostContext">solr</str>"# } else { "" };
     let repository = match address.bucket.as_ref().map(|bucket| bucket.port) {
         None => {
             r#"<repository name="local" class="org.apache.solr.core.backup.repository.LocalFileSystemRepository"/>"#
@@ -220,7 +239,7 @@ async fn write_stores(home: &Path, authority: &str, own: &Pem) -> Result<()> {
     run(Command::new(prefix.join("lib/jvm/bin/keytool")).current_dir(home).args(import)).await
 }
 
-async fn run(command: &mut Command) -> Result<()> {
+pub(super) async fn run(command: &mut Command) -> Result<()> {
     let output = command.output().await?;
     ensure!(
         output.status.success(),

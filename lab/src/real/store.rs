@@ -27,6 +27,13 @@ impl Store {
         Ok(store)
     }
 
+    pub async fn post(&self, path: &str, json: &Value) -> Result<()> {
+        let body = ("application/json", json.to_string().into_bytes());
+        let reply = self.solr.upstream()?.call(&http::Method::POST, &format!("/solr{path}"), Some(&body)).await;
+        ensure!(reply.as_ref().is_ok_and(|reply| reply.status == 200), "{path}: {reply:?}");
+        Ok(())
+    }
+
     /// Where a backup `location` really is.
     pub fn path(&self, location: &str) -> String {
         self.root.join(location.trim_start_matches('/')).display().to_string().trim_end_matches('/').to_owned()
@@ -85,13 +92,7 @@ impl Backstage for Store {
 
     async fn add_documents(&self, collection: &str, count: usize) -> Result<()> {
         let documents: Vec<Value> = (0..count).map(|_| json!({"kind_s": collection})).collect();
-        let (path, body) = (
-            format!("/solr/{collection}/update?commit=true"),
-            ("application/json", json!(documents).to_string().into_bytes()),
-        );
-        let reply = self.solr.upstream()?.call(&http::Method::POST, &path, Some(&body)).await;
-        ensure!(reply.as_ref().is_ok_and(|reply| reply.status == 200), "indexing into {collection}: {reply:?}");
-        Ok(())
+        self.post(&format!("/{collection}/update?commit=true"), &json!(documents)).await
     }
 
     async fn make_location(&self, location: &str) -> Result<()> {

@@ -339,7 +339,7 @@ impl Referee {
                 }
             }
             ("DELETESTATUS", _) => reads.states.entry(id.to_owned()).or_default().push((now, "purged".to_owned())),
-            ("RESTORE" | "DELETE", _) => {}
+            ("RESTORE" | "DELETE" | "CREATEALIAS", _) => {}
             _ => self.always(false, || format!("it sent {action}")),
         }
     }

@@ -18,6 +18,13 @@ impl Referee {
                 let is_made = solr.collections.get(name).is_none_or(|collection| collection.restored_with.is_some());
                 self.always(name.starts_with(Scratch::PREFIX) && is_made, || format!("{path}: it deleted {name}"));
             }
+            "CREATEALIAS" => {
+                let (name, target) = (param("name"), solr.collections.get(param("collections")));
+                let is_whole = target
+                    .is_some_and(|it| it.restored_with.is_some() && !it.is_under_construction && it.documents > 0);
+                self.always(is_whole, || format!("the alias {name} was pointed at a restore that failed"));
+                self.always(!solr.collections.contains_key(name), || format!("the alias {name} hides a collection"));
+            }
             "RESTORE" if !solr.requests.contains_key(param("async")) => {
                 let (name, backup) = (param("collection"), self.backup());
                 let is_trial = name.starts_with(Scratch::PREFIX);

@@ -60,14 +60,17 @@ const BACKUP_COMMANDS: [&str; 11] = [
     "repair",
     "repair --dry-run",
 ];
-const RESTORE_COMMANDS: [&str; 10] = [
+const RESTORE_COMMANDS: [&str; 13] = [
     "backup verify nightly --restore",
-    "backup restore nightly --collection books --into copy",
+    "backup restore nightly --collection books --into copy --alias shelf",
     "backup run nightly",
     "backup verify nightly --restore",
     "backup verify nightly --restore",
     "backup verify nightly --restore --dry-run",
     "backup restore nightly --collection films --into copy",
+    "backup restore nightly --collection films --into copy --alias shelf",
+    "backup restore nightly --collection books --into copy --alias maps",
+    "backup restore nightly --cloud example --collection books --collection films --collection maps --suffix _2",
     "backup restore nightly --collection books --into maps",
     "backup run nightly --no-wait",
     "backup wait nightly",

@@ -1,0 +1,113 @@
+//! From the flags of `backup verify` and `backup restore` to the backups that they mean.
+
+use super::flags::cloud_name;
+use super::session::Session;
+use crate::facts::{BackupLocation, Repository, Scratch, SolrCloud};
+use crate::observe::Survey;
+use crate::plan::{Failure, words};
+use crate::restore::Source;
+
+#[derive(Debug, clap::Args)]
+#[group(skip)]
+pub struct Args {
+    /// Use no SolrBackup: read and restore through this SolrCloud. NAME is the name that the SolrBackup had
+    #[arg(long, value_name = "CLOUD", value_parser = cloud_name, conflicts_with = "selector")]
+    pub cloud: Option<String>,
+    /// That cloud's repository [default: its only one]
+    #[arg(long, value_name = "NAME", requires = "cloud")]
+    repository: Option<String>,
+    /// The spec.location that the SolrBackup had, as backup find prints it
+    #[arg(long, value_name = "LOCATION", requires = "cloud")]
+    location: Option<String>,
+    /// A collection that was backed up. It can be repeated
+    #[arg(long = "collection", value_name = "NAME", value_parser = collection_name)]
+    pub collections: Vec<String>,
+    /// A core property that the configset needs, which no backup holds. It can be repeated
+    #[arg(long = "property", value_name = "NAME=VALUE")]
+    properties: Vec<String>,
+}
+
+pub fn collection_name(typed: &str) -> Result<String, String> {
+    let is_allowed = |c: char| c.is_ascii_alphanumeric() || matches!(c, '.' | '_' | '-');
+    if typed.is_empty() || typed.starts_with('-') || !typed.chars().all(is_allowed) {
+        Err("a collection's name has only letters, digits, dots, underscores and dashes".to_owned())
+    } else if typed.starts_with(Scratch::PREFIX) {
+        Err("that name is kept for trial restores".to_owned())
+    } else {
+        Ok(typed.to_owned())
+    }
+}
+
+pub fn repository<'a>(cloud: &'a SolrCloud, name: &str) -> Result<&'a Repository, Failure> {
+    cloud.repository(name).ok_or_else(|| {
+        let known = words::did_you_mean(name, cloud.spec.backup_repositories.iter().map(|it| it.name.as_str()));
+        match (known, name) {
+            (None, _) => Failure::error(
+                format!("{} has no repository", cloud.title()),
+                "add the one that holds the backups to spec.backupRepositories",
+            ),
+            (Some(known), "") => Failure::usage(
+                format!("{} has several repositories", cloud.title()),
+                format!("give --repository; {known}"),
+            ),
+            (Some(known), _) => Failure::error(format!("{} has no repository {name}", cloud.title()), known),
+        }
+    })
+}
+
+impl Args {
+    /// As parameters of RESTORE. The error does not repeat the text: it may hold a secret.
+    pub fn properties(&self) -> Result<Vec<(String, String)>, Failure> {
+        let parameter = |typed: &String| {
+            let pair = typed.split_once('=').filter(|(name, _)| !name.is_empty());
+            let (name, value) =
+                pair.ok_or(Failure::usage("--property is not NAME=VALUE", "write it like --property shelf=top"))?;
+            Ok((format!("property.{}", name.trim_start_matches("property.")), value.to_owned()))
+        };
+        self.properties.iter().map(parameter).collect()
+    }
+
+    /// Each with the points of the collections asked for. With `all_stored`, or with no SolrBackup to go by, those are
+    /// all that the repository holds.
+    pub async fn sources(
+        &self,
+        session: &Session,
+        names: &[String],
+        all_stored: bool,
+    ) -> Result<(Vec<Source>, Vec<Failure>), Failure> {
+        let (mut sources, unreadable) = match &self.cloud {
+            Some(cloud) => (self.at_location(session, cloud, names).await?, Vec::new()),
+            None => {
+                let Survey { looks, unreadable, .. } = session.glance_at_backups(names).await?;
+                (looks.into_iter().map(|look| Source::of_backup(look, &session.rules)).collect(), unreadable)
+            }
+        };
+        for source in &mut sources {
+            if self.collections.is_empty() && (all_stored || self.cloud.is_some()) {
+                session.observer()?.add_stored_collections(source).await?;
+            }
+            if let Ok(observer) = session.observer() {
+                let wanted =
+                    if self.collections.is_empty() { source.collections.clone() } else { self.collections.clone() };
+                observer.list_points(source, &wanted).await?;
+            }
+        }
+        Ok((sources, unreadable))
+    }
+
+    async fn at_location(&self, session: &Session, cloud: &str, names: &[String]) -> Result<Vec<Source>, Failure> {
+        if names.is_empty() {
+            return Err(Failure::usage(
+                "--cloud needs the name that the SolrBackup had",
+                "backup find lists the names",
+            ));
+        }
+        session.check_one_namespace(names)?;
+        let observer = session.observer()?;
+        let cloud = observer.cloud(cloud).await?;
+        let repository = repository(&cloud, self.repository.as_deref().unwrap_or_default())?;
+        let at = |name: &String| BackupLocation::new(name, repository, self.location.as_deref().unwrap_or_default());
+        futures::future::try_join_all(names.iter().map(|name| observer.source_at(&cloud, at(name), &session.rules)))
+            .await
+    }
+}

@@ -1,0 +1,183 @@
+//! A cloud's backup repositories, and a backup's place in one.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Present;
+use super::cloud::{SecretRef, or};
+use crate::plan::BackupRequest;
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct Repository {
+    pub name: String,
+    volume: Option<Volume>,
+    pub gcs: Option<Gcs>,
+    pub s3: Option<S3>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+struct Volume {
+    directory: String,
+    source: VolumeSource,
+}
+
+/// The kinds of which each pod gets its own.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+struct VolumeSource {
+    empty_dir: Option<Present>,
+    ephemeral: Option<Present>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Gcs {
+    base_location: String,
+    #[serde(skip_serializing)]
+    pub bucket: String,
+    #[serde(skip_serializing)]
+    pub gcs_credential_secret: Option<SecretRef>,
+}
+
+/// None of it goes into a snapshot: a URL may hold a password.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct S3 {
+    #[serde(skip_serializing)]
+    pub bucket: String,
+    #[serde(skip_serializing)]
+    pub region: String,
+    #[serde(skip_serializing)]
+    pub endpoint: String,
+    #[serde(skip_serializing)]
+    pub credentials: S3Credentials,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct S3Credentials {
+    pub access_key_id_secret: Option<SecretRef>,
+    pub secret_access_key_secret: Option<SecretRef>,
+    pub session_token_secret: Option<SecretRef>,
+}
+
+impl Repository {
+    pub fn is_volume(&self) -> bool {
+        self.volume.is_some()
+    }
+
+    /// The kind of its volume, if no two pods can share one of that kind.
+    pub fn private_volume(&self) -> Option<&'static str> {
+        let VolumeSource { empty_dir, ephemeral } = &self.volume.as_ref()?.source;
+        empty_dir.as_ref().map(|_| "emptyDir").or(ephemeral.as_ref().map(|_| "ephemeral"))
+    }
+
+    /// Where the pods have a volume mounted. Empty for a bucket.
+    pub fn top(&self) -> String {
+        if self.is_volume() { format!("/var/solr/data/backup-restore/{}", self.name) } else { String::new() }
+    }
+
+    /// The directory that this cloud sees of a volume.
+    pub fn directory_for<'a>(&'a self, cloud: &'a str) -> Option<&'a str> {
+        Some(or(&self.volume.as_ref()?.directory, cloud))
+    }
+
+    /// The `location` that the operator sends for a SolrBackup's `spec.location`. It ignores `s3.baseLocation`.
+    pub fn location(&self, asked: &str) -> String {
+        if self.is_volume() {
+            return format!("{}/{}", self.top(), or(asked, "backups"));
+        }
+        match (&self.gcs, &self.s3) {
+            (Some(gcs), _) => or(asked, or(&gcs.base_location, "/")),
+            (None, Some(_)) => or(asked, "/"),
+            (None, None) => asked,
+        }
+        .to_owned()
+    }
+}
+
+/// All that Solr needs to list and restore a backup. It holds with or without the SolrBackup that made it.
+#[derive(Clone, Debug)]
+pub struct BackupLocation {
+    /// The SolrBackup's.
+    pub name: String,
+    pub repository: Repository,
+    /// As `spec.location` has it.
+    pub location: String,
+    /// The collections that were backed up by hand under the name itself. The operator appends each one's own.
+    pub unsuffixed: BTreeSet<String>,
+}
+
+/// A collection's directory in a repository.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct StoredBackup {
+    /// As `spec.location` would have it.
+    pub location: String,
+    pub name: String,
+    pub collection: String,
+    pub is_unsuffixed: bool,
+}
+
+impl BackupLocation {
+    pub fn new(name: &str, repository: &Repository, location: &str) -> BackupLocation {
+        let (name, location) = (name.to_owned(), location.to_owned());
+        BackupLocation { name, repository: repository.clone(), location, unsuffixed: BTreeSet::new() }
+    }
+
+    pub fn request(&self, collection: &str) -> BackupRequest {
+        let name = if self.unsuffixed.contains(collection) {
+            self.name.clone()
+        } else {
+            format!("{}-{collection}", self.name)
+        };
+        BackupRequest {
+            collection: collection.to_owned(),
+            async_id: name.clone(),
+            name,
+            location: self.repository.location(&self.location),
+            repository: Some(self.repository.name.clone()),
+            max_points: None,
+        }
+    }
+}
+
+impl StoredBackup {
+    /// Solr keeps one of these in each collection's directory.
+    pub const MARKER: &str = "shard_backup_metadata";
+
+    /// `path` is `<location>/<name>/<collection>`, from the top of the repository.
+    pub fn at(path: &str, repository: &Repository) -> Option<StoredBackup> {
+        let (rest, collection) = path.trim_matches('/').rsplit_once('/')?;
+        let (location, directory) =
+            rest.rsplit_once('/').unwrap_or((if repository.is_volume() { "." } else { "/" }, rest));
+        let name = directory.strip_suffix(&format!("-{collection}"));
+        Some(StoredBackup {
+            location: location.to_owned(),
+            name: name.unwrap_or(directory).to_owned(),
+            collection: collection.to_owned(),
+            is_unsuffixed: name.is_none(),
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{from_value, json};
+
+    use super::*;
+
+    #[test]
+    fn locations_are_the_operators() {
+        let location = |repository, asked| from_value::<Repository>(repository).unwrap().location(asked);
+        assert_eq!(location(json!({"name": "v", "volume": {}}), ""), "/var/solr/data/backup-restore/v/backups");
+        assert_eq!(location(json!({"name": "v", "volume": {}}), "x"), "/var/solr/data/backup-restore/v/x");
+        assert_eq!(location(json!({"gcs": {"baseLocation": "base"}}), ""), "base");
+        assert_eq!(location(json!({"gcs": {"baseLocation": "base"}}), "x"), "x");
+        assert_eq!(location(json!({"gcs": {}}), ""), "/");
+        assert_eq!(location(json!({"s3": {"baseLocation": "base"}}), ""), "/");
+        assert_eq!(location(json!({"s3": {}}), "x"), "x");
+    }
+}

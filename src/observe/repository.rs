@@ -1,0 +1,112 @@
+//! What a repository holds, whether or not a SolrBackup still tells of it.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::time::Duration;
+
+use futures::future::try_join_all;
+use tokio::time::timeout;
+
+use super::Observer;
+use super::choose::cloud_named;
+use crate::facts::{BackupLocation, Pod, Repository, Scratch, SolrCloud, StoredBackup, resources};
+use crate::plan::{Failure, Finding, Rules, words};
+use crate::restore::Source;
+use crate::seams::NoReply;
+
+/// How deep a location may be, when none is given.
+const LOCATION_DEPTH: usize = 3;
+
+impl Observer {
+    pub async fn cloud(&self, typed: &str) -> Result<Rc<SolrCloud>, Failure> {
+        let clouds = self.clouds(Duration::MAX).await?;
+        let names = [cloud_named(typed, &clouds.items)];
+        let chosen =
+            self.choose(resources::clouds, &clouds.items, |it| &it.metadata, &names, &clouds.unreadable).await?;
+        chosen.into_iter().next().cloned().ok_or_else(|| Failure::not_selected("SolrCloud", typed))
+    }
+
+    /// At one location, or with none anywhere in the repository.
+    pub async fn stored(
+        &self,
+        cloud: &SolrCloud,
+        repository: &Repository,
+        location: Option<&str>,
+    ) -> Result<Vec<StoredBackup>, Failure> {
+        let top = repository.top();
+        let (start, depth) = location.map_or((top.clone(), 2 + LOCATION_DEPTH), |it| (repository.location(it), 2));
+        let paths = match repository.is_volume() {
+            true => self.search_volume(cloud, &start, depth).await?,
+            false => self.search_bucket(cloud, repository, &start, depth).await?,
+        };
+        let stored = paths.iter().filter_map(|path| StoredBackup::at(path.strip_prefix(&top)?, repository));
+        let mut stored: Vec<StoredBackup> = stored.filter(|it| !it.collection.starts_with(Scratch::PREFIX)).collect();
+        stored.sort();
+        Ok(stored)
+    }
+
+    async fn search_volume(&self, cloud: &SolrCloud, start: &str, depth: usize) -> Result<Vec<String>, Failure> {
+        let pods = self.pods_of(cloud).await?;
+        let doing = format!("cannot list {start} through a pod of {}", cloud.title());
+        let pod: &Pod = pods
+            .iter()
+            .filter(|pod| pod.is_running())
+            .min_by_key(|pod| !pod.is_ready())
+            .ok_or_else(|| Failure::error(format!("{doing}: none is running"), "bring a Solr pod up"))?;
+        let script =
+            r#"[ ! -e "$0" ] || exec find "$0" -maxdepth "$1" -name lost+found -prune -o -type d -name "$2" -print"#;
+        let command = ["sh", "-c", script, start, &(depth + 1).to_string(), StoredBackup::MARKER];
+        let output =
+            timeout(self.kube.timeout, self.kube.wire.exec(&pod.metadata, SolrCloud::CONTAINER, &command)).await;
+        let output = output.unwrap_or(Err(NoReply::timed_out(self.kube.timeout)));
+        let output =
+            output.map_err(|it| it.into_failure(&doing, "check that the pods have the repository's volume"))?;
+        Ok(output.lines().filter_map(|line| Some(line.strip_suffix(StoredBackup::MARKER)?.to_owned())).collect())
+    }
+
+    /// A backup as a cloud sees it, with no collections yet.
+    pub async fn source_at(
+        &self,
+        cloud: &Rc<SolrCloud>,
+        location: BackupLocation,
+        rules: &Rules,
+    ) -> Result<Source, Failure> {
+        let reached = self.solr(cloud).await?;
+        let doubts = reached.foreign.iter().map(|evidence| Finding::wrong_solr(evidence, rules)).collect();
+        Ok(Source {
+            namespace: cloud.metadata.namespace.clone(),
+            name: location.name.clone(),
+            cloud_name: cloud.metadata.name.clone(),
+            cloud: Some(cloud.clone()),
+            location: Some(location),
+            existing: reached.solr.collections().await?.into(),
+            foreign: reached.foreign.clone(),
+            doubts,
+            seen: self.clock.now(),
+            ..Source::default()
+        })
+    }
+
+    /// Adds every collection that the repository holds of it, those that have since been deleted too.
+    pub async fn add_stored_collections(&self, source: &mut Source) -> Result<(), Failure> {
+        let (Some(cloud), Some(at), None) = (&source.cloud, &source.location, &source.obstacle) else { return Ok(()) };
+        let stored = self.stored(cloud, &at.repository, Some(&at.location)).await.map_err(|failure| {
+            let known = words::list(&source.collections);
+            let known = if known.is_empty() { known } else { format!(", such as {known}") };
+            Failure { hint: format!("{}; or name each collection with --collection{known}", failure.hint), ..failure }
+        })?;
+        source.take_from(&stored);
+        Ok(())
+    }
+
+    /// Lists the points of those of these collections that the source has no listing of.
+    pub async fn list_points(&self, source: &mut Source, collections: &[String]) -> Result<(), Failure> {
+        let (Some(cloud), Some(at), None) = (&source.cloud, &source.location, &source.obstacle) else { return Ok(()) };
+        let solr = &self.solr(cloud).await?.solr;
+        let list = async |name: &String| Ok::<_, Failure>((name.clone(), solr.listing(&at.request(name)).await?));
+        let unlisted = collections.iter().filter(|name| !source.listings.contains_key(*name));
+        let mut listings: BTreeMap<String, _> = try_join_all(unlisted.map(list)).await?.into_iter().collect();
+        source.listings.append(&mut listings);
+        Ok(())
+    }
+}

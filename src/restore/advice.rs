@@ -1,0 +1,91 @@
+//! The findings for restores that did not pass, each with a remedy that costs no restore point.
+
+use serde_json::json;
+
+use super::{Ending, Flaw, Restored, Source};
+use crate::facts::{Lack, Scratch};
+use crate::plan::{Code, Finding, LogSearch, Rules};
+
+/// One for each way in which some ended. `into` is `None` for a trial.
+pub fn findings(source: &Source, results: &[(&str, &Restored)], into: Option<&str>, rules: &Rules) -> Vec<Finding> {
+    let mut kinds: Vec<(Ending, &Flaw)> = Vec::new();
+    for (_, result) in results.iter().filter(|(_, it)| it.ending != Ending::Restored) {
+        kinds.extend(Some((result.ending, &result.flaw)).filter(|kind| !kinds.contains(kind)));
+    }
+    let finding = |(ending, flaw): (Ending, &Flaw)| {
+        let (code, summary) = match (ending, flaw) {
+            (Ending::Failed, _) => (Code::RestoreFailed, "The backup of {} did not restore."),
+            (_, Flaw::Lack(_)) => {
+                (Code::RestoreUnchecked, "The backup of {} could not be tried. That says nothing about it.")
+            }
+            _ => (Code::RestoreUnchecked, "It is not known whether the backup of {} restores."),
+        };
+        let line = |(name, it): &(&str, &Restored)| {
+            ((*name).to_owned(), format!("{name}, point {}: {}", it.point, it.cause.as_deref().unwrap_or_default()))
+        };
+        let alike = results.iter().filter(|(_, it)| (it.ending, &it.flaw) == (ending, flaw));
+        Some(advise(Finding::about(code, summary, alike.map(line))?, flaw, source, into, rules))
+    };
+    kinds.into_iter().filter_map(finding).collect()
+}
+
+fn advise(finding: Finding, flaw: &Flaw, source: &Source, into: Option<&str>, rules: &Rules) -> Finding {
+    let collection = finding.collections.first().cloned().unwrap_or_default();
+    match (flaw, into) {
+        (Flaw::Lack(Lack::Property(name)), _) => {
+            finding.advise(format!("A backup holds no core properties. Run this again with --property {name}=VALUE."))
+        }
+        (Flaw::Lack(Lack::RoomOnNodes), _) => finding.advise("Add pods, or run this again with --max-shards-per-node=-1."),
+        (Flaw::Lack(Lack::OtherCollection), Some(_)) => finding.advise("First restore the collection that it is placed with."),
+        (Flaw::Lack(Lack::OtherCollection), None) => finding.advise("Try it in another cloud, with backup restore --cloud."),
+        (Flaw::Lack(Lack::TrustedConfigset), Some(_)) => {
+            finding.advise("Upload its configset first, as a user that Solr has authenticated. A restore takes the one that is there.")
+        }
+        (Flaw::Lack(Lack::TrustedConfigset), None) => finding
+            .advise("Solr trusts a trial's configset only from a user that it has authenticated (--solr-user). Else prove it by a restore, which takes the live configset, and delete that copy.")
+            .run(source.command(rules, "restore", &["--collection", &collection, "--suffix", "_proof"])),
+        (_, Some(into)) if finding.code == Code::RestoreFailed => {
+            let advice = format!("If {into} was made, it is incomplete, and solrctl does not delete it. Try an older point with --point, into another name.");
+            finding.advise(advice).run(source.command(rules, "verify", &["--collection", &collection]))
+        }
+        (_, Some(into)) => finding.advise(format!("If {into} is there, check it before you use it: something else may have made or changed it. If not, run this again.")),
+        (Flaw::Empty, None) => finding.advise(
+            "A backup takes only what a hard commit has written. Unless the documents are newer than the point, commit them and set autoCommit; then take a new backup.",
+        ),
+        (Flaw::Damage, None) => start_afresh(finding, source, rules),
+        (Flaw::Other, None) => finding.advise("Remove the cause, and try again."),
+    }
+}
+
+/// Solr reuses a file that an earlier point lists, and never looks whether it is still there.
+fn start_afresh(finding: Finding, source: &Source, rules: &Rules) -> Finding {
+    let inherited = "Later points at this location inherit the damage, and each evicts an older one.";
+    let (Some(backup), Some(at)) = (&source.backup, &source.location) else {
+        return finding.advise("Try an older point with --point. Later points at this location inherit the damage.");
+    };
+    let old = at.repository.location(&at.location);
+    let old = old.strip_prefix(&at.repository.top()).unwrap_or(&old).trim_matches('/');
+    let new = format!("{}{}{}", old, if old.is_empty() { "" } else { "-" }, source.seen.strftime("%Y%m%d%H%M"));
+    let scratch = |name: &String| {
+        Some(Scratch::of(source.cloud.as_ref()?).collection(&at.request(name).name, source.newest(name)?))
+    };
+    let search = LogSearch {
+        asks_operator: false,
+        since: Some(source.seen),
+        in_solr: Some((source.cloud_name.clone(), finding.collections.iter().filter_map(scratch).collect())),
+        ..LogSearch::by_operator("SolrBackup", &source.namespace, &source.name)
+    };
+    let finding = finding.with_cause_in(search).possibly("Solr ran out of disk, and the point is sound");
+    let finding = finding.evidence([format!(
+        "its points stay where they are: backup find {} prints the command for them",
+        source.cloud_name
+    )]);
+    if backup.schedule().is_none() {
+        return finding.advise(format!("{inherited} Create a SolrBackup under another name."));
+    }
+    let first = if at.repository.is_volume() { String::new() } else { format!(" Create {new}/ in the bucket first.") };
+    let (patch, run) = (source.patch_command(rules, json!({"location": new})), source.command(rules, "run", &[]));
+    finding
+        .advise(format!("{inherited} Start afresh at a new one, which deletes nothing.{first}"))
+        .run(format!("{patch} && {run}"))
+}

@@ -1,0 +1,80 @@
+//! Several restores as one piece of work: one plan, a few at a time, and none stopped by another's failure.
+
+use super::{Purpose, Restoration};
+use crate::plan::{Action, Decision, Effect, Next, Plan, Progress, words};
+
+const AT_A_TIME: usize = 3;
+
+pub type Judged = (Decision<Purpose>, Restoration);
+
+pub fn has_ended((decision, _): &Judged) -> bool {
+    matches!(decision.next, Next::Done | Next::Stop(_))
+}
+
+/// The places of those whose turn it is.
+pub fn active(all: &[Judged]) -> Vec<usize> {
+    all.iter().enumerate().filter(|(_, it)| !has_ended(it)).map(|(place, _)| place).take(AT_A_TIME).collect()
+}
+
+/// Each step says which of them it is for.
+pub fn decide(all: &[Judged]) -> Decision<(usize, Purpose)> {
+    let active: Vec<(usize, &Judged)> =
+        active(all).into_iter().filter_map(|place| Some((place, all.get(place)?))).collect();
+    let step = active.iter().find_map(|(place, (it, _))| match &it.next {
+        Next::Act(batch) => Some(Next::Act(batch.clone().map(|why| (*place, why)))),
+        _ => None,
+    });
+    let second_look =
+        active.iter().filter_map(|(_, (it, _))| if let Next::Confirm(due) = it.next { Some(due) } else { None });
+    let next = match (step, second_look.min(), all) {
+        (Some(step), ..) => step,
+        (_, Some(due), _) => Next::Confirm(due),
+        (.., [(Decision { next: Next::Wait(progress), .. }, _)]) => Next::Wait(progress.clone()),
+        _ if active.is_empty() => Next::Done,
+        _ => {
+            let waiting_for = format!("Solr to restore {}", words::list(active.iter().map(|(_, (_, it))| &it.into)));
+            Next::Wait(Progress {
+                done: all.iter().filter(|it| has_ended(it)).count(),
+                total: all.len(),
+                unit: " collections",
+                waiting_for,
+            })
+        }
+    };
+    Decision { findings: Vec::new(), plan: plan(all), next, second_look: None }
+}
+
+fn plan(all: &[Judged]) -> Plan {
+    if let [(only, _)] = all {
+        return only.plan.clone();
+    }
+    let new: Vec<&Restoration> = all.iter().filter(|(it, _)| it.plan.has(Effect::Restore)).map(|(_, it)| it).collect();
+    let line = |it: &&Restoration| {
+        format!("{} (point {} of {})", it.into, it.point.as_ref().map_or(0, |it| it.id), it.collection)
+    };
+    let restore = format!(
+        "restore {}, {AT_A_TIME} at a time: {}",
+        words::count(new.len(), "new collection"),
+        words::list(new.iter().map(line))
+    );
+    let summaries = [
+        (Effect::Restore, restore.as_str()),
+        (Effect::Wait, "wait until each answers, and count its documents"),
+        (Effect::MarkRestored, "note its origin on each"),
+        (Effect::RemoveRecord, "remove Solr's records of these restores"),
+    ];
+    let action = |(effect, summary): (Effect, &str)| {
+        let mut alike = all.iter().flat_map(|(it, _)| &it.plan.actions).filter(|it| it.effect == effect).peekable();
+        alike.peek()?;
+        Some(Action::new(effect, summary).on(alike.flat_map(|it| &it.subjects)))
+    };
+    let bytes = new.iter().try_fold(0_u64, |sum, it| sum.checked_add(it.point.as_ref()?.size_bytes?));
+    let disk = bytes
+        .filter(|_| !new.is_empty())
+        .map(|it| format!("Disk: {} for one replica of each. Each gets as many as it had.", words::size(it)));
+    Plan {
+        actions: summaries.into_iter().filter_map(action).collect(),
+        notes: disk.into_iter().collect(),
+        ..Plan::default()
+    }
+}

@@ -1,0 +1,157 @@
+//! A backup as its repository holds it. The SolrBackup that made it may be gone.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use jiff::Timestamp;
+
+use crate::backup::{self, SolrBackup};
+use crate::facts::{BackupLocation, Listing, Point, Scratch, SolrCloud, StoredBackup, resources};
+use crate::plan::{BackupRequest, Code, Failure, Finding, ObjectRef, Rules, Severity, words};
+
+#[derive(Clone, Debug, Default)]
+pub struct Source {
+    pub namespace: String,
+    pub name: String,
+    pub cloud_name: String,
+    pub backup: Option<Rc<SolrBackup>>,
+    /// These two are missing only beside an obstacle.
+    pub cloud: Option<Rc<SolrCloud>>,
+    pub location: Option<BackupLocation>,
+    pub collections: Vec<String>,
+    /// `collections` is only what the user asked about.
+    pub is_narrowed: bool,
+    /// Only this point counts.
+    pub only_point: Option<i64>,
+    pub listings: BTreeMap<String, Listing>,
+    /// The cloud's collections.
+    pub existing: Rc<[String]>,
+    /// Why this does not look like the cloud's own Solr.
+    pub foreign: Option<String>,
+    /// Why no point at all can be seen.
+    pub obstacle: Option<Finding>,
+    /// Why what is listed may be another backup's.
+    pub doubts: Vec<Finding>,
+    pub seen: Timestamp,
+}
+
+impl Source {
+    pub fn of_backup(look: backup::Look, rules: &Rules) -> Source {
+        use Code::*;
+        let (backup, mut doubts) = (&look.backup, backup::setup_findings(&look, rules));
+        let hides_points =
+            |it: &&Finding| matches!(it.code, CloudMissing | RepositoryMissing | SolrUnreachable | ObjectUnreadable);
+        let archived = look.behaviour().persists_by_job.then(|| {
+            let summary = "An operator up to 0.4 packs each backup into an archive, which Solr cannot list or restore.";
+            Finding::new(RepositoryUnreadable, summary).advise("Unpack the archive and restore by hand.")
+        });
+        let obstacle = archived.or(doubts.iter().find(hides_points).map(|it| it.clone().severity(Severity::Critical)));
+        doubts.retain(|it| matches!(it.code, WrongSolr | AsyncIdCollision));
+        let repository = look.cloud.as_ref().and_then(|cloud| cloud.repository(&backup.spec.repository_name));
+        // A run that took every collection may have taken a trial's scratch too.
+        let collections = backup.collections(look.existing(), look.behaviour()).into_iter();
+        let collections = collections.filter(|name| !name.starts_with(Scratch::PREFIX)).map(str::to_owned).collect();
+        let location = repository.map(|it| BackupLocation::new(&backup.metadata.name, it, &backup.spec.location));
+        let solr = look.solr.unwrap_or_default();
+        Source {
+            namespace: backup.metadata.namespace.clone(),
+            name: backup.metadata.name.clone(),
+            cloud_name: backup.spec.solr_cloud.clone(),
+            backup: Some(backup.clone()),
+            cloud: look.cloud,
+            listings: solr.listings,
+            existing: solr.collections,
+            foreign: solr.foreign,
+            seen: look.ended,
+            location,
+            collections,
+            obstacle,
+            doubts,
+            ..Source::default()
+        }
+    }
+
+    /// Its collections become those of `stored` that are under its name.
+    pub fn take_from(&mut self, stored: &[StoredBackup]) {
+        let own = || stored.iter().filter(|it| it.name == self.name);
+        self.collections = own().map(|it| it.collection.clone()).collect();
+        self.collections.dedup();
+        if let Some(location) = &mut self.location {
+            let has_own_name = |name: &String| own().any(|it| it.collection == *name && !it.is_unsuffixed);
+            location.unsuffixed = self.collections.iter().filter(|name| !has_own_name(name)).cloned().collect();
+            self.listings.retain(|name, _| !location.unsuffixed.contains(name));
+        }
+    }
+
+    pub fn title(&self) -> String {
+        match self.backup {
+            Some(_) => self.object().to_string(),
+            None => format!("Backup {} in {}", self.name, self.object()),
+        }
+    }
+
+    /// What gets the Events, and must not have changed when Solr is written to.
+    pub fn object(&self) -> ObjectRef {
+        let cloud = self.cloud.clone().unwrap_or_default();
+        self.backup
+            .as_ref()
+            .map_or_else(|| cloud.metadata.to_ref(resources::clouds(cloud.api_version())), |it| it.to_ref())
+    }
+
+    pub fn reachable_cloud(&self) -> Result<Rc<SolrCloud>, Failure> {
+        if let Some(obstacle) = &self.obstacle {
+            let cause = words::list([&obstacle.summary].into_iter().chain(&obstacle.evidence));
+            return Err(Failure::error(format!("{}: {cause}", self.title()), &obstacle.remedy.advice));
+        }
+        self.cloud.clone().ok_or_else(Failure::cloud_is_gone)
+    }
+
+    pub fn is_beside(&self, other: &SolrBackup) -> bool {
+        other.metadata.namespace == self.namespace && other.spec.solr_cloud == self.cloud_name
+    }
+
+    pub fn request(&self, collection: &str) -> Option<BackupRequest> {
+        Some(self.location.as_ref()?.request(collection))
+    }
+
+    /// Oldest first. `None` if the repository was not read, or could not be.
+    pub fn points(&self, collection: &str) -> Option<&[Point]> {
+        let all = self.listings.get(collection)?.points().ok()?;
+        Some(self.only_point.map_or(all, |id| all.iter().find(|it| it.id == id).map_or(&[], std::slice::from_ref)))
+    }
+
+    pub fn point(&self, collection: &str, id: i64) -> Option<&Point> {
+        self.points(collection)?.iter().find(|point| point.id == id)
+    }
+
+    pub fn newest(&self, collection: &str) -> Option<&Point> {
+        self.points(collection)?.last()
+    }
+
+    /// `solrctl backup <verb> <this one> <flags>`
+    pub fn command(&self, rules: &Rules, verb: &str, flags: &[&str]) -> String {
+        match self.backup {
+            Some(_) => rules.solrctl(&self.namespace, &[&["backup", verb, &self.name], flags].concat()),
+            None => self.command_by_location(rules, verb, flags),
+        }
+    }
+
+    /// The same, in words that hold whatever becomes of the SolrBackup.
+    pub fn command_by_location(&self, rules: &Rules, verb: &str, flags: &[&str]) -> String {
+        let mut args = vec!["backup", verb, &self.name, "--cloud", &self.cloud_name];
+        args.extend(self.location.iter().flat_map(|it| ["--repository", &it.repository.name]));
+        args.extend(
+            self.location.iter().filter(|it| !it.location.is_empty()).flat_map(|it| ["--location", &it.location]),
+        );
+        rules.solrctl(&self.namespace, &[&args, flags].concat())
+    }
+
+    pub fn find_command(&self, rules: &Rules) -> String {
+        rules.solrctl(&self.namespace, &["backup", "find", &self.cloud_name])
+    }
+
+    pub fn patch_command(&self, rules: &Rules, spec: serde_json::Value) -> String {
+        let patch = serde_json::json!({"spec": spec}).to_string();
+        rules.kubectl(&self.namespace, &["patch", "solrbackup", &self.name, "--type=merge", "-p", &patch])
+    }
+}

@@ -1,0 +1,133 @@
+//! The day on which only the repository is left, and backups that only look good.
+
+use std::fs;
+
+use lab::operator::Operator;
+use lab::real::solr::write_configset;
+use lab::real::solr8;
+use lab::site::{LOCATION, Site};
+use serde_json::json;
+
+use crate::*;
+
+async fn trial(rig: &Rig, flags: &[&str]) -> Finished {
+    rig.solrctl(&[&["backup", "verify", &rig.backup, "--restore", "--yes", "--confirm-after", "1s"], flags].concat())
+        .await
+}
+
+/// Runs the command in what solrctl printed that has this in it.
+async fn follow(rig: &Rig, printed: &Finished, part: &str, flags: &[&str]) -> Finished {
+    let line = printed.stdout.lines().find(|line| line.contains("solrctl ") && line.contains(part)).unwrap();
+    let words = shlex::split(line.split_once("solrctl ").unwrap().1).unwrap();
+    rig.solrctl(&words.iter().map(String::as_str).chain(flags.iter().copied()).collect::<Vec<_>>()).await
+}
+
+/// The collections and their SolrBackup are deleted, and all comes back by `find` and the command that it prints.
+pub async fn recovers(rig: &Rig, collections: &[&str], documents: u64) -> Test {
+    rig.delete(&rig.backup_path("")).await?;
+    for name in collections {
+        rig.action("DELETE", &[("name", name)]).await?;
+    }
+    let found = rig.solrctl(&["backup", "find", CLOUD]).await.exits(0);
+    let restored = follow(rig, &found, &rig.backup, &["--yes", "-o", "json"]).await.exits(0).json();
+    assert_fits_schema(&restored);
+    for name in collections {
+        assert_eq!(rig.count(name).await?, Some(documents));
+    }
+    rig.requests();
+    follow(rig, &found, &rig.backup, &[]).await.exits(0).says("by an earlier run");
+    assert_no_writes(rig);
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "needs the real servers: cargo lab test"]
+async fn everything_comes_back_from_a_directory() -> Test {
+    let rig = rig().await;
+    if rig.solr.bucket.is_some() {
+        return Ok(());
+    }
+    let (own, other) = (own_collection(&rig).await, format!("other-{}", rig.backup));
+    rig.add_collection(&other, 10).await?;
+    backed_up(&rig, &[&own, &other]).await?;
+    recovers(&rig, &[&own, &other], 10).await?;
+
+    let (copy, alias) = (format!("{own}_2"), format!("alias_{}", rig.backup));
+    let restore = ["backup", "restore", &rig.backup, "--cloud", CLOUD, "--collection", &own, "--into", &copy];
+    rig.solrctl(&[&restore[..], &["--alias", &alias, "--yes"]].concat()).await.exits(0).says("DELETEALIAS");
+    assert_eq!(rig.action("LISTALIASES", &[]).await?["aliases"][&alias], copy);
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "needs the real servers: cargo lab test"]
+async fn a_corrupt_file_fails_only_when_the_data_is_read() -> Test {
+    let rig = rig().await;
+    if rig.solr.bucket.is_some() {
+        return Ok(());
+    }
+    backed_up(&rig, &["books"]).await?;
+    trial(&rig, &["--read-data"]).await.exits(0).says("read in full");
+    let dir = Path::new(&rig.store.path(LOCATION)).join(rig.id("books")).join("books");
+    let files: Value = serde_json::from_slice(&fs::read(dir.join("shard_backup_metadata/md_shard1_0.json"))?)?;
+    for (stored, _) in
+        files.as_object().unwrap().iter().filter(|(_, it)| it["fileName"].as_str().unwrap().ends_with(".fdt"))
+    {
+        let mut bytes = fs::read(dir.join("index").join(stored))?;
+        // Just behind the header, where the first block says what it holds.
+        bytes[56..72].fill(0xff);
+        fs::write(dir.join("index").join(stored), bytes)?;
+    }
+    trial(&rig, &[]).await.exits(0).says("its data was not read");
+    trial(&rig, &["--read-data"]).await.exits(3).says("Solr cannot read the copy");
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "needs the real servers: cargo lab test"]
+async fn documents_that_were_only_softly_committed_are_missed() -> Test {
+    let rig = rig().await;
+    let (own, dir) = (format!("own_{}", rig.backup), rig.dir.join("configset"));
+    write_configset(&dir, "")?;
+    rig.solr.zk(&["upconfig", "-n", &own, "-d", dir.to_str().unwrap()]).await?;
+    rig.action("CREATE", &[("name", &own), ("numShards", "1"), ("collection.configName", &own)]).await?;
+    rig.store.post(&format!("/{own}/update?softCommit=true"), &json!(vec![json!({"kind_s": "soft"}); 100])).await?;
+    backed_up(&rig, &[&own]).await?;
+    trial(&rig, &[]).await.exits(3).says("it holds no document, and the live collection has 100").says("hard commit");
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "needs the real servers: cargo lab test"]
+async fn a_good_backup_that_needs_more_is_not_called_damaged() -> Test {
+    let rig = rig().await;
+    let (own, dir) = (format!("own_{}", rig.backup), rig.dir.join("configset"));
+    write_configset(&dir, r#"<requestHandler name="/${shelf}" class="solr.SearchHandler"/>"#)?;
+    rig.solr.zk(&["upconfig", "-n", &own, "-d", dir.to_str().unwrap()]).await?;
+    let replicas = [("nrtReplicas", "0"), ("tlogReplicas", "1"), ("pullReplicas", "1"), ("maxShardsPerNode", "4")];
+    let create = [("name", &*own), ("numShards", "2"), ("collection.configName", &own), ("property.shelf", "top")];
+    rig.action("CREATE", &[create, replicas].concat()).await?;
+    rig.backstage.add_documents(&own, 20).await?;
+    backed_up(&rig, &[&own]).await?;
+    trial(&rig, &[]).await.exits(1).says("could not be tried").says("--property shelf=VALUE");
+    trial(&rig, &["--property", "shelf=top"]).await.exits(0).says("restored 20 documents");
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "needs the real servers: cargo lab test"]
+async fn a_missing_file_is_inherited_until_the_location_changes() -> Test {
+    let rig = rig().await;
+    backed_up(&rig, &["books"]).await?;
+    rig.damage("books").await?;
+    rig.back_up(&["books"]).await?;
+    rig.purge("books").await?;
+    let cause = if solr8::is_chosen() { "holds data in the live collection" } else { "it came back empty" };
+    trial(&rig, &[]).await.exits(3).says("books, point 1").says(cause).says("Create a SolrBackup under another name");
+
+    let fresh = Site { backup: format!("{}x", rig.backup), ..rig.site.clone() };
+    fresh.add_backup(json!({"collections": ["books"]})).await?;
+    Operator::new(&fresh).finish_run().await?;
+    rig.solrctl(&["backup", "verify", &fresh.backup, "--restore", "--yes"]).await.exits(0);
+    Ok(())
+}

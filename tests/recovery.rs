@@ -1,0 +1,221 @@
+//! Getting the data back: with no SolrBackup, many collections at once, behind an alias, and on Solr 8. On the model.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use lab::model::between::{run, through};
+use lab::model::{Model, solr};
+use lab::scenario::{Scenario, one_off, recurring};
+use lab::site::{COLLECTIONS, Site, list};
+use serde_json::json;
+use tokio::time::sleep;
+
+async fn backed_up(is_solr_8: bool) -> (Rc<Model>, Site) {
+    let (model, site) = Model::stuck(Scenario::Finished, recurring("@daily", 5)).await.unwrap();
+    model.solr.borrow_mut().is_solr_8 = is_solr_8;
+    (model, site)
+}
+
+async fn another_point(model: &Model, site: &Site, collection: &str, documents: usize) {
+    sleep(Duration::from_secs(3600)).await;
+    model.solr.borrow_mut().collections.get_mut(collection).unwrap().documents = documents;
+    site.back_up(&[collection]).await.unwrap();
+    site.purge(collection).await.unwrap();
+}
+
+const ALL: &str = "backup restore nightly --cloud example --repository local --location backups --all";
+
+#[tokio::test(start_paused = true)]
+async fn only_the_repository_is_left() {
+    for is_solr_8 in [false, true] {
+        let (model, site) = backed_up(is_solr_8).await;
+        site.delete(&site.backup_path("")).await.unwrap();
+        model.solr.borrow_mut().collections.clear();
+        run(&model, "backup restore nightly --all").await.exits(1).says("backup find CLOUD");
+        run(&model, "backup find example").await.exits(0).says("films 1 2026-03-01T03:00:00Z").says(ALL);
+        run(&model, "backup verify nightly --cloud example --restore --yes")
+            .await
+            .exits(0)
+            .says("restored and counted");
+        run(&model, &format!("{ALL} --dry-run")).await.exits(3).says("restore 3 new collections");
+        run(&model, "backup restore nightly --cloud example --collection maps --yes").await.exits(0);
+
+        let all =
+            run(&model, &format!("{ALL} --yes")).await.exits(0).says("holds no aliases").says("by an earlier run");
+        assert_eq!(all.stderr.matches("Plan").count(), 1);
+        let again = run(&model, &format!("{ALL} -o json")).await.exits(0).json();
+        let outcome = |it: &serde_json::Value| json!([it["wasThere"], it["result"]["documents"], it["applied"]]);
+        assert_eq!(list(&again["restores"]).iter().map(outcome).collect::<Vec<_>>(), vec![json!([true, 100, []]); 3]);
+        assert!(model.solr.borrow().requests.is_empty());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_manifest_is_applied_again_to_an_empty_cloud() {
+    let (model, site) = backed_up(false).await;
+    site.delete(&site.backup_path("")).await.unwrap();
+    model.solr.borrow_mut().collections.clear();
+    site.add_backup(json!({})).await.unwrap();
+    site.add_operator_pod("v0.9.1").await.unwrap();
+    run(&model, "backup verify").await.exits(3).says("backup find example");
+    run(&model, "backup restore nightly --all --yes")
+        .await
+        .exits(4)
+        .says("delete solrbackup nightly")
+        .says("--cloud example");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_few_go_at_a_time_and_one_failure_stops_no_other() {
+    let (model, site) = backed_up(false).await;
+    for name in ["a", "b", "c", "d"] {
+        site.add_collection(name, 5).await.unwrap();
+        another_point(&model, &site, name, 5).await;
+    }
+    site.damage("b").await.unwrap();
+    site.add_collection("c_2", 1).await.unwrap();
+    let (seen, most) = (model.clone(), Rc::new(std::cell::Cell::new(0)));
+    let in_flight = most.clone();
+    let count = move |_: &str| {
+        in_flight.update(|most| most.max(seen.solr.borrow().requests.len()));
+        None
+    };
+    let restored = through(&model, 5, "backup restore nightly --all --suffix _2 --yes", count).await.exits(4);
+    restored.says("c_2 is already a collection").says("The backup of b did not restore");
+    for (name, documents) in [("a_2", 5), ("c_2", 1), ("d_2", 5), ("maps_2", 100)] {
+        assert_eq!(site.count(name).await.unwrap(), Some(documents), "{name}");
+    }
+    assert_eq!(most.get(), 3);
+}
+
+#[tokio::test(start_paused = true)]
+async fn where_nothing_is_listed_or_found_it_says_why() {
+    let (model, _) = backed_up(false).await;
+    let forbid = |request: &str| (request == "EXEC").then(|| (403, json!({})));
+    through(&model, 0, "backup find example", forbid).await.exits(1).says("HTTP 403").says("--collection");
+    through(&model, 0, "backup restore nightly --all --suffix 2", forbid)
+        .await
+        .exits(1)
+        .says("such as books, films, maps");
+    through(&model, 0, "backup restore nightly --collection books --collection maps --suffix 2 -y", forbid)
+        .await
+        .exits(0);
+    run(&model, "backup find example --location other").await.exits(0).says("sees only cloud/example of the volume");
+    run(&model, "backup restore weekly --cloud example --all").await.exits(1).says("holds nothing under this name");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_point_that_shrank_is_named_with_the_last_full_one() {
+    let (model, site) = backed_up(false).await;
+    another_point(&model, &site, "books", 60).await;
+    run(&model, "backup verify").await.exits(0);
+    another_point(&model, &site, "books", 0).await;
+    another_point(&model, &site, "books", 0).await;
+    let verified = run(&model, "backup verify").await.exits(3).says("warning: restore-point-shrank");
+    verified.says("the last full one is point 1 of 2026-03-01T04").says("evicted in 3 runs").says(r#""disabled":true"#);
+
+    let tried =
+        run(&model, "backup verify --collection books --point 1 --restore -y").await.exits(0).says("restored 60");
+    assert!(!tried.all().contains("films") && !tried.all().contains("keep the verdicts"), "{}", tried.all());
+    run(&model, "backup verify --collection books --point 9").await.exits(3).says("it has no point 9");
+    let before = "backup restore nightly --collection books --into old --yes --before";
+    run(&model, &format!("{before} 2026-03-01T02:00:00Z")).await.exits(1).says("its oldest began at");
+    run(&model, &format!("{before} 2026-03-01T05:30+01:00")).await.exits(0).says("restored 60 documents");
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_alias_moves_only_to_a_restore_that_passed() {
+    let (model, site) = backed_up(false).await;
+    let aliases = [("shelf", "books"), ("both", "books,maps")].map(|(name, to)| (name.to_owned(), to.to_owned()));
+    model.solr.borrow_mut().aliases = aliases.into();
+    let restore = |words: &str| format!("backup restore nightly --yes --collection {words}");
+    run(&model, &restore("shelf --into x")).await.exits(1).says("shelf is an alias of books");
+    run(&model, &restore("books --into x --alias maps")).await.exits(4).says("a collection, which an alias would hide");
+    run(&model, &restore("books --into x --alias both")).await.exits(4).says("several collections");
+    let routed = json!({"aliases": {"logs": "books"}, "properties": {"logs": {"router.name": "time"}}});
+    let route = move |request: &str| request.contains("LISTALIASES").then(|| solr::success(routed.clone()));
+    through(&model, 0, &restore("books --into x --alias logs"), route).await.exits(4).says("a routed alias");
+    assert_eq!(site.collections().await.unwrap(), COLLECTIONS);
+
+    site.damage("films").await.unwrap();
+    run(&model, &restore("films --into bad --alias shelf")).await.exits(3);
+    assert_eq!(model.solr.borrow().aliases["shelf"], "books");
+    run(&model, &restore("books --into good --alias shelf"))
+        .await
+        .exits(0)
+        .says("CREATEALIAS&name=shelf&collections=books");
+    assert_eq!(model.solr.borrow().aliases["shelf"], "good");
+    run(&model, &restore("books --into good --alias shelf")).await.exits(0).says("as before");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_damaged_point_is_not_cured_by_another_beside_it() {
+    for is_solr_8 in [false, true] {
+        let (model, site) = backed_up(is_solr_8).await;
+        site.damage("films").await.unwrap();
+        let tried =
+            run(&model, "backup verify --restore --yes").await.exits(3).says("The backup of films did not restore");
+        let tried = tried.says("inherit the damage").says(r#"{"spec":{"location":"backups-20260301"#);
+        tried.says("backup find example prints the command");
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn on_solr_8_an_interrupted_restore_is_known_by_its_id() {
+    let (model, site) = backed_up(true).await;
+    let restore = |collection: &str| format!("backup restore nightly --collection {collection} --into copy --yes");
+    run(&model, &format!("{} --timeout 1500ms", restore("books"))).await.exits(5);
+    sleep(Duration::from_secs(60)).await;
+    run(&model, &restore("films")).await.exits(4).says("already a collection");
+    run(&model, &restore("books")).await.exits(0).says("restored 100 documents");
+    run(&model, &restore("films")).await.exits(4).says("point 0 of nightly-books");
+    assert_eq!(site.count("copy").await.unwrap(), Some(100));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_trial_touches_no_other_collection_or_site() {
+    let (model, _) = backed_up(true).await;
+    model
+        .solr
+        .borrow_mut()
+        .collections
+        .get_mut("films")
+        .unwrap()
+        .declared
+        .insert("withCollection".into(), "maps".into());
+    let check = |request: &str| {
+        let is_write = request.contains("=RESTORE") || request.contains("=DELETE&");
+        assert!(!is_write || (request.contains("shouldMirror=false") && !request.contains("films")), "{request}");
+        None
+    };
+    let tried =
+        through(&model, 0, "backup verify --restore --yes", check).await.exits(1).says("would add replicas to maps");
+    assert_eq!(tried.stdout.matches("restored 100").count(), 2);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_user_who_may_not_query_counts_by_segments() {
+    let (model, _) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
+    let forbid = |request: &str| request.contains("/select").then(|| (403, json!({})));
+    through(&model, 0, "backup verify --restore --yes", forbid).await.exits(0).says("restored 100 documents; 100 live");
+}
+
+#[tokio::test(start_paused = true)]
+async fn what_a_backup_does_not_hold_is_no_verdict_on_it() {
+    for (cause, advice) in [
+        ("No system property or default value specified for shelf value:${shelf}", "--property shelf=VALUE"),
+        ("The configset for this collection was uploaded without any authentication in place", "--suffix _proof"),
+        ("Solr cloud with available number of nodes:1 is insufficient, maxShardsPerNode 1", "--max-shards-per-node=-1"),
+    ] {
+        let (model, site) = backed_up(false).await;
+        let solr = model.clone();
+        let fail = move |_: &str| {
+            solr.solr.borrow_mut().requests.values_mut().for_each(|it| it.result = Some(Err(cause.to_owned())));
+            None
+        };
+        let words = "backup verify --restore --yes -vv --property key=hunter2";
+        let tried = through(&model, 0, words, fail).await.exits(1).says("could not be tried").says(advice);
+        assert!(!tried.all().contains("hunter2"));
+        assert!(site.get(&site.backup_path("")).await.unwrap()["metadata"]["annotations"].is_null());
+    }
+}
