@@ -22,14 +22,13 @@ pub fn kubernetes() -> Result<PathBuf> {
     Ok(environment(&format!("kubernetes-{KUBERNETES_VERSION}"), &packages)?.join("bin"))
 }
 
-/// The environment that holds Java, OpenSSL and Solr, or for Solr 8 Maven.
+/// The environment that holds Java, OpenSSL and, from version 9, Solr.
 pub fn solr(version: &str) -> Result<PathBuf> {
-    let (solr, java) = if version.starts_with("8.") {
-        ("maven".to_owned(), "openjdk=17")
-    } else {
-        (format!("apache-solr={version}"), "openjdk=21")
-    };
-    environment(&format!("solr-{version}"), &[&solr, java, "openssl"])
+    let name = format!("solr-{version}");
+    if version.starts_with("8.") {
+        return environment(&name, &["openjdk=17", "openssl"]);
+    }
+    environment(&name, &[&format!("apache-solr={version}"), "openjdk=21", "openssl"])
 }
 
 pub fn seaweedfs() -> Result<PathBuf> {

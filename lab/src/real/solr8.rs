@@ -14,17 +14,14 @@ pub fn is_chosen() -> bool {
     version().starts_with("8.")
 }
 
-/// Java, and its class path. The jars are fetched once.
+/// Java, and its class path. The jars are fetched once, by the `mvn` on PATH.
 pub async fn install() -> Result<(PathBuf, String)> {
     let prefix = conda::solr(&version())?;
     let (jars, complete) = (prefix.join("solr-jars"), prefix.join(".solr-jars-complete"));
     if !complete.exists() {
         fs::write(prefix.join("pom.xml"), include_str!("solr8/pom.xml"))?;
-        let mut maven = Command::new(prefix.join("bin/mvn"));
-        maven
-            .current_dir(&prefix)
-            .env("JAVA_HOME", prefix.join("lib/jvm"))
-            .args(["--batch-mode", "dependency:copy-dependencies"]);
+        let mut maven = Command::new("mvn");
+        maven.current_dir(&prefix).args(["--batch-mode", "dependency:copy-dependencies"]);
         run(maven.arg(format!("-Dsolr.version={}", version())).arg(format!("-DoutputDirectory={}", jars.display())))
             .await?;
         fs::write(complete, "")?;
