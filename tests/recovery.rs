@@ -219,3 +219,61 @@ async fn what_a_backup_does_not_hold_is_no_verdict_on_it() {
         assert!(site.get(&site.backup_path("")).await.unwrap()["metadata"]["annotations"].is_null());
     }
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_point_of_the_same_number_from_elsewhere_is_another_point() {
+    for is_solr_8 in [false, true] {
+        let (model, site) = backed_up(is_solr_8).await;
+        let restore = "backup restore nightly --collection books --into copy --yes";
+        run(&model, restore).await.exits(0);
+        model.solr.borrow_mut().points.clear();
+        another_point(&model, &site, "books", 7).await;
+        run(&model, &format!("{restore} --alias shelf")).await.exits(4).says("made by a restore of point 0");
+        assert!(model.solr.borrow().aliases.is_empty());
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_restore_does_not_pass_once_clients_have_written_to_it() {
+    let (model, site) = backed_up(false).await;
+    site.damage("films").await.unwrap();
+    let restore = "backup restore nightly --collection films --into copy --alias shelf --yes";
+    run(&model, restore).await.exits(3);
+    model.solr.borrow_mut().collections.get_mut("copy").unwrap().documents = 1000;
+    run(&model, restore).await.exits(3).says("an earlier run found it incomplete");
+    assert!(model.solr.borrow().aliases.is_empty());
+}
+
+#[tokio::test(start_paused = true)]
+async fn an_empty_copy_passes_only_beside_a_witness() {
+    let (model, site) = backed_up(true).await;
+    site.damage("films").await.unwrap();
+    model.solr.borrow_mut().collections.get_mut("films").unwrap().documents = 0;
+    run(&model, "backup verify --restore --collection films --yes").await.exits(1).says("size is not listed");
+
+    let (model, site) = backed_up(false).await;
+    another_point(&model, &site, "books", 0).await;
+    let restore = |into: &str| format!("backup restore nightly --collection books --point 1 --into {into} --yes");
+    let silence = |request: &str| request.contains("/books/select").then(|| (500, json!({})));
+    through(&model, 0, &restore("a"), silence).await.exits(1).says("the live collection did not answer");
+    run(&model, &restore("b")).await.exits(0);
+}
+
+#[tokio::test(start_paused = true)]
+async fn the_newest_point_is_not_taken_silently_when_it_shrank() {
+    let (model, site) = backed_up(false).await;
+    another_point(&model, &site, "books", 0).await;
+    let restore = "backup restore nightly --collection books --yes --into";
+    run(&model, &format!("{restore} a --alias shelf")).await.exits(4).says("choose the point with --point");
+    run(&model, &format!("{restore} a")).await.exits(3).says("the last full one is point 0");
+}
+
+#[tokio::test(start_paused = true)]
+async fn counting_does_not_end_a_failure_that_reading_found() {
+    let (model, site) = backed_up(false).await;
+    let failed = json!({"books": {"time": "2026-03-01T03:00:00Z", "point": 0, "cause": "corrupt", "readData": true}});
+    let trials = json!({"version": 1, "failed": failed}).to_string();
+    site.patch(&site.backup_path(""), json!({"metadata": {"annotations": {"solrctl/trials": trials}}})).await.unwrap();
+    run(&model, "backup verify --restore --yes").await.exits(0);
+    run(&model, "status").await.exits(3).says("--restore --read-data");
+}

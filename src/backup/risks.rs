@@ -32,9 +32,11 @@ fn failed_trials(look: &Look, rules: &Rules) -> Option<Finding> {
         (words::list(failed.clone().map(|(name, _)| name)), failed.clone().map(|(_, it)| it.time).min()?);
     let finding =
         Finding::new(Code::TrialFailed, format!("The last trial restore of {names} failed.")).since(Some(since));
+    let flags: &[&str] =
+        if failed.clone().any(|(_, it)| it.read_data) { &["--restore", "--read-data"] } else { &["--restore"] };
     let finding = finding.evidence(failed.map(|(name, it)| format!("{name}, point {}: {}", it.point, it.cause)));
     let advice = "Try the newest point again. If that fails too, it says what to do. One that passes ends this.";
-    Some(finding.advise(advice).run(look.command(rules, "verify", &["--restore"])))
+    Some(finding.advise(advice).run(look.command(rules, "verify", flags)))
 }
 
 fn disabled(look: &Look, rules: &Rules) -> Option<Finding> {

@@ -25,6 +25,9 @@ pub struct FailedTrial {
     pub time: Timestamp,
     pub point: i64,
     pub cause: String,
+    /// It failed under `--read-data`, so a trial that only counts does not end it.
+    #[serde(default, rename = "readData")]
+    pub read_data: bool,
 }
 
 impl Trials {

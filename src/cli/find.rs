@@ -62,7 +62,9 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
         };
         if sources.is_empty() {
             page.gap();
-            page.line(Tone::Strong, &format!("Repository {} holds no backup.", repository.name));
+            let at = args.location.as_ref().map(|it| format!(" at the location {it}")).unwrap_or_default();
+            page.line(Tone::Strong, &format!("Repository {} holds no backup{at}.", repository.name));
+            args.location.iter().for_each(|_| page.hanging("  ", "Without --location, all are searched.", Tone::Plain));
             let directory = repository.directory_for(&cloud.metadata.name).map(|directory| {
                 format!("This cloud sees only cloud/{directory} of the volume. volume.directory defaults to a cloud's name, so to see another cloud's backups, set it to that cloud's.")
             });

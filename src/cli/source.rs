@@ -90,6 +90,13 @@ impl Args {
                 let wanted =
                     if self.collections.is_empty() { source.collections.clone() } else { self.collections.clone() };
                 observer.list_points(source, &wanted).await?;
+                // A backup that the operator did not make has no collection in its name, and only the storage tells.
+                if self.cloud.is_some()
+                    && wanted.iter().any(|name| source.newest(name).is_none())
+                    && observer.add_stored_collections(source).await.is_ok()
+                {
+                    observer.list_points(source, &wanted).await?;
+                }
             }
         }
         Ok((sources, unreadable))

@@ -1,6 +1,9 @@
 //! What Solr knows of a collection that a restore has made.
 
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
+
+use super::Point;
 
 /// The answer to CLUSTERSTATUS.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,18 +37,37 @@ pub enum Lack {
 pub struct Origin {
     pub backup: String,
     pub point: i64,
+    /// When the point began. Names and numbers repeat in another location. Earlier releases did not write it.
+    #[serde(default)]
+    pub began: Option<Timestamp>,
+    /// The restore did not pass. Once clients have written to the collection, nothing else tells.
+    #[serde(default)]
+    pub has_failed: bool,
 }
 
 impl Origin {
-    pub const PROPERTY: &str = "property.solrctl.origin";
+    const POINT: &str = "property.solrctl.origin";
+    const BEGAN: &str = "property.solrctl.began";
+    const FAILED: &str = "property.solrctl.failed";
 
-    pub fn parse(value: &str) -> Option<Origin> {
-        let (backup, point) = value.rsplit_once('/')?;
-        Some(Origin { backup: backup.to_owned(), point: point.parse().ok()? })
+    pub fn of(backup: &str, point: &Point) -> Origin {
+        Origin { backup: backup.to_owned(), point: point.id, began: Some(point.start_time), has_failed: false }
     }
 
-    pub fn value(&self) -> String {
-        format!("{}/{}", self.backup, self.point)
+    pub fn parse<'a>(property: impl Fn(&str) -> Option<&'a str>) -> Option<Origin> {
+        let (backup, point) = property(Origin::POINT)?.rsplit_once('/')?;
+        Some(Origin {
+            backup: backup.to_owned(),
+            point: point.parse().ok()?,
+            began: property(Origin::BEGAN).and_then(|time| time.parse().ok()),
+            has_failed: property(Origin::FAILED).is_some(),
+        })
+    }
+
+    pub fn properties(&self) -> Vec<(&'static str, String)> {
+        let point = (Origin::POINT, format!("{}/{}", self.backup, self.point));
+        let began = self.began.map(|time| (Origin::BEGAN, time.to_string()));
+        [point].into_iter().chain(began).chain(self.has_failed.then(|| (Origin::FAILED, "true".to_owned()))).collect()
     }
 }
 

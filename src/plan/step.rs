@@ -59,6 +59,8 @@ pub struct BackupRequest {
 pub struct RestoreRequest {
     pub from: BackupRequest,
     pub point: i64,
+    /// The properties that say where the collection is from.
+    pub origin: Vec<(&'static str, String)>,
     pub into: String,
     pub async_id: String,
     /// With a configset of its own, and one replica of each shard.
@@ -114,7 +116,7 @@ pub enum Write {
     /// Writes a restored collection's origin on it, where RESTORE cannot.
     MarkRestored {
         collection: String,
-        origin: String,
+        origin: Vec<(&'static str, String)>,
     },
     /// If the name is still no collection's, and still points at `replaces`.
     PointAlias {

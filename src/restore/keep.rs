@@ -3,9 +3,11 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::request::{self, Purpose, Request};
-use super::{Aim, AliasMove, Ending, Ground, Look, Restoration, Restored, Source, advice};
+use super::{Aim, AliasMove, Ending, Ground, Look, Restoration, Restored, Source, advice, listing};
 use crate::facts::{Alias, Origin, Point, Record};
-use crate::plan::{Action, Answer, Check, Decision, Effect, Failure, Next, Plan, Progress, Rules, Write, words};
+use crate::plan::{
+    Action, Answer, Check, Decision, Effect, Failure, Finding, Next, Plan, Progress, Rules, Write, words,
+};
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -43,8 +45,11 @@ impl Options {
     /// What is asked for now. Its point is -1 if there is none such.
     pub fn origin(&self, source: &Source) -> Origin {
         let backup = source.request(&self.collection).map(|it| it.name).unwrap_or_default();
-        let point = if let Choice::Point(id) = self.choice { id } else { self.choose(source).map_or(-1, |it| it.id) };
-        Origin { backup, point }
+        let point = if let Choice::Point(id) = self.choice { id } else { -1 };
+        match self.choose(source) {
+            Ok(chosen) => Origin::of(&backup, chosen),
+            Err(_) => Origin { backup, point, began: None, has_failed: false },
+        }
     }
 
     pub fn aim<'a>(&'a self, origin: &'a Origin) -> Aim<'a> {
@@ -55,8 +60,10 @@ impl Options {
     fn own_point(&self, look: &Look) -> Option<i64> {
         let (ground, asked) = (look.ground.as_ref().ok()?, self.origin(&look.source));
         match &ground.collections.get(&self.into)?.origin {
-            Some(Origin { backup, point }) => {
-                (*backup == asked.backup && (self.choice == Choice::Newest || *point == asked.point)).then_some(*point)
+            Some(Origin { backup, point, began, .. }) => {
+                let listed = look.source.point(&self.collection, *point).map(|it| it.start_time);
+                let is_same = *backup == asked.backup && began.zip(listed).is_none_or(|(own, listed)| own == listed);
+                (is_same && (self.choice == Choice::Newest || *point == asked.point)).then_some(*point)
             }
             None => (ground.hides_origin && ground.record != Record::NotFound).then_some(asked.point),
         }
@@ -130,7 +137,14 @@ impl Attempts {
         self.is_under_way |= self.was_there || (own.is_some() && ground.record != Record::NotFound);
         if let (None, true, Some(id)) = (&self.result, self.is_begun(), own.or(chosen)) {
             let patience = if self.was_there { SignedDuration::from_secs(60) } else { SignedDuration::MAX };
-            self.result = Restored::judge(look, (&options.collection, id), own.is_some(), patience, &options.rules);
+            let judged = Restored::judge(look, (&options.collection, id), own.is_some(), patience, &options.rules);
+            let has_failed = origin_of(ground, &options.into).is_some_and(|it| it.has_failed);
+            self.result = judged.map(|result| match result.ending {
+                Ending::Restored | Ending::Unchecked if has_failed => {
+                    Restored::without_count(id, Ending::Failed, "an earlier run found it incomplete")
+                }
+                _ => result,
+            });
         }
     }
 
@@ -161,7 +175,8 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
     });
     let (plan, next) = planned.unwrap_or_else(|failure| (Plan::default(), Next::Stop(failure)));
     let result = attempts.result.as_ref().map(|result| (collection.as_str(), result));
-    let findings = advice::findings(source, result.as_slice(), Some(into), rules);
+    let mut findings = advice::findings(source, result.as_slice(), Some(into), rules);
+    findings.extend(shrunken(source, options));
     let is_moved =
         look.ground.as_ref().is_ok_and(|it| options.alias_to_move(it).is_none()) && attempts.result.is_some();
     let moved = |name: String| AliasMove { name, before: attempts.alias_before.clone().flatten() };
@@ -206,9 +221,10 @@ fn next(
     let purge = || request::purge(look, ground, &format!("the restore into {into}"));
     Ok(match (&attempts.result, &ground.record, point.zip(look.source.request(collection))) {
         (Some(result), ..) if needs_mark(ground, attempts, into) => {
-            let origin = Origin { point: result.point, ..options.origin(&look.source) }.value();
+            let known = origin_of(ground, into).cloned().unwrap_or_else(|| options.origin(&look.source));
+            let origin = Origin { has_failed: result.ending == Ending::Failed, ..known }.properties();
             let write = Write::MarkRestored { collection: into.clone(), origin };
-            request::act(look, "RestoreMarked", format!("note its origin on {into}"), write, Purpose::Mark)
+            request::act(look, "RestoreMarked", format!("note on {into} how it was restored"), write, Purpose::Mark)
         }
         (Some(_), record, _) if record.is_finished() => purge(),
         (Some(_), ..) => attempts.request.when_free(look, rules, move_alias(look, ground, attempts, options)?),
@@ -221,6 +237,7 @@ fn next(
             let objection = request::moves_alias(look, collection, point).or(run_in_the_way(look, point, options));
             objection
                 .or(alias_objection(ground, options))
+                .or(shrunken_behind_alias(look, options))
                 .or(attempts.request.objection(look, ground, rules))
                 .map_or(Ok(()), Err)?;
             attempts.request.when_free(look, rules, request::submit(look, ground, from, point, into, &options.given))
@@ -229,12 +246,20 @@ fn next(
     })
 }
 
-/// So that a later run knows it, once the record is gone.
+fn origin_of<'a>(ground: &'a Ground, collection: &str) -> Option<&'a Origin> {
+    ground.collections.get(collection)?.origin.as_ref()
+}
+
+/// So that a later run knows it, once the record is gone. Before there is a result: whether it may need one.
 fn needs_mark(ground: &Ground, attempts: &Attempts, into: &str) -> bool {
-    ground.hides_origin
-        && attempts.may_pass()
-        && !attempts.is_marked
-        && ground.collections.get(into).is_none_or(|it| it.origin.is_none())
+    let origin = origin_of(ground, into);
+    let is_new = match attempts.result.as_ref().map(|it| it.ending) {
+        None => !attempts.was_there,
+        Some(Ending::Restored) => ground.hides_origin && origin.is_none(),
+        Some(Ending::Unchecked) => false,
+        Some(Ending::Failed) => !attempts.was_there && origin.is_some_and(|it| !it.has_failed),
+    };
+    is_new && !attempts.is_marked
 }
 
 fn move_alias(look: &Look, ground: &Ground, attempts: &Attempts, options: &Options) -> Result<Next<Purpose>, Failure> {
@@ -264,6 +289,19 @@ fn alias_objection(ground: &Ground, options: &Options) -> Option<Failure> {
     Some(Failure::refused(format!("--alias {name} is {why}"), "leave --alias out, or give another name"))
 }
 
+/// A point that the user chose is meant, whatever its size.
+fn shrunken(source: &Source, options: &Options) -> Option<Finding> {
+    listing::shrank(source, [&options.collection], &options.rules).filter(|_| options.choice == Choice::Newest)
+}
+
+fn shrunken_behind_alias(look: &Look, options: &Options) -> Option<Failure> {
+    let (alias, _) = options.alias.as_ref().zip(shrunken(&look.source, options))?;
+    Some(Failure::refused(
+        format!("the newest point of {} has shrunk, and the alias {alias} would lead to it", options.collection),
+        "choose the point with --point",
+    ))
+}
+
 /// Under a name that has points already, a backup of the unfinished copy would be the newest, and evict a good one.
 fn run_in_the_way(look: &Look, point: &Point, options: &Options) -> Option<Failure> {
     let (Options { rules, collection, into, .. }, margin) = (options, request::allowance(point));
@@ -279,8 +317,9 @@ fn name_is_taken(look: &Look, ground: &Ground, into: &str) -> Option<Failure> {
         (None, _) if ground.aliases.iter().any(|alias| alias == into) => "an alias".to_owned(),
         (None, _) => return None,
         (_, Record::Failed { cause }) => format!("a collection, left by a restore that failed ({cause})"),
-        (Some(Some(Origin { backup, point })), _) => {
-            format!("a collection, made by a restore of point {point} of {backup}")
+        (Some(Some(Origin { backup, point, began, .. })), _) => {
+            let began = began.map(|time| format!(" ({})", words::time(time))).unwrap_or_default();
+            format!("a collection, made by a restore of point {point} of {backup}{began}")
         }
         (Some(None), _) => "a collection".to_owned(),
     };
@@ -320,10 +359,8 @@ fn plan(look: &Look, ground: &Ground, point: Option<&Point>, attempts: &Attempts
             }),
         );
     }
-    actions.extend(
-        needs_mark(ground, attempts, into)
-            .then(|| Action::new(Effect::MarkRestored, "note its origin on it").on([into])),
-    );
+    let note = if ground.hides_origin { "note its origin on it" } else { "if it fails, note that on it" };
+    actions.extend(needs_mark(ground, attempts, into).then(|| Action::new(Effect::MarkRestored, note).on([into])));
     actions.extend((is_open || ground.record.is_finished()).then(|| remove("remove Solr's record of it")));
     if let Some(name) = options.alias_to_move(ground).filter(|_| attempts.may_pass()) {
         let now = options.alias_target(ground).map_or("it is new".to_owned(), |it| format!("it points at {it} now"));

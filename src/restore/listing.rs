@@ -98,12 +98,16 @@ pub fn findings(source: &Source, max_age: Option<SignedDuration>, rules: &Rules)
             &misdated,
         )
         .map(|finding| finding.advise("Correct the clock of Solr's nodes. The next point then has a true date.")),
-        about(Code::RestorePointShrank, "The newest point of {} is far smaller than an earlier one.", &|name| {
-            shrinking(source, name)
-        })
-        .map(|finding| save_full_point(finding, source, rules)),
+        shrank(source, &source.collections, rules),
     ];
     source.doubts.iter().cloned().chain(found.into_iter().flatten()).collect()
+}
+
+pub fn shrank<'a>(source: &Source, names: impl IntoIterator<Item = &'a String>, rules: &Rules) -> Option<Finding> {
+    let line = |name: &String| Some((name.clone(), format!("{name}: {}", shrinking(source, name)?)));
+    let summary = "The newest point of {} is far smaller than an earlier one.";
+    let finding = Finding::about(Code::RestorePointShrank, summary, names.into_iter().filter_map(line))?;
+    Some(save_full_point(finding, source, rules))
 }
 
 fn shrinking(source: &Source, collection: &str) -> Option<String> {

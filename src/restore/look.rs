@@ -37,7 +37,10 @@ impl<'a> Aim<'a> {
         match self {
             Aim::Trial { .. } => scratch.async_id.clone(),
             Aim::Restore { into, origin, .. } if hides_origin => {
-                format!("solrctl-restore-{into}-{}", words::digest(&origin.value(), 4))
+                format!(
+                    "solrctl-restore-{into}-{}",
+                    words::digest(&serde_json::json!(origin.properties()).to_string(), 4)
+                )
             }
             Aim::Restore { into, .. } => format!("solrctl-restore-{into}"),
         }
@@ -106,6 +109,8 @@ pub struct Count {
     pub copy: Result<Option<Contents>, Failure>,
     /// `None` if the original is gone or does not answer.
     pub original: Option<u64>,
+    /// The copy holds no document, and the original may exist but did not say whether it does.
+    pub is_original_silent: bool,
     /// Only if the copy has a blank shard.
     pub original_shards: Option<Vec<ShardIndex>>,
     /// What Solr met in reading all of the copy, if it was asked to.

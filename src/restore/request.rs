@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 
 use super::{Ground, Look};
 use crate::backup::SolrBackup;
-use crate::facts::{Point, Record, Scratch};
+use crate::facts::{Origin, Point, Record, Scratch};
 use crate::plan::{Answer, BackupRequest, Batch, Check, Failure, Next, RestoreRequest, Rules, Step, Write, words};
 
 /// What a step was for.
@@ -87,10 +87,12 @@ pub fn run_in_the_way(look: &Look, other: &SolrBackup, margin: SignedDuration, h
         true => (format!("due within {}", words::span(margin)), "run this after it".to_owned()),
         false if other.status.run.entries.is_empty() && look.source.existing.is_empty() => {
             let delete = rules.kubectl(namespace, &["delete", "solrbackup", name]);
-            let restore = look.source.command_by_location(rules, "restore", &["--all"]);
+            let flags = look.source.location_flags().join(" ");
             (
                 "open".to_owned(),
-                format!("delete that SolrBackup until the restore has ended, as its points stay: {delete}; {restore}"),
+                format!(
+                    "delete that SolrBackup until the restore has ended, as its points stay: {delete}; then run this again with {flags} added"
+                ),
             )
         }
         false => {
@@ -125,8 +127,16 @@ pub fn submit(
     let why = Purpose::Submit(from.collection.clone(), point.id, into.to_owned());
     let (into, async_id) = (into.to_owned(), ground.async_id.clone());
     let is_trial = into.starts_with(Scratch::PREFIX);
-    let write =
-        Write::Restore(RestoreRequest { from, point: point.id, into, async_id, is_trial, given: given.to_vec() });
+    let origin = Origin::of(&from.name, point).properties();
+    let write = Write::Restore(RestoreRequest {
+        from,
+        point: point.id,
+        origin,
+        into,
+        async_id,
+        is_trial,
+        given: given.to_vec(),
+    });
     act(look, "RestoreSubmitted", summary, write, why)
 }
 

@@ -110,6 +110,11 @@ impl Restored {
                     )),
                     (Some((ending, cause)), ..) => Some((ending, Flaw::Other, cause)),
                     (_, Some(Err(failure)), _) => Some((Ending::Unchecked, Flaw::Other, failure.message.clone())),
+                    _ if count.is_original_silent => Some((
+                        Ending::Unchecked,
+                        Flaw::Other,
+                        "it holds no document, and the live collection did not answer".to_owned(),
+                    )),
                     _ => None,
                 };
                 let (ending, flaw, cause) = fault
@@ -166,7 +171,8 @@ fn flaw(contents: &Contents, point: Option<&Point>, live: Option<&[ShardIndex]>)
             if witnesses.contains(&Some(false)) {
                 Some((Ending::Failed, format!("{blank} came back empty, and holds data in the live collection")))
             } else {
-                witnesses.contains(&None).then(|| {
+                // A live collection that is all blank may be one that was made anew after the loss.
+                (witnesses.contains(&None) || witnesses.len() == contents.shards.len()).then(|| {
                     (Ending::Unchecked, format!("{blank} came back empty, and the point's size is not listed"))
                 })
             }

@@ -60,7 +60,7 @@ fn plan(all: &[Judged]) -> Plan {
     let summaries = [
         (Effect::Restore, restore.as_str()),
         (Effect::Wait, "wait until each answers, and count its documents"),
-        (Effect::MarkRestored, "note its origin on each"),
+        (Effect::MarkRestored, "note on each what a later run must know: its origin, or that it failed"),
         (Effect::RemoveRecord, "remove Solr's records of these restores"),
     ];
     let action = |(effect, summary): (Effect, &str)| {

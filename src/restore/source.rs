@@ -138,12 +138,16 @@ impl Source {
 
     /// The same, in words that hold whatever becomes of the SolrBackup.
     pub fn command_by_location(&self, rules: &Rules, verb: &str, flags: &[&str]) -> String {
-        let mut args = vec!["backup", verb, &self.name, "--cloud", &self.cloud_name];
-        args.extend(self.location.iter().flat_map(|it| ["--repository", &it.repository.name]));
-        args.extend(
+        rules.solrctl(&self.namespace, &[&["backup", verb, &self.name], &self.location_flags()[..], flags].concat())
+    }
+
+    pub fn location_flags(&self) -> Vec<&str> {
+        let mut flags = vec!["--cloud", &self.cloud_name];
+        flags.extend(self.location.iter().flat_map(|it| ["--repository", &it.repository.name]));
+        flags.extend(
             self.location.iter().filter(|it| !it.location.is_empty()).flat_map(|it| ["--location", &it.location]),
         );
-        rules.solrctl(&self.namespace, &[&args, flags].concat())
+        flags
     }
 
     pub fn find_command(&self, rules: &Rules) -> String {

@@ -203,10 +203,12 @@ impl Trial<'_> {
         trials.passed.retain(|name, _| is_covered(name));
         trials.failed.retain(|name, _| is_covered(name));
         for (name, result) in new() {
+            let needs_reading = trials.failed.get(name).is_some_and(|it| it.read_data);
             if result.ending == Ending::Failed {
                 let cause = words::cut(result.cause.as_deref().unwrap_or_default(), 200);
-                trials.failed.insert(name.clone(), FailedTrial { time, point: result.point, cause });
-            } else {
+                let read_data = needs_reading || self.options.reads_data;
+                trials.failed.insert(name.clone(), FailedTrial { time, point: result.point, cause, read_data });
+            } else if result.data_read || !needs_reading {
                 trials.failed.remove(name);
                 trials.passed.insert(name.clone(), time);
             }

@@ -219,10 +219,10 @@ fn members<'a>(object: &'a Value, key: &str) -> impl Iterator<Item = &'a Value> 
 
 pub fn collection(json: &Value, name: &str) -> Option<Collection> {
     let collection = json.pointer("/cluster/collections")?.get(name)?;
-    let replicas = members(collection, "shards").flat_map(|shard| members(shard, "replicas"));
+    let replicas = || members(collection, "shards").flat_map(|shard| members(shard, "replicas"));
     Some(Collection {
         configset: collection.get("configName")?.as_str()?.to_owned(),
-        origin: replicas.chain([collection]).find_map(|it| Origin::parse(it.get(Origin::PROPERTY)?.as_str()?)),
+        origin: Origin::parse(|property| replicas().chain([collection]).find_map(|it| it.get(property)?.as_str())),
         tied_to: collection.get("withCollection").and_then(Value::as_str).map(str::to_owned),
     })
 }

@@ -10,7 +10,7 @@ use tokio::time::Instant;
 use super::reply::{self, ErrorKind, Refusal};
 use super::{Solr, Unanswered, collections_api, in_path, place, query};
 use crate::consent::Consent;
-use crate::facts::{Alias, Collection, Contents, Origin, Scratch, ShardIndex};
+use crate::facts::{Alias, Collection, Contents, Scratch, ShardIndex};
 use crate::plan::{Answer, Failure, RestoreRequest};
 
 /// The command's own deadline usually comes first.
@@ -92,13 +92,13 @@ impl Solr {
 
     /// RESTORE overwrites a collection without a word and has no precondition, so the name is checked just before it.
     pub async fn restore(&self, request: &RestoreRequest, consent: &Consent) -> Answer {
-        let RestoreRequest { from, point, into, async_id, is_trial, given } = request;
+        let RestoreRequest { from, point, origin, into, async_id, is_trial, given } = request;
         let names = futures::try_join!(self.collections(), self.aliases());
         if !names.is_ok_and(|(collections, aliases)| !collections.contains(into) && !aliases.contains_key(into)) {
             return Answer::Outdated;
         }
         let (id, configset) = (point.to_string(), Scratch::configset(into));
-        let origin = Origin { backup: from.name.clone(), point: *point }.value();
+
         let mut params = place(from);
         params.extend([("collection", &**into), ("backupId", &id), ("async", async_id)]);
         if *is_trial {
@@ -111,14 +111,14 @@ impl Solr {
                 ("maxShardsPerNode", "-1"),
             ]);
         }
-        params.extend(
-            given.iter().map(|(name, value)| (name.as_str(), value.as_str())).chain([(Origin::PROPERTY, &*origin)]),
-        );
+        params.extend(given.iter().map(|(name, value)| (name.as_str(), value.as_str())));
+        params.extend(origin.iter().map(|(name, value)| (*name, value.as_str())));
         self.start("RESTORE", &params, consent).await
     }
 
-    pub async fn mark_restored(&self, collection: &str, origin: &str, consent: &Consent) -> Answer {
-        self.start("MODIFYCOLLECTION", &[("collection", collection), (Origin::PROPERTY, origin)], consent).await
+    pub async fn mark_restored(&self, collection: &str, origin: &[(&str, String)], consent: &Consent) -> Answer {
+        let params = origin.iter().map(|(name, value)| (*name, value.as_str())).chain([("collection", collection)]);
+        self.start("MODIFYCOLLECTION", &params.collect::<Vec<_>>(), consent).await
     }
 
     /// CREATEALIAS replaces an alias, and hides a collection, without a word. So both are checked just before it.
