@@ -229,9 +229,13 @@ fn next(
         (Some(_), record, _) if record.is_finished() => purge(),
         (Some(_), ..) => attempts.request.when_free(look, rules, move_alias(look, ground, attempts, options)?),
         (_, Record::Submitted, _) => wait(0, format!("Solr to begin with {into}")),
-        (_, Record::Running, _) => {
-            wait(1, format!("Solr to copy {} into {into}", point.map_or("it".to_owned(), request::size)))
-        }
+        (_, Record::Running, _) => wait(
+            1,
+            format!(
+                "Solr to copy {} into {into}",
+                point.and_then(|it| it.size_bytes).map_or("it".to_owned(), words::size)
+            ),
+        ),
         _ if attempts.is_begun() => wait(2, format!("{into} to answer")),
         (_, Record::NotFound, Some((point, from))) => {
             let objection = request::moves_alias(look, collection, point).or(run_in_the_way(look, point, options));

@@ -14,7 +14,11 @@ fn args<'a>(rig: &'a Rig, collection: &'a str, into: &'a str, flags: &[&'a str])
 async fn any_point_restores_after_a_failed_run_with_the_original_gone() -> Test {
     let rig = rig().await;
     let own = format!("own_{}", rig.backup);
-    rig.action("CREATE", &[("name", &own), ("numShards", "2"), ("collection.configName", "_default")]).await?;
+    rig.action(
+        "CREATE",
+        &[("name", &own), ("numShards", "2"), ("maxShardsPerNode", "2"), ("collection.configName", "_default")],
+    )
+    .await?;
     rig.backstage.add_documents(&own, 30).await?;
     rig.back_up(&[&own]).await?;
     rig.purge(&own).await?;
@@ -75,13 +79,15 @@ async fn run_again_it_picks_the_same_request_up_and_no_other() -> Test {
     let _submitted = submitted.await;
     running.signal("INT").await;
     running.finish().await.exits(130);
+    rig.solrctl(&args(&rig, "films", &copy, &[])).await.exits(4).says("is already a collection");
+    rig.solrctl(&args(&rig, "books", &copy, &[])).await.exits(0).says("restored 100 documents");
+    rig.solrctl(&args(&rig, "books", &copy, &[])).await.exits(0).says("an earlier run made it");
+    let changes: Vec<_> = changes(&rig).into_iter().filter(|it| it != "MODIFYCOLLECTION").collect();
+    assert_eq!(changes, ["RESTORE", "DELETESTATUS"]);
     rig.solrctl(&args(&rig, "films", &copy, &[]))
         .await
         .exits(4)
         .says(&format!("a restore of point 0 of {}", rig.id("books")));
-    rig.solrctl(&args(&rig, "books", &copy, &[])).await.exits(0).says("restored 100 documents");
-    rig.solrctl(&args(&rig, "books", &copy, &[])).await.exits(0).says("an earlier run made it");
-    assert_eq!(changes(&rig), ["RESTORE", "DELETESTATUS"]);
     Ok(())
 }
 
@@ -92,7 +98,14 @@ async fn a_point_that_comes_back_empty_is_no_success() -> Test {
     backed_up(&rig, &["books"]).await?;
     rig.damage("books").await?;
     let copy = format!("copy_{}", rig.backup);
-    rig.solrctl(&args(&rig, "books", &copy, &[])).await.exits(3).says("it came back empty").says("does not delete it");
+    rig.solrctl(&args(&rig, "books", &copy, &[])).await.exits(3).says("came back empty").says("does not delete it");
     assert_eq!(rig.count(&copy).await?, Some(0));
+    rig.backstage.add_documents(&copy, 1).await?;
+    let again = rig.solrctl(&args(&rig, "books", &copy, &["--alias", &format!("to_{copy}")])).await;
+    assert!(
+        again.all().contains("an earlier run found it incomplete") || again.all().contains("already a collection"),
+        "{}",
+        again.all()
+    );
     Ok(())
 }

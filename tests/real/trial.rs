@@ -54,8 +54,13 @@ async fn a_lost_shard_fails_and_one_that_was_always_empty_does_not() -> Test {
     let rig = rig().await;
     let [both, half] = ["both", "half"].map(|name| format!("{name}_{}", rig.backup));
     for (name, documents) in [(&both, 100), (&half, 1)] {
-        let shape =
-            [("name", &**name), ("numShards", "2"), ("replicationFactor", "2"), ("collection.configName", "_default")];
+        let shape = [
+            ("name", &**name),
+            ("numShards", "2"),
+            ("replicationFactor", "2"),
+            ("maxShardsPerNode", "4"),
+            ("collection.configName", "_default"),
+        ];
         rig.action("CREATE", &shape).await?;
         rig.backstage.add_documents(name, documents).await?;
     }

@@ -21,7 +21,12 @@ impl Site {
     }
 
     pub async fn try_action(&self, action: &str, params: &[(&str, &str)]) -> Result<(u16, Value)> {
-        self.solr_get("/admin/collections", &[&[("action", action)], params].concat()).await
+        let (status, reply) = self.solr_get("/admin/collections", &[&[("action", action)], params].concat()).await?;
+        // Up to Solr 9.2 a duplicate id is refused with HTTP 200.
+        Ok(match reply["error"].as_str() {
+            Some(text) => (400, serde_json::json!({"error": {"msg": text}})),
+            None => (status, reply),
+        })
     }
 
     pub async fn action(&self, action: &str, params: &[(&str, &str)]) -> Result<Value> {
