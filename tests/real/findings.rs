@@ -162,9 +162,11 @@ async fn a_request_in_flight_is_not_aborted_and_is_reported_when_very_old() -> T
 async fn schedules_that_are_overdue_or_invalid() -> Test {
     let rig = rig().await;
     Scenario::LostWrite.set_up(&rig, recurring("not cron", 5)).await?;
-    reconcile(&rig, &[]).await.exits(0);
+    reconcile(&rig, &[]).await.exits(3).says("bad-schedule");
+    assert_closed(&rig, true).await;
     rig.add_operator_pod("v0.9.1").await?;
     assert_eq!(codes(&shown(&rig, &["--confirm-after", "0"]).await), ["bad-schedule"]);
+    rig.patch(&rig.backup_path(""), json!({"spec": {"recurrence": {"schedule": "@hourly"}}})).await?;
     rig.edit_status(json!({"nextScheduledTime": rig.in_seconds(-3600)})).await?;
     reconcile(&rig, &[]).await.exits(3).says("schedule-overdue").says("due 60m ago");
     Ok(())

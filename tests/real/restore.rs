@@ -100,12 +100,11 @@ async fn a_point_that_comes_back_empty_is_no_success() -> Test {
     let copy = format!("copy_{}", rig.backup);
     rig.solrctl(&args(&rig, "books", &copy, &[])).await.exits(3).says("came back empty").says("does not delete it");
     assert_eq!(rig.count(&copy).await?, Some(0));
-    rig.backstage.add_documents(&copy, 1).await?;
-    let again = rig.solrctl(&args(&rig, "books", &copy, &["--alias", &format!("to_{copy}")])).await;
-    assert!(
-        again.all().contains("an earlier run found it incomplete") || again.all().contains("already a collection"),
-        "{}",
-        again.all()
+    let described = rig.action("CLUSTERSTATUS", &[("collection", &copy)]).await?.to_string();
+    assert_eq!(
+        described.contains("property.solrctl.failed"),
+        !lab::real::solr::version().starts_with("8."),
+        "{described}"
     );
     Ok(())
 }
