@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use lab::model::Model;
-use lab::model::between::run;
+use lab::model::between::{run, through};
 use lab::scenario::{Disks, Scenario, held_update};
 use lab::site::{GATES, Site};
 use serde_json::{Value, json};
@@ -297,4 +297,20 @@ async fn what_solr_8_misreports_is_neither_a_fault_nor_a_yes() {
     run(&model, "status").await.exits(0).says("not examined: orders");
     run(&model, "pod check example-solrcloud-1").await.exits(1).says("perReplicaState");
     run(&model, REPAIR).await.exits(1).says("perReplicaState");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_leader_that_dies_after_the_last_look_stops_the_add() {
+    let (model, site) = after_loss(&[(0, "NRT"), (2, "NRT")]).await;
+    let seen = model.clone();
+    let kill_leader = move |request: &str| {
+        assert!(!request.contains("ADDREPLICA"), "{request}");
+        if request.contains("CLUSTERSTATUS") && request.contains("collection=orders") {
+            seen.solr.borrow_mut().dead.insert(0);
+        }
+        None
+    };
+    let finished = through(&model, 0, &format!("{REPAIR} --timeout 2m"), kill_leader).await;
+    assert_ne!(finished.code, 0, "{}", finished.all());
+    assert_eq!(site.layout("orders").await.unwrap().len(), 2);
 }
