@@ -82,8 +82,9 @@ impl Args {
                 (looks.into_iter().map(|look| Source::of_backup(look, &session.rules)).collect(), unreadable)
             }
         };
+        let searches_first = self.collections.is_empty() && (all_stored || self.cloud.is_some());
         for source in &mut sources {
-            if self.collections.is_empty() && (all_stored || self.cloud.is_some()) {
+            if searches_first {
                 session.observer()?.add_stored_collections(source).await?;
             }
             if let Ok(observer) = session.observer() {
@@ -92,6 +93,7 @@ impl Args {
                 observer.list_points(source, &wanted).await?;
                 // A backup that the operator did not make has no collection in its name, and only the storage tells.
                 if self.cloud.is_some()
+                    && !searches_first
                     && wanted.iter().any(|name| source.newest(name).is_none())
                     && observer.add_stored_collections(source).await.is_ok()
                 {

@@ -214,7 +214,7 @@ fn next(
         return Err(Failure::error(message, "remove the cause and run this again"));
     }
     // A restore's collection says where it is from only once it has a replica.
-    let may_be_own = ground.record.in_flight() && ground.collections.get(into).is_none_or(|it| it.origin.is_none());
+    let may_be_own = ground.record.in_flight() && origin_of(ground, into).is_none();
     name_is_taken(look, ground, into).filter(|_| !attempts.is_begun() && !may_be_own).map_or(Ok(()), Err)?;
 
     let wait = |done: usize, waiting_for: String| Next::Wait(Progress { done, total: 3, unit: " steps", waiting_for });
