@@ -155,6 +155,9 @@ impl Solr {
             {
                 error(400, "Cannot set both replicationFactor and nrtReplicas".to_owned())
             }
+            "MODIFYCOLLECTION" if !self.collections.contains_key(&param("collection")) => {
+                error(400, format!("Could not find collection : {}", param("collection")))
+            }
             "MODIFYCOLLECTION" => {
                 let properties = params.clone().into_iter().filter(|(name, _)| name.starts_with("property."));
                 self.collections.entry(param("collection")).or_default().declared.extend(properties);

@@ -339,7 +339,8 @@ impl Referee {
                 }
             }
             ("DELETESTATUS", _) => reads.states.entry(id.to_owned()).or_default().push((now, "purged".to_owned())),
-            ("RESTORE" | "DELETE" | "CREATEALIAS", _) => {}
+            // `judge_collections` has judged these.
+            ("RESTORE" | "DELETE" | "CREATEALIAS" | "MODIFYCOLLECTION", _) => {}
             _ => self.always(false, || format!("it sent {action}")),
         }
     }

@@ -18,6 +18,17 @@ impl Referee {
                 let is_made = solr.collections.get(name).is_none_or(|collection| collection.restored_with.is_some());
                 self.always(name.starts_with(Scratch::PREFIX) && is_made, || format!("{path}: it deleted {name}"));
             }
+            "MODIFYCOLLECTION" => {
+                let name = param("collection");
+                let is_made = solr.collections.get(name).is_none_or(|collection| collection.restored_with.is_some());
+                self.always(is_made, || format!("it changed {name}, which it did not restore"));
+                let is_plain = |key: &str| {
+                    matches!(key, "action" | "collection" | "shouldMirror" | "wt") || key.starts_with("property.")
+                };
+                self.always(params.keys().all(|key| is_plain(key)), || {
+                    format!("it changed more than properties of {name}")
+                });
+            }
             "CREATEALIAS" => {
                 let (name, target) = (param("name"), solr.collections.get(param("collections")));
                 let is_whole = target
