@@ -4,8 +4,8 @@ WORKDIR /src
 COPY Cargo.toml Cargo.lock ./
 COPY src src
 COPY lab lab
-RUN cargo install --locked --path . --root /out
+RUN cargo rustc --package solrctl --release --locked --bin solrctl -- -C target-feature=+crt-static
 
-FROM gcr.io/distroless/cc-debian12:nonroot
-COPY --from=build /out/bin/solrctl /usr/local/bin/solrctl
+FROM gcr.io/distroless/static-debian12:nonroot
+COPY --from=build /src/target/release/solrctl /usr/local/bin/solrctl
 ENTRYPOINT ["/usr/local/bin/solrctl"]

@@ -9,8 +9,8 @@ kind: ClusterRole
 metadata:
   name: solrctl-read
 rules:
-  - {apiGroups: [solr.apache.org, solr.bloomberg.com], resources: [solrbackups, solrclouds], verbs: [get, list]}
-  - {apiGroups: [apps], resources: [statefulsets], verbs: [get, list]}
+  - {apiGroups: [solr.apache.org, solr.bloomberg.com], resources: [solrbackups, solrclouds], verbs: [get, list, watch]}
+  - {apiGroups: [apps], resources: [statefulsets], verbs: [get, list, watch]}
   - {apiGroups: [""], resources: [pods], verbs: [list]}
   - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}
   - {apiGroups: [""], resources: [pods/log, secrets], verbs: [get]}
@@ -24,9 +24,9 @@ kind: ClusterRole
 metadata:
   name: solrctl-repair
 rules:
-  - {apiGroups: [solr.apache.org, solr.bloomberg.com], resources: [solrbackups, solrclouds], verbs: [get, list]}
+  - {apiGroups: [solr.apache.org, solr.bloomberg.com], resources: [solrbackups, solrclouds], verbs: [get, list, watch]}
   - {apiGroups: [solr.apache.org, solr.bloomberg.com], resources: [solrbackups/status], verbs: [patch]}
-  - {apiGroups: [apps], resources: [statefulsets], verbs: [get, list, patch]}
+  - {apiGroups: [apps], resources: [statefulsets], verbs: [get, list, watch, patch]}
   - {apiGroups: [""], resources: [pods], verbs: [list]}
   - {apiGroups: [""], resources: [pods/status], verbs: [patch]}
   - {apiGroups: [""], resources: [pods/portforward], verbs: [get, create]}

@@ -25,6 +25,9 @@ const BLOCKED_AFTER: Duration = Duration::from_secs(2);
 
 fn main() -> ExitCode {
     let words: Vec<OsString> = std::env::args_os().collect();
+    if cli::complete::answer(&words) {
+        return ExitCode::SUCCESS;
+    }
     let cli = match Cli::from_words(&words) {
         Ok(cli) => cli,
         Err(error) => return wrong_usage(&error, &words),

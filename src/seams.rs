@@ -29,6 +29,11 @@ pub struct KubeRequest {
 pub trait KubeWire {
     async fn send(&self, request: &KubeRequest) -> Result<Reply, NoReply>;
 
+    /// Follows the watch at `path` until it shows its object deleted, or at another version than this.
+    async fn watch(&self, _path: &str, _version: &str) -> Result<(), NoReply> {
+        Err(NoReply::lasting("this connection cannot watch", ""))
+    }
+
     /// The output of a command that succeeds in this container.
     async fn exec(&self, _pod: &Meta, _container: &str, _command: &[&str]) -> Result<String, NoReply> {
         Err(NoReply::lasting("this connection cannot run commands", "name the collections with --collection"))
@@ -167,6 +172,8 @@ impl Clock for ClusterClock {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
+    /// Nothing is said at this level.
+    Silent,
     /// Shown even with `-q`.
     Warning,
     Normal,

@@ -50,11 +50,7 @@ fn root() -> Command {
 
 #[test]
 fn completions() {
-    let script = |(name, shell): (&str, Shell)| {
-        let mut script = Vec::new();
-        clap_complete::generate(shell, &mut Cli::command(), "solrctl", &mut script);
-        (name.to_owned(), script)
-    };
+    let script = |(name, shell): (&str, Shell)| (name.to_owned(), solrctl::cli::complete::script(shell).into_bytes());
     let shells = [
         ("solrctl.bash", Shell::Bash),
         ("_solrctl", Shell::Zsh),

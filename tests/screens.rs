@@ -5,6 +5,7 @@ use std::rc::Rc;
 use lab::model::Model;
 use lab::operator::Operator;
 use lab::scenario::{Scenario, held_update, one_off, recurring};
+use lab::site::Site;
 use serde_json::json;
 
 /// Words after ` < ` are the answers at its prompts.
@@ -168,4 +169,20 @@ async fn run_and_wait() {
         screens = screens(&model, &commands) => insta::assert_snapshot!(screens),
         () = operator.run() => unreachable!(),
     }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_fleet() {
+    let model = Model::new();
+    for (namespace, wedged) in [("books", 5), ("calm", 0), ("shop", 2)] {
+        let site = Site { namespace: namespace.to_owned(), ..model.site(model.clone()) };
+        site.furnish().await.unwrap();
+        for number in 0..wedged {
+            let site = Site { backup: format!("{namespace}{number}"), ..site.clone() };
+            site.add_backup(json!({"collections": ["books"], "recurrence": {"schedule": "@daily"}})).await.unwrap();
+            site.back_up(&["books"]).await.unwrap();
+        }
+    }
+    let commands = ["status -A", "status -n shop", "status -n shop -v"];
+    insta::assert_snapshot!(screens(&model, &commands).await);
 }

@@ -1,12 +1,14 @@
 //! `snapshot` and `--from`.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use clap::ValueEnum;
 use lab::model::Model;
 use lab::real::Finished;
 use lab::scenario::{Scenario, recurring};
-use serde_json::json;
+use lab::site::Site;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 const EXAMPLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/example-snapshot.json");
@@ -117,7 +119,7 @@ async fn the_example_opens_however_it_was_saved_and_cannot_write() {
         assert_eq!(status_of(&saved).await.stdout, expected);
     }
     status_of(&text.as_bytes()[..500]).await.exits(1).says("not a whole JSON document");
-    status_of(br#"{"snapshotVersion": 2}"#).await.exits(1).says("reads up to 1");
+    status_of(br#"{"snapshotVersion": 3}"#).await.exits(1).says("reads up to 2");
     status_of(br#"{"schemaVersion": 1}"#).await.exits(1).says("not a snapshot");
     from(EXAMPLE, "repair --yes").await.exits(2).says("nothing can be written");
 }
@@ -149,4 +151,38 @@ async fn a_snapshot_from_before_restores_still_opens() {
     }
     from(stored, "backup verify").await.exits(0).says("listed, not proven");
     from(stored, "backup verify --restore --dry-run").await.exits(1).says("take a new one");
+}
+
+fn field_names(value: &Value, names: &mut BTreeSet<String>) {
+    match value {
+        Value::Object(fields) => {
+            names.extend(fields.keys().cloned());
+            fields.values().for_each(|value| field_names(value, names));
+        }
+        Value::Array(items) => items.iter().for_each(|item| field_names(item, names)),
+        _ => {}
+    }
+}
+
+/// A name may join this list. One that leaves it is in users' files, and must still be read.
+#[tokio::test(start_paused = true)]
+async fn the_stored_names_stay() {
+    let mut names = BTreeSet::new();
+    for scenario in Scenario::value_variants() {
+        let (model, _site) = Model::stuck(*scenario, recurring("@daily", 1)).await.unwrap();
+        field_names(&model.solrctl(&["snapshot", "--logs"]).await.json(), &mut names);
+    }
+    insta::assert_snapshot!(names.into_iter().collect::<Vec<_>>().join("\n"));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_cloud_is_stored_once_for_all_its_backups() {
+    let (model, site) = Model::furnished().await.unwrap();
+    let mentions = async || model.solrctl(&["snapshot"]).await.exits(0).stdout.matches(r#""maps""#).count();
+    let mut counts = BTreeSet::new();
+    for name in ["a", "b", "c"] {
+        Site { backup: name.to_owned(), ..site.clone() }.add_backup(json!({"collections": ["books"]})).await.unwrap();
+        counts.insert(mentions().await);
+    }
+    assert_eq!(counts.len(), 1, "{counts:?}");
 }

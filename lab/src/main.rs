@@ -52,10 +52,21 @@ enum Task {
         #[arg(long, conflicts_with_all = ["count", "from", "seconds", "seed"])]
         suite: bool,
     },
-    /// Time a release build beside kubectl, curl and jq, and beside a bare client
-    Bench,
-    /// Make a release archive in target/dist
-    Dist,
+    /// Time a release build beside kubectl, curl and jq, beside a bare client, and at two sizes
+    Bench {
+        /// [default: all]
+        #[arg(value_enum)]
+        parts: Vec<lab::bench::Part>,
+    },
+    /// Make a release archive in target/dist, and a krew manifest for all that are there
+    Dist {
+        /// Where the archives will be published
+        #[arg(long, default_value = "https://example.com/solrctl")]
+        url: String,
+        /// Build nothing
+        #[arg(long)]
+        manifest_only: bool,
+    },
     /// Stop the servers of `cargo lab up`
     Down,
 }
@@ -64,7 +75,7 @@ enum Task {
 async fn main() -> Result<()> {
     match Task::parse() {
         // These are worth an optimised build.
-        Task::Bench | Task::Sim { count: 5_000.., seed: None, .. } if cfg!(debug_assertions) => {
+        Task::Bench { .. } | Task::Sim { count: 5_000.., seed: None, .. } if cfg!(debug_assertions) => {
             let again = cargo()
                 .args(["run", "--quiet", "--release", "--package", "lab", "--"])
                 .args(std::env::args_os().skip(1))
@@ -78,12 +89,12 @@ async fn main() -> Result<()> {
         Task::Sim { count, from, seconds, seed, .. } => {
             tokio::task::spawn_blocking(move || sim(from, count, seconds, seed)).await?
         }
-        Task::Bench => {
+        Task::Bench { parts } => {
             let binary = build_solrctl("release").await?;
             let (_rig, lab) = start(&binary).await?;
-            lab::bench::run(&lab, &binary).await
+            lab::bench::run(&lab, &binary, &parts).await
         }
-        Task::Dist => lab::dist::make(root(), &build_solrctl("release").await?),
+        Task::Dist { url, manifest_only } => dist(&url, manifest_only).await,
         Task::Down => down().await,
     }
 }
@@ -103,17 +114,25 @@ fn cargo() -> Command {
     cargo
 }
 
+async fn dist(url: &str, manifest_only: bool) -> Result<()> {
+    let out = root().join("target/dist");
+    if !manifest_only {
+        let linking: &[&str] = if cfg!(target_os = "linux") { &["-C", "target-feature=+crt-static"] } else { &[] };
+        let binary = build(&["rustc", "--package", "solrctl", "--release", "--locked"], linking).await?;
+        lab::dist::pack(root(), &binary, &out)?;
+    }
+    lab::dist::write_manifest(&out, env!("CARGO_PKG_VERSION"), url)
+}
+
 async fn build_solrctl(profile: &str) -> Result<PathBuf> {
-    let build = [
-        "build",
-        "--workspace",
-        "--bin",
-        "solrctl",
-        "--profile",
-        profile,
-        "--message-format",
-        "json-render-diagnostics",
-    ];
+    build(&["build", "--workspace", "--profile", profile], &[]).await
+}
+
+async fn build(how: &[&str], for_rustc: &[&str]) -> Result<PathBuf> {
+    let dashes = (!for_rustc.is_empty()).then_some("--");
+    let build =
+        [how, &["--bin", "solrctl", "--message-format", "json-render-diagnostics"], dashes.as_slice(), for_rustc]
+            .concat();
     let output =
         cargo().args(build).stderr(Stdio::inherit()).stdout(Stdio::piped()).spawn()?.wait_with_output().await?;
     ensure!(output.status.success(), "solrctl does not build");

@@ -2,7 +2,7 @@
 
 use super::Job;
 use crate::backup::{self, Attempts, Look, Options, Purpose, Report};
-use crate::facts::SolrCloud;
+use crate::facts::{Record, SolrCloud};
 use crate::observe::Observer;
 use crate::plan::{Answer, Decision, Effect, Failure, ObjectRef, Part, Plan};
 
@@ -42,6 +42,14 @@ impl Job for BackupJob<'_> {
 
     fn causes(&self) -> Vec<(ObjectRef, String)> {
         self.attempts.causes().map(|cause| (self.look.backup.to_ref(), cause)).collect()
+    }
+
+    fn polls(&self) -> usize {
+        self.look.solr.as_ref().map_or(0, |solr| Record::polls(&solr.records))
+    }
+
+    fn watched(&self) -> Option<ObjectRef> {
+        self.look.operator.may_act().then(|| self.look.backup.to_ref())
     }
 
     fn learn(&mut self, why: &Purpose, answer: &Answer) {

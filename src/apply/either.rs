@@ -53,6 +53,14 @@ impl<A: Job, B: Job> Job for Either<A, B> {
         both!(self, job => job.causes())
     }
 
+    fn polls(&self) -> usize {
+        both!(self, job => job.polls())
+    }
+
+    fn watched(&self) -> Option<ObjectRef> {
+        both!(self, job => job.watched())
+    }
+
     fn learn(&mut self, why: &Self::Why, answer: &Answer) {
         match (self, why) {
             (Either::First(job), Either::First(why)) => job.learn(why, answer),

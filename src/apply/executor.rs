@@ -45,7 +45,7 @@ impl<'a> Executor<'a> {
             Err(answer) => vec![answer; batch.steps.len()],
         };
 
-        let (console, name) = (&self.observer.console, &batch.basis.name);
+        let (console, name) = (&self.observer.console, format!("{}/{}", batch.basis.namespace, batch.basis.name));
         let answered = |wanted: fn(&Answer) -> bool| {
             answers.iter().any(wanted).then(|| batch.describe(|place| answers.get(place).is_some_and(wanted)))
         };

@@ -40,6 +40,10 @@ impl Job for LockJob<'_> {
         set.into_iter().chain(pods.map(|pod| (pod.metadata.to_ref(resources::PODS), Part::Status))).collect()
     }
 
+    fn watched(&self) -> Option<ObjectRef> {
+        (self.look.operator.may_act() && !self.look.set.metadata.uid.is_empty()).then(|| self.look.set_ref())
+    }
+
     fn learn(&mut self, why: &Option<Sent>, answer: &Answer) {
         self.attempts.learn(why, answer);
     }

@@ -5,6 +5,7 @@ mod either;
 mod executor;
 mod lock;
 mod outage;
+mod pace;
 mod replica;
 mod restore;
 
@@ -19,8 +20,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use futures::future::join_all;
-use tokio::sync::Mutex;
-use tokio::time::{Instant, sleep};
+use tokio::sync::{Mutex, Semaphore, SemaphorePermit};
+use tokio::time::{Instant, sleep, sleep_until, timeout};
 
 use crate::backup::CAUSE_REASON;
 use crate::consent::{self, Consent, Gate, Terms};
@@ -30,9 +31,10 @@ use crate::plan::{Answer, Code, Decision, Exit, Failure, Finding, Next, ObjectRe
 
 use crate::seams::Level;
 use executor::Executor;
+use pace::{Allowance, Backoff};
 
-const FIRST_POLL: Duration = Duration::from_millis(100);
-const SLOWEST_POLL: Duration = Duration::from_secs(5);
+/// How many jobs may be between a look and its write at once. With more, each would act on an older look.
+const MOST_AT_WORK: usize = 24;
 
 /// The same step this often means that something keeps undoing or refusing it.
 const MAX_REPEATS: u32 = 8;
@@ -67,6 +69,14 @@ pub trait Job {
     /// Causes of failure that it has seen, and that will soon be gone from Solr. Each gets an Event on its object.
     fn causes(&self) -> Vec<(ObjectRef, String)> {
         Vec::new()
+    }
+    /// How many of Solr's requests a look asks about, if Solr is still working on any of them.
+    fn polls(&self) -> usize {
+        0
+    }
+    /// The object in which the operator's next step will show.
+    fn watched(&self) -> Option<ObjectRef> {
+        None
     }
     fn learn(&mut self, why: &Self::Why, answer: &Answer);
     /// On failure the last good look stays.
@@ -110,6 +120,8 @@ struct Loop<'a> {
     started: Instant,
     /// By cloud, for the jobs that take turns.
     turns: BTreeMap<String, Mutex<()>>,
+    places: Semaphore,
+    allowance: Allowance,
 }
 
 /// Asks once for all the jobs, then runs them side by side. One that fails does not stop the others.
@@ -117,7 +129,16 @@ pub async fn run<J: Job>(observer: &Observer, jobs: &mut [J], settings: Settings
     let clouds = jobs.iter().filter_map(Job::cloud).filter(|_| J::TAKES_TURNS);
     let turns = clouds.map(|cloud| (cloud.title(), Mutex::default())).collect();
     let gate = Gate::new(&*observer.console, &observer.kube.context, &observer.stop, settings.terms);
-    let this = Loop { observer, gate, executor: Executor::new(observer), settings, started: Instant::now(), turns };
+    let this = Loop {
+        observer,
+        gate,
+        executor: Executor::new(observer),
+        settings,
+        started: Instant::now(),
+        turns,
+        places: Semaphore::new(MOST_AT_WORK),
+        allowance: Allowance::default(),
+    };
     let mut outcomes: Vec<(Vec<String>, Ending)> = jobs.iter().map(|_| (Vec::new(), None)).collect();
     let work = async {
         let proposals: Vec<(String, Decision<J::Why>)> = jobs.iter().map(|job| (job.title(), job.decide())).collect();
@@ -135,7 +156,7 @@ pub async fn run<J: Job>(observer: &Observer, jobs: &mut [J], settings: Settings
         let one = async |job: &mut J, (applied, ending): &mut (Vec<String>, Ending), first_word: Ending| {
             let result = match first_word {
                 Some(result) => result,
-                None => this.drive_in_turn(job, applied).await,
+                None => Box::pin(this.drive_in_turn(job, applied)).await,
             };
             observer.console.progress(&job.title(), None);
             *ending = Some(result);
@@ -191,7 +212,7 @@ impl Loop<'_> {
             if self.observer.stop.has_come() {
                 return Err(self.stopped(&job.title(), "its turn"));
             }
-            self.look(job, &mut Outage::new(self.observer)).await?;
+            self.look(job, &mut None, &mut Outage::new(self.observer)).await?;
         }
         self.drive(job, applied).await
     }
@@ -206,7 +227,7 @@ impl Loop<'_> {
         let (title, console) = (job.title(), &self.observer.console);
         let mut repeats: BTreeMap<(usize, String), (u32, Vec<Answer>)> = BTreeMap::new();
         let mut rights_checked = false;
-        let mut poll = FIRST_POLL;
+        let (mut backoff, mut place) = (Backoff::default(), self.places.try_acquire().ok());
         let mut looked = self.started;
         let mut doing = "a second look".to_owned();
         let (mut last_consent, mut told): (Option<Consent>, BTreeSet<String>) = Default::default();
@@ -228,14 +249,14 @@ impl Loop<'_> {
                 Next::Wait(progress) => {
                     console.progress(&title, Some(progress));
                     doing.clone_from(&progress.waiting_for);
-                    poll = poll.mul_f32(1.25).min(SLOWEST_POLL);
-                    poll
+                    backoff.next_pause()
                 }
                 Next::Confirm(due) => {
-                    poll = poll.mul_f32(1.25).min(SLOWEST_POLL);
                     let left = Duration::try_from(due.duration_since(self.observer.clock.now())).unwrap_or_default();
-                    left.min(poll)
+                    left.min(backoff.next_pause())
                 }
+                // Its look will be old by the time that it has a place.
+                Next::Act(_) if place.is_none() => Duration::ZERO,
                 Next::Act(batch) => match self.gate.admit(&title, &decision, looked).await? {
                     // A prompt has come between the look and now.
                     None => Duration::ZERO,
@@ -278,16 +299,25 @@ impl Loop<'_> {
                         }
                         last_consent = Some(consent);
                         (*count, *last_answers) = (*count + 1, answers);
-                        poll = FIRST_POLL;
+                        backoff = Backoff::default();
                         doing = "the result of the last step".to_owned();
-                        (FIRST_POLL * ((1 << (*count - 1).min(8)) - 1)).min(SLOWEST_POLL)
+                        Backoff::after_step(*count - 1)
                     }
                 },
             };
+            let watched = job.watched().filter(|_| !matches!(decision.next, Next::Act(_)));
+            drop(decision);
             let mut outage = Outage::new(self.observer);
             let look_again = async {
-                sleep(pause).await;
-                self.look(job, &mut outage).await
+                let allowed = self.allowance.spend(job.cloud().map(SolrCloud::title).unwrap_or_default(), job.polls());
+                if !pause.is_zero() || allowed > Instant::now() {
+                    place = None;
+                }
+                self.rest(pause, watched).await;
+                if allowed > Instant::now() {
+                    sleep_until(allowed).await;
+                }
+                self.look(job, &mut place, &mut outage).await
             };
             let (stop, stopped) = (&self.observer.stop, || self.stopped(&title, &doing));
             let result = tokio::select! {
@@ -302,16 +332,35 @@ impl Loop<'_> {
         }
     }
 
+    /// The pause ends early when the operator changes the watched object.
+    async fn rest(&self, pause: Duration, watched: Option<ObjectRef>) {
+        match watched.filter(|_| Backoff::is_worth_a_watch(pause)) {
+            Some(object) => _ = timeout(pause, self.observer.kube.changed(&object)).await,
+            None => sleep(pause).await,
+        }
+    }
+
     /// Gives the time at which the look began.
-    async fn look<J: Job>(&self, job: &mut J, outage: &mut Outage<'_>) -> Result<Instant, Failure> {
+    async fn look<'l, J: Job>(
+        &'l self,
+        job: &mut J,
+        place: &mut Option<SemaphorePermit<'l>>,
+        outage: &mut Outage<'_>,
+    ) -> Result<Instant, Failure> {
         loop {
+            if place.is_none() {
+                *place = self.places.acquire().await.ok();
+            }
             let began = Instant::now();
-            match job.look(self.observer).await {
+            match Box::pin(job.look(self.observer)).await {
                 Ok(()) => {
                     outage.failure = None;
                     return Ok(began);
                 }
-                Err(failure) => outage.sit_out(failure).await?,
+                Err(failure) => {
+                    *place = None;
+                    outage.sit_out(failure).await?;
+                }
             }
         }
     }

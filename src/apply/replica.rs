@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Job;
-use crate::facts::{Pod, SolrCloud};
+use crate::facts::{Pod, Record, SolrCloud};
 use crate::lock::{Diagnosis, Look};
 use crate::observe::Observer;
 use crate::plan::{Answer, Decision, Failure, Finding, Next, Plan, Progress, Rules, words};
@@ -77,6 +77,10 @@ impl Job for ReplicaJob<'_> {
         (Decision { findings, plan, next, second_look }, report)
     }
 
+    fn polls(&self) -> usize {
+        self.look.surroundings().map_or(0, |it| Record::polls(&it.repairs))
+    }
+
     fn headway(&self) -> usize {
         self.attempts.requests_ended()
     }
@@ -133,7 +137,7 @@ impl Job for PodCheckJob<'_> {
             true => Next::Done,
             false => {
                 let waiting_for = format!("the end of {}", words::list(findings.iter().map(|it| it.code.name())));
-                Next::Wait(Progress { done: 0, total: going.len(), unit: " pods", waiting_for })
+                Next::Wait(Progress { done: 0, total: going.len(), unit: "pods", waiting_for })
             }
         };
         (Decision { findings, plan: Plan::default(), next, second_look: None }, report)

@@ -6,7 +6,7 @@ use super::case::{Case, Condition, Outcome};
 use super::moves::{self, Hand, Move, Stage};
 use super::{Attempts, Driver, Entry, Goal, Look, Options};
 use crate::facts::Record;
-use crate::plan::Rules;
+use crate::plan::{Code, Rules};
 
 pub struct Assessment<'a> {
     pub look: &'a Look,
@@ -75,8 +75,12 @@ impl<'a> Assessment<'a> {
     }
 
     fn with(look: &'a Look, attempts: &'a Attempts, options: &'a Options, hand: Hand) -> Assessment<'a> {
-        let track = |collection: &'a str| {
-            let case = Case::new(look, collection, attempts.of(collection));
+        let collections = look.backup.collections(look.existing(), look.behaviour());
+        let cases: Vec<Case> = collections.into_iter().map(|name| Case::new(look, name, attempts.of(name))).collect();
+        // The operator stops at the first submit that Solr refuses, so it will not start the others either.
+        let is_refused = |case: &Case| case.symptom(look) == Some(Code::DuplicateAsyncId) && case.has_lasted(look);
+        let is_blocked = !look.behaviour().persists_by_job && cases.iter().any(is_refused);
+        let track = |case: Case<'a>| {
             let path = match &attempts.halted {
                 Some(_)
                     if case.attempt.marked
@@ -88,15 +92,18 @@ impl<'a> Assessment<'a> {
                 Some(_) => Vec::new(),
                 None => moves::path(&case, look, options, hand),
             };
-            Track { unconfirmed_until: unconfirmed_until(&case, &path, look, &options.rules, hand), path, case }
+            let is_old = case.has_lasted(look) || (is_blocked && case.phase == super::Phase::NotStarted);
+            Track { unconfirmed_until: unconfirmed_until(&case, &path, look, &options.rules, hand, is_old), path, case }
         };
-        let tracks: Vec<Track> =
-            look.backup.collections(look.existing(), look.behaviour()).into_iter().map(track).collect();
+        let tracks: Vec<Track> = cases.into_iter().map(track).collect();
         let run_need = run_need(look, options, &tracks);
         let run_unconfirmed_until = look.memory.run.as_ref().and_then(|steady| match run_need? {
             RunNeed::Persisting => None,
             // The operator sets the next time as soon as it sees the run that solrctl has just closed.
             RunNeed::NextTime if attempts.last_step.is_some() || !look.operator.may_act() => None,
+            RunNeed::FinishTime if Rules::has_lasted(look.written, look.began) => {
+                steady.unconfirmed_until(look.began, options.rules.pause(false))
+            }
             _ => steady
                 .unconfirmed_until(look.began, options.rules.pause(look.operator.may_act() && !attempts.took_over)),
         });
@@ -160,7 +167,14 @@ impl<'a> Assessment<'a> {
     }
 }
 
-fn unconfirmed_until(case: &Case<'_>, path: &[Move], look: &Look, rules: &Rules, hand: Hand) -> Option<Timestamp> {
+fn unconfirmed_until(
+    case: &Case<'_>,
+    path: &[Move],
+    look: &Look,
+    rules: &Rules,
+    hand: Hand,
+    is_old: bool,
+) -> Option<Timestamp> {
     let attempt = &case.attempt;
     let in_hand = hand == Hand::Solrctl && (attempt.touched || attempt.seen_in_flight);
     let is_own_turn = path.first().is_none_or(|next| next.stage() != Stage::Await);
@@ -171,7 +185,7 @@ fn unconfirmed_until(case: &Case<'_>, path: &[Move], look: &Look, rules: &Rules,
         return None;
     }
     let operator_agrees = case.entry.is_some_and(Entry::says_notfound) && *case.record == Record::NotFound;
-    let may_pass = case.is_suspect() && !operator_agrees && look.alias_target(case.collection).is_none();
+    let may_pass = case.is_suspect() && !is_old && !operator_agrees && look.alias_target(case.collection).is_none();
     let pause = rules.pause(look.operator.may_act() && may_pass);
     let pause = if in_hand { Rules::SHORT_PAUSE } else { pause };
     let since_submit = attempt

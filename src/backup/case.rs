@@ -5,12 +5,10 @@ use jiff::{SignedDuration, Timestamp};
 use super::attempts::Attempt;
 use super::{Entry, Look, Phase};
 use crate::facts::{Listing, Point, Presence, Record};
-use crate::plan::{Code, words};
+use crate::plan::{Code, Rules, words};
 
 /// A record behind a finished status may be the next run's when that run is this near.
 const NEXT_RUN_MARGIN: SignedDuration = SignedDuration::from_secs(60);
-/// How far Solr's clock may be behind the operator's before a success is doubted.
-pub const CLOCK_TOLERANCE: SignedDuration = SignedDuration::from_secs(5);
 
 #[derive(Clone, Debug)]
 pub struct Case<'a> {
@@ -35,7 +33,7 @@ pub enum Condition {
     InFlight,
     /// Solr's record is this run's, and its point is listed.
     Completed(Point),
-    /// Solr's record is not provably this run's, for this reason.
+    /// Solr's record is not provably this run's. The text goes on from "Solr's record".
     Unproven(String),
     Failed(String),
     /// The record is gone, but the repository holds this run's point.
@@ -81,7 +79,7 @@ impl<'a> Case<'a> {
         let mut case = Case { collection, entry, phase, record, sees_solr, attempt, condition: Condition::Orphan };
         if run.finished || !phase.is_open() {
             case.condition = Condition::Closed(case.outcome(look), case.residue(look));
-        } else if look.backup.targets(look.existing(), look.behaviour()).iter().any(|target| target == collection) {
+        } else if look.has_target(collection) {
             case.condition = case.open_condition(look);
         }
         case
@@ -92,24 +90,24 @@ impl<'a> Case<'a> {
             Record::Submitted | Record::Running => Condition::InFlight,
             Record::Failed { cause } => Condition::Failed(cause.clone()),
             Record::Completed { .. } if look.behaviour().persists_by_job => {
-                Condition::Unproven("this operator may have emptied its directory since".to_owned())
+                Condition::Unproven("proves nothing, as this operator may have emptied its directory since".to_owned())
             }
             Record::Completed { collection: Some(collection), began: Some(began) } if collection == self.collection => {
                 self.judge_completed(look, *began)
             }
-            Record::Completed { .. } => Condition::Unproven("it is not of a backup of this collection".to_owned()),
+            Record::Completed { .. } => Condition::Unproven("is not of a backup of this collection".to_owned()),
             Record::NotFound => self.judge_not_found(look),
         }
     }
 
     fn judge_completed(&self, look: &Look, began: Timestamp) -> Condition {
         if !self.is_of_this_run(look, began) {
-            return Condition::Unproven(format!("it began at {}, before this run can have", words::time(began)));
+            return Condition::Unproven(format!("is older than this run: it is from {}", words::time(began)));
         }
         match points(look, self.collection) {
             Ok(points) => match points.iter().find(|point| point.start_time == began) {
                 Some(point) => Condition::Completed(point.clone()),
-                None => Condition::Unproven("the repository does not list its point".to_owned()),
+                None => Condition::Unproven("has no point in the repository".to_owned()),
             },
             Err(why) => Condition::Unreadable(why.to_owned()),
         }
@@ -142,7 +140,7 @@ impl<'a> Case<'a> {
                 "{} is an alias of {target}, and the operator backs up only collections",
                 self.collection
             ));
-        } else if !look.existing().iter().any(|existing| existing == self.collection) {
+        } else if !look.exists(self.collection) {
             return Condition::Doomed(format!("Solr has no collection {}", self.collection));
         }
         if self.attempt.id_is_claimed() {
@@ -175,7 +173,7 @@ impl<'a> Case<'a> {
             Phase::Succeeded => {
                 let earliest = backup.earliest_start(self.collection).unwrap_or(Timestamp::MIN);
                 let is_recent = |point: &Point| {
-                    earliest.duration_since(point.start_time) <= CLOCK_TOLERANCE
+                    earliest.duration_since(point.start_time) <= Rules::CLOCK_TOLERANCE
                         || self.is_of_this_run(look, point.start_time)
                 };
                 match points(look, self.collection) {
@@ -226,6 +224,16 @@ impl<'a> Case<'a> {
             (Condition::Unproven(_), ..) if !look.behaviour().persists_by_job => Some(Code::DuplicateAsyncId),
             _ => None,
         }
+    }
+
+    /// Whether the servers' own dates show that this suspect state is too old to be a passing one. A request that
+    /// runs, has failed or is gone has no date, and a completed one does not say when it ended.
+    pub fn has_lasted(&self, look: &Look) -> bool {
+        let solr_side_is_old = match self.condition {
+            Condition::Orphan => !look.backup.spec.collections.is_empty(),
+            _ => self.phase != Phase::InProgress && Rules::has_lasted(self.record.began(), look.began),
+        };
+        solr_side_is_old && Rules::has_lasted(look.written, look.began)
     }
 
     /// Whether a healthy run shows this for a moment at most.

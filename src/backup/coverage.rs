@@ -28,12 +28,10 @@ impl Holdings {
         let (namespace, name) = (&self.cloud.metadata.namespace, &self.cloud.metadata.name);
         let own: Vec<&Report> = backups.filter(|it| it.namespace == *namespace && it.cloud == *name).collect();
         for backup in &own {
-            let taken = backup
-                .collections
-                .iter()
-                .map(|it| &it.name)
-                .filter(|it| backup.named.is_empty() || backup.named.contains(it));
-            taken.for_each(|name| _ = self.collections.remove(name));
+            match backup.named.is_empty() {
+                true => backup.collections.iter().for_each(|it| _ = self.collections.remove(&it.name)),
+                false => backup.named.iter().for_each(|name| _ = self.collections.remove(name)),
+            }
         }
         let left = Some(words::list(&self.collections)).filter(|names| !names.is_empty())?;
         let summary = if own.is_empty() {

@@ -1,5 +1,7 @@
 //! Turns moves into one merge patch of a SolrBackup's status, in the shape that the operator gives it.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde_json::{Map, Value, json};
 
@@ -21,12 +23,14 @@ pub fn status_patch(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Value
         return json!({"status": {"finishTimestamp": before.last_entry_finish().map(time)}});
     }
 
-    let mut after = Run { entries: before.entries.iter().cloned().chain(run.unheld()).collect(), ..Run::default() };
-    for (case, step) in round {
-        after.entries.retain_mut(|entry| {
-            entry.collection() != case.collection || edit(entry, case, step, look.backup.async_id(case.collection))
-        });
-    }
+    let moves: BTreeMap<&str, _> = round.iter().map(|planned| (planned.0.collection, planned)).collect();
+    let mut entries: Vec<Entry> = before.entries.iter().cloned().chain(run.unheld()).collect();
+    entries.retain_mut(|entry| {
+        moves
+            .get(entry.collection())
+            .is_none_or(|(case, step)| edit(entry, case, step, look.backup.async_id(case.collection)))
+    });
+    let after = Run::of(entries);
     set("collectionBackupStatuses", json!(after.entries));
 
     if look.behaviour().persists_by_job {

@@ -10,12 +10,13 @@ use super::{Phase, Run, SolrBackup};
 use crate::facts::{Behaviour, Event, Listing, Operator, Point, Record, SolrCloud, Steady};
 use crate::plan::{BackupRequest, Failure};
 
-/// Snapshot files hold this as it serializes, so a field may be added, with a default, and never renamed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Look {
     pub began: Timestamp,
     pub ended: Timestamp,
     pub backup: Rc<SolrBackup>,
+    /// When anyone last changed it, in whole seconds, if the API server tells.
+    pub written: Option<Timestamp>,
     /// The run being followed has moved into the history, and Solr's records now belong to a later one.
     pub superseded: bool,
     pub cloud: Option<Rc<SolrCloud>>,
@@ -27,15 +28,14 @@ pub struct Look {
     /// The operator's latest complaint about an open run. Only its newest version writes any.
     pub warning: Option<Event>,
     /// Why this run failed, as an earlier run of solrctl saw it.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub kept_causes: Vec<Event>,
-    #[serde(skip)]
+
     pub memory: Memory,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct SolrSide {
-    /// Shared by the looks at all of a cloud's SolrBackups.
+    /// Sorted, and shared by the looks at all of a cloud's SolrBackups.
     pub collections: Rc<[String]>,
     pub records: BTreeMap<String, Record>,
     /// Only for the collections that [`Depth::lists`] chose.
@@ -45,10 +45,8 @@ pub struct SolrSide {
     /// Why this does not look like the cloud's own Solr.
     pub foreign: Option<String>,
     /// The targets that are aliases, with what each points at.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub aliases: BTreeMap<String, String>,
     /// The shards with no live leader, of the first few collections whose backup has failed.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub leaderless: Vec<String>,
 }
 
@@ -117,6 +115,14 @@ impl Look {
         self.solr.as_ref().map_or(&[], |solr| &solr.collections)
     }
 
+    pub fn exists(&self, collection: &str) -> bool {
+        self.existing().binary_search_by(|it| it.as_str().cmp(collection)).is_ok()
+    }
+
+    pub fn has_target(&self, collection: &str) -> bool {
+        self.backup.has_target(self.existing(), self.behaviour(), collection)
+    }
+
     pub fn alias_target(&self, name: &str) -> Option<&String> {
         self.solr.as_ref().ok()?.aliases.get(name)
     }
@@ -136,6 +142,34 @@ impl Look {
 
     pub fn point(&self, collection: &str, id: i64) -> Option<&Point> {
         self.points(collection)?.iter().find(|point| point.id == id)
+    }
+
+    /// Whether `now` is this SolrBackup with the same run, and that run is open in both.
+    pub fn has_open_run_of(&self, now: &SolrBackup) -> bool {
+        let then = &self.backup;
+        (&then.metadata.uid, then.status.history.first()) == (&now.metadata.uid, now.status.history.first())
+            && !(then.status.run.finished || now.status.run.finished)
+    }
+
+    /// The listing, if a new one could not change the next move now that Solr's record is `record`. It holds only
+    /// within an open run: the look that finds the run finished reads every listing again.
+    pub fn listing_that_stands(&self, collection: &str, record: &Record) -> Option<&Listing> {
+        let mut starts = self.points(collection)?.iter().map(|point| point.start_time);
+        let stands = match record {
+            Record::Submitted | Record::Running => true,
+            Record::Completed { began, .. } => starts.any(|start| Some(start) == *began),
+            Record::Failed { .. } => false,
+            Record::NotFound => {
+                let was_unsubmitted = self.backup.status.run.phase(collection) == Phase::NotStarted
+                    && self.record(collection) == Some(record);
+                was_unsubmitted
+                    || self
+                        .backup
+                        .earliest_start(collection)
+                        .is_some_and(|earliest| starts.any(|start| start >= earliest))
+            }
+        };
+        self.listing(collection).filter(|_| stands)
     }
 
     /// Makes this the look after `earlier`. Nothing carries over from another object or another run.

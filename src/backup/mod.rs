@@ -9,6 +9,7 @@ mod edits;
 mod failed;
 mod findings;
 mod guards;
+mod indexed;
 mod look;
 mod moves;
 mod report;
@@ -21,7 +22,7 @@ mod steps;
 mod trials;
 
 pub use attempts::{Attempts, Purpose};
-pub use case::CLOCK_TOLERANCE;
+
 pub use coverage::Holdings;
 pub use failed::CAUSE_REASON;
 pub use look::{Depth, Job, Look, Memory, SolrSide};

@@ -124,9 +124,7 @@ fn repair_path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> V
         Condition::Orphan => drop_orphan(case.record),
         Condition::Closed(outcome, residue) => {
             let purge = when(*residue == Residue::Leftover, Move::PurgeLeftover);
-            let exists = look.existing().iter().any(|existing| existing == case.collection);
-            let is_target =
-                look.backup.targets(look.existing(), look.behaviour()).iter().any(|name| name == case.collection);
+            let (exists, is_target) = (look.exists(case.collection), look.has_target(case.collection));
             // An operator that is opening the next run would overwrite the edit, and that run retries anyway.
             let may_reopen = options.retry_failed
                 && options.goal == Goal::Reconcile

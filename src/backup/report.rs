@@ -114,7 +114,7 @@ impl Report {
             finish_time: backup.status.run.finish_timestamp,
             last_success_time: last_success(run, findings),
             last_restore_time: run.cases().map(|case| trials.last_passed(case.collection, look.ended)).min().flatten(),
-            named: backup.spec.collections.clone(),
+            named: backup.spec.collections.to_vec(),
             history: backup.status.history.iter().map(earlier).collect(),
             state,
             verdict,
@@ -174,7 +174,7 @@ pub fn job_state(look: &Look) -> Option<String> {
 /// Who claims what.
 pub fn evidence(case: &Case<'_>) -> String {
     let status = case.entry.map_or("no entry", |entry| entry.phase().words());
-    let solr = if case.sees_solr { case.record.state() } else { "not asked" };
+    let solr = if case.sees_solr { Record::in_words(case.record.state()) } else { "not asked" };
     format!("{} (status: {status}, Solr: {solr}): {}", case.collection, verdict(case))
 }
 
@@ -200,7 +200,7 @@ fn verdict(case: &Case<'_>) -> String {
         Condition::InFlight if is_tracked => "being backed up".to_owned(),
         Condition::InFlight => "being backed up, unknown to the status".to_owned(),
         Condition::Completed(point) | Condition::Landed(point) => format!("{}, but not recorded", made(point)),
-        Condition::Unproven(why) => format!("Solr's record does not count: {why}"),
+        Condition::Unproven(why) => format!("Solr's record {why}"),
         Condition::Failed(cause) => format!("failed, but not recorded: {cause}"),
         Condition::Unreadable(why) => format!("the repository cannot be read: {why}"),
         Condition::Orphan => "no longer a target".to_owned(),

@@ -1,10 +1,13 @@
 //! The SolrBackup resource, and the requests that the operator derives from it.
 
+use std::cell::OnceCell;
+
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use super::indexed::{Indexed, OfCollection};
 use crate::facts::{Behaviour, Meta, Present, SolrCloud, Version, or_default, resources};
 use crate::plan::{BackupRequest, ObjectRef};
 
@@ -23,8 +26,7 @@ pub struct SolrBackup {
 pub struct Spec {
     pub solr_cloud: String,
     pub repository_name: String,
-    #[serde(deserialize_with = "or_default")]
-    pub collections: Vec<String>,
+    pub collections: Indexed<String>,
     pub location: String,
     pub recurrence: Option<Recurrence>,
     persistence: Option<Present>,
@@ -54,12 +56,24 @@ pub struct Status {
 pub struct Run {
     pub solr_version: String,
     pub start_timestamp: Option<Timestamp>,
-    #[serde(rename = "collectionBackupStatuses", deserialize_with = "or_default")]
-    pub entries: Vec<Entry>,
+    #[serde(rename = "collectionBackupStatuses")]
+    pub entries: Indexed<Entry>,
     pub finished: bool,
     pub successful: Option<bool>,
     pub finish_timestamp: Option<Timestamp>,
     pub persistence_status: Option<Map<String, Value>>,
+    #[serde(skip)]
+    last_entry_finish: Memo,
+}
+
+/// Worked out once, as every collection's verdict asks for it.
+#[derive(Clone, Debug, Default)]
+struct Memo(OnceCell<Option<Timestamp>>);
+
+impl PartialEq for Memo {
+    fn eq(&self, _: &Memo) -> bool {
+        true
+    }
 }
 
 /// One collection's part of a run. It stays raw JSON: a patch replaces the whole list, and must keep unknown fields.
@@ -119,10 +133,20 @@ impl Entry {
     }
 }
 
+impl OfCollection for Entry {
+    fn collection(&self) -> &str {
+        Entry::collection(self)
+    }
+}
+
 impl Run {
+    pub fn of(entries: Vec<Entry>) -> Run {
+        Run { entries: entries.into(), ..Run::default() }
+    }
+
     /// The last, as the operator takes it.
     pub fn entry(&self, collection: &str) -> Option<&Entry> {
-        self.entries.iter().rfind(|entry| entry.collection() == collection)
+        self.entries.find(collection)
     }
 
     pub fn phase(&self, collection: &str) -> Phase {
@@ -134,7 +158,7 @@ impl Run {
     }
 
     pub fn last_entry_finish(&self) -> Option<Timestamp> {
-        self.entries.iter().filter_map(Entry::finish).max()
+        *self.last_entry_finish.0.get_or_init(|| self.entries.iter().filter_map(Entry::finish).max())
     }
 
     /// A moment by which the run had certainly ended: stored times are truncated to the second.
@@ -200,6 +224,14 @@ impl SolrBackup {
     /// The collections that a run must cover, given those that exist.
     pub fn targets<'a>(&'a self, existing: &'a [String], behaviour: Behaviour) -> &'a [String] {
         if self.spec.collections.is_empty() && behaviour.lists_collections { existing } else { &self.spec.collections }
+    }
+
+    /// `existing` is sorted.
+    pub fn has_target(&self, existing: &[String], behaviour: Behaviour, collection: &str) -> bool {
+        match self.spec.collections.is_empty() {
+            true => behaviour.lists_collections && existing.binary_search_by(|it| it.as_str().cmp(collection)).is_ok(),
+            false => self.spec.collections.find(collection).is_some(),
+        }
     }
 
     /// The targets, then any other collection that the run has an entry for. Each once.

@@ -137,7 +137,7 @@ pub fn watch(run: &Assessment<'_>, findings: &[Finding]) -> Next<Purpose> {
 
 pub fn progress(run: &Assessment<'_>, waiting_for: String) -> Progress {
     let done = run.cases().filter(|case| !case.phase.is_open()).count();
-    Progress { done, total: run.tracks.len(), unit: " done", waiting_for }
+    Progress { done, total: run.tracks.len(), unit: "done", waiting_for }
 }
 
 fn purpose(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Purpose {
@@ -171,7 +171,7 @@ fn solr_batch(run: &Assessment<'_>, round: &Round<'_, '_>, stage: Stage) -> Batc
     };
     let (reason, summary) = match stage {
         Stage::Submit => ("BackupSubmitted", "submit a new backup of"),
-        _ => ("RecordRemoved", "remove Solr's finished record of"),
+        _ => ("RecordRemoved", "remove Solr's record of"),
     };
     Batch {
         basis: run.look.backup.to_ref(),
@@ -197,13 +197,12 @@ fn actions(run: &Assessment<'_>, round: &Round<'_, '_>) -> Vec<Action> {
     let mut lines: Vec<(Phrase, Vec<String>)> = Vec::new();
     for (case, step) in round {
         let (before, after) = match step {
-            Move::PurgeLeftover => ("remove Solr's leftover record of", ""),
+            Move::PurgeLeftover | Move::PurgeOld | Move::PurgeOwn => ("remove Solr's record of", ""),
             Move::Adopt => ("adopt Solr's request for", " (mark in progress)"),
             Move::Mark => ("mark", " in progress"),
             Move::Unmark | Move::Reset => ("reset", " to not started"),
             Move::Reopen => ("reopen the run for", ""),
-            Move::PurgeOld => ("remove Solr's old record of", ""),
-            Move::PurgeOwn => ("remove Solr's finished record of", ""),
+
             Move::Submit => ("submit a new backup of", ""),
             Move::AwaitSolr => ("wait for Solr to finish", ""),
             Move::AwaitOperator => ("let the operator finish", ""),

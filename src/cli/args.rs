@@ -73,7 +73,8 @@ pub enum Command {
     OnCluster(Box<OnCluster>),
     /// Print a shell's completions
     ///
-    /// Use it once, when you install solrctl.
+    /// Use it when you install or upgrade solrctl. Names of backups, clouds, collections, pods, namespaces and contexts
+    /// then come from the cluster. For kubectl solr, link solrctl as kubectl_complete-solr in your PATH.
     #[command(after_help = "Example:\n  solrctl completions bash > ~/.local/share/bash-completion/completions/solrctl")]
     Completions { shell: clap_complete::Shell },
 }

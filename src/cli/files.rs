@@ -9,7 +9,7 @@ use crate::solr::{Credentials, TlsMaterial};
 
 const PASSWORD_VARIABLE: &str = "SOLRCTL_SOLR_PASSWORD";
 const MAX_SECRET_MIB: u64 = 4;
-const MAX_SNAPSHOT_MIB: u64 = 256;
+pub const MAX_SNAPSHOT_MIB: u64 = 256;
 
 pub fn snapshot(path: &Path) -> Result<Snapshot, Failure> {
     let (text, source) = read(path, "--from", MAX_SNAPSHOT_MIB)?;

@@ -39,7 +39,7 @@ pub struct Global {
     /// The operator's version, when solrctl cannot find it or finds it wrongly
     #[arg(long, global = true, value_name = "VERSION", help_heading = "Cluster")]
     pub operator_version: Option<Version>,
-    /// The pause before the second look [default: 15s beside a live operator, else 1s]
+    /// The pause before the second look [default: 1s, or 15s if a live operator may still be at it]
     #[arg(long, global = true, value_name = "DURATION", value_parser = duration, help_heading = "Cluster")]
     pub confirm_after: Option<Duration>,
     /// Read this snapshot in place of a cluster. Nothing can be written
@@ -87,7 +87,7 @@ pub struct Global {
     /// When to use colour; auto respects NO_COLOR
     #[arg(long, global = true, value_enum, default_value_t, value_name = "WHEN", help_heading = "Output")]
     pub color: ColorChoice,
-    /// Say which route and identity are used; twice, every request
+    /// Show every finding in full, and the route and identity used; twice, every request
     #[arg(short, long, global = true, action = ArgAction::Count, help_heading = "Output")]
     pub verbose: u8,
     /// Print only the result, warnings and errors

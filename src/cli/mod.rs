@@ -2,6 +2,7 @@
 
 mod args;
 mod backup;
+pub mod complete;
 mod files;
 mod find;
 mod flags;
@@ -51,7 +52,7 @@ pub async fn run(
         }
         let push = push.map(push::Args::gateway).transpose()?.flatten();
         let command = match &cli.command {
-            Command::Completions { shell } => return Ok(Output::verbatim(completions(*shell), Exit::Fine)),
+            Command::Completions { shell } => return Ok(Output::verbatim(complete::script(*shell), Exit::Fine)),
             Command::OnCluster(command) => &**command,
         };
         if cli.global.output_file.is_some() && matches!(command, OnCluster::Snapshot(_)) {
@@ -87,10 +88,4 @@ pub async fn run(
         () = stop.due() => Err(stop.failure()),
     };
     result.unwrap_or_else(Output::from)
-}
-
-fn completions(shell: clap_complete::Shell) -> String {
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut <Cli as clap::CommandFactory>::command(), "solrctl", &mut script);
-    String::from_utf8_lossy(&script).into_owned()
 }

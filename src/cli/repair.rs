@@ -98,7 +98,7 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     let mut page = if fleet.is_empty() {
         session.nothing_found("SolrClouds or SolrBackups")
     } else {
-        fleet.repaired(settings.dry_run)
+        fleet.repaired(settings.dry_run, &session.telling())
     };
     page.dry_run_footer(is_planned);
     Ok(Output::new(page, verdict).with_clouds(clouds).with_backups(repaired).with_errors(unreadable))

@@ -22,7 +22,7 @@ use crate::restore::{self, Aim, Ground, Source};
 use crate::seams::{Clock, ClusterClock, Console, KubeWire, Level};
 use crate::solr::{Dialer, HttpDialer, Limits, SolrUrl};
 use crate::stop::Stop;
-use crate::ui::{Item, Page, Tone};
+use crate::ui::{Item, Page, Telling, Tone};
 
 const NEVER: Duration = Duration::from_secs(365 * 86_400);
 
@@ -80,6 +80,7 @@ pub struct Session {
     pub scope: Scope,
     pub context: String,
     pub rules: Rules,
+    is_verbose: bool,
 }
 
 impl Session {
@@ -89,7 +90,7 @@ impl Session {
         console: Rc<dyn Console>,
         stop: &Stop,
     ) -> Result<Session, Failure> {
-        let global = call.global;
+        let (global, is_verbose) = (call.global, call.global.verbose > 0);
         let scope = |default: Option<Namespace>| Scope {
             namespace: global.namespace.clone().or(default).filter(|_| !global.all_namespaces),
             selector: global.selector.clone(),
@@ -106,7 +107,7 @@ impl Session {
             }
             let scope = Scope { selector: snapshot.selector.clone(), ..scope };
             let rules = Rules { confirm_after: snapshot.confirm_after, ..rules(call, &context) };
-            return Ok(Session { sight: Sight::File(Box::new(snapshot)), console, scope, context, rules });
+            return Ok(Session { sight: Sight::File(Box::new(snapshot)), console, scope, context, rules, is_verbose });
         }
 
         let url = global.solr_url.as_deref().map(SolrUrl::parse).transpose()?;
@@ -121,7 +122,7 @@ impl Session {
         let impersonated = global.impersonate.as_ref().map(|user| format!(", as {user}")).unwrap_or_default();
         console.say(Level::Detail, &format!("context {context}, {}{impersonated}", scope.place()));
         let observer = Observer {
-            kube: Kube { wire: kube, console: console.clone(), timeout, context: context.clone() },
+            kube: Kube::new(kube, console.clone(), timeout, context.clone()),
             clock,
             console: console.clone(),
             dialer,
@@ -131,7 +132,14 @@ impl Session {
             operator_version: global.operator_version,
             cache: Cache::default(),
         };
-        Ok(Session { sight: Sight::Live(Box::new(observer)), console, scope, rules: rules(call, &context), context })
+        Ok(Session {
+            sight: Sight::Live(Box::new(observer)),
+            console,
+            scope,
+            rules: rules(call, &context),
+            context,
+            is_verbose,
+        })
     }
 
     pub fn now(&self) -> Timestamp {
@@ -285,10 +293,13 @@ impl Session {
 
     /// This command's scope, with other words.
     pub fn command(&self, args: &[&str]) -> String {
-        match self.scope.namespace.as_deref() {
-            Some(namespace) => self.rules.solrctl(namespace, args),
-            None => self.rules.solrctl_in(&["-A"], args),
-        }
+        self.rules.solrctl_in(&self.telling().scope, args)
+    }
+
+    pub fn telling(&self) -> Telling<'_> {
+        let mut scope = self.scope.namespace.as_deref().map_or(vec!["-A"], |namespace| vec!["-n", namespace]);
+        scope.extend(self.scope.selector.iter().flat_map(|selector| ["-l", selector]));
+        Telling { is_verbose: self.is_verbose, rules: &self.rules, scope }
     }
 
     /// Such as "No SolrBackups in namespace prod".

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use futures::future::join_all;
 
+use super::files::MAX_SNAPSHOT_MIB;
 use super::session::Session;
 use crate::backup::{self, Depth};
 use crate::lock;
@@ -46,23 +47,38 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
     let searches =
         args.logs.then_some(of_clouds.chain(of_backups)).into_iter().flatten().flatten().filter_map(|it| it.log_search);
     let logs = join_all(searches.map(async |search| (search.title(), session.search_logs(&search).await))).await;
-    let mut snapshot = Snapshot::new(
-        session.now(),
-        session.context.clone(),
-        &session.scope,
-        session.rules.confirm_after,
-        clouds,
-        backups,
-    );
-    (snapshot.grounds, snapshot.logs) = (grounds, logs.into_iter().collect());
-    let Some(path) = args.file.as_deref().filter(|path| *path != "-") else {
-        return Ok(Output::verbatim(ui::json(&snapshot), Exit::Fine).with_errors(snapshot.gaps()));
+    let snapshot = Snapshot {
+        taken_at: session.now(),
+        context: session.context.clone(),
+        namespace: session.scope.namespace.as_deref().map(str::to_owned),
+        selector: session.scope.selector.clone(),
+        confirm_after: session.rules.confirm_after,
+        clouds: clouds.earlier.into_iter().chain(clouds.looks).collect(),
+        backups: backups.earlier.into_iter().chain(backups.looks).collect(),
+        errors: [clouds.unreadable, backups.unreadable].concat(),
+        grounds,
+        logs: logs.into_iter().collect(),
     };
-    save(path, &ui::json(&snapshot))?;
-    let partial = if snapshot.gaps().next().is_some() { " Some of it could not be seen." } else { "" };
+    let gaps: Vec<Failure> = snapshot.gaps().collect();
+    let text = ui::json(&snapshot.into_file());
+    check_size(text.len(), &counts)?;
+    let Some(path) = args.file.as_deref().filter(|path| *path != "-") else {
+        return Ok(Output::verbatim(text, Exit::Fine).with_errors(gaps));
+    };
+    save(path, &text)?;
+    let partial = if gaps.is_empty() { "" } else { " Some of it could not be seen." };
     let mut page = Page::default();
     page.line(Tone::Plain, &format!("Saved {counts} to {}.{partial}", path.display()));
-    Ok(Output::new(page, Exit::Fine).with_errors(snapshot.gaps()))
+    Ok(Output::new(page, Exit::Fine).with_errors(gaps))
+}
+
+fn check_size(bytes: usize, counts: &str) -> Result<(), Failure> {
+    if bytes as u64 <= MAX_SNAPSHOT_MIB << 20 {
+        return Ok(());
+    }
+    let size = words::size(bytes as u64);
+    let message = format!("a snapshot of {counts} takes {size}, and --from reads at most {MAX_SNAPSHOT_MIB} MiB");
+    Err(Failure::error(message, "nothing was saved; take several, with -n or -l"))
 }
 
 /// An earlier snapshot may be the only record of an incident, so it is never replaced.
@@ -74,4 +90,13 @@ fn save(path: &Path, text: &str) -> Result<(), Failure> {
         let _ = std::fs::remove_file(path);
         failure(error)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn none_is_written_that_could_not_be_read() {
+        assert!(super::check_size(256 << 20, "").is_ok());
+        assert!(super::check_size((256 << 20) + 1, "").is_err());
+    }
 }

@@ -42,7 +42,11 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
     }
     let fleet = Fleet { clouds: &clouds, backups: &backups, unreadable: &unreadable, now: session.now() };
     let verdict = standard.judge(&clouds).max(standard.judge(&backups));
-    let mut page = if fleet.is_empty() { session.nothing_found("SolrClouds or SolrBackups") } else { fleet.status() };
+    let mut page = if fleet.is_empty() {
+        session.nothing_found("SolrClouds or SolrBackups")
+    } else {
+        fleet.status(&session.telling())
+    };
     if !backups.is_empty() {
         page.line(Tone::Plain, "What the repositories hold was not examined. For that, run:");
         page.unbroken("    ", Tone::Plain, &session.command(&["backup", "verify"]));

@@ -133,12 +133,22 @@ impl Meta {
     /// With this annotation set to anything but `true`, `solrctl repair` leaves the object alone.
     pub const REPAIR: &str = "solrctl/repair";
 
+    /// `namespace/name`
+    pub fn path(&self) -> String {
+        format!("{}/{}", self.namespace, self.name)
+    }
+
     pub fn opts_out_of_repair(&self) -> bool {
         self.annotations.get(Meta::REPAIR).is_some_and(|value| value != "true")
     }
 
     pub fn last_written(&self) -> Option<Timestamp> {
         self.managed_fields.iter().map(|write| write.time).chain([self.creation_timestamp]).max()?
+    }
+
+    /// As [`Meta::last_written`], but `None` if the API server has kept no times of writes.
+    pub fn unchanged_since(&self) -> Option<Timestamp> {
+        self.last_written().filter(|_| self.managed_fields.iter().any(|write| write.time.is_some()))
     }
 
     /// `spec.replicas` was set then or earlier. `kubectl scale` leaves no time.

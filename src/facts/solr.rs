@@ -1,5 +1,7 @@
 //! What Solr knows of an async request and of a backup's restore points.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -34,8 +36,18 @@ impl Record {
         }
     }
 
+    /// For a person, to whom `notfound` reads as a missing backup.
+    pub fn in_words(state: &str) -> &str {
+        if state == Record::NotFound.state() { "no request" } else { state }
+    }
+
     pub fn in_flight(&self) -> bool {
         matches!(self, Record::Submitted | Record::Running)
+    }
+
+    /// How many there are, if any is in flight.
+    pub fn polls(records: &BTreeMap<String, Record>) -> usize {
+        if records.values().any(Record::in_flight) { records.len() } else { 0 }
     }
 
     pub fn is_finished(&self) -> bool {

@@ -1,5 +1,6 @@
 //! Finds the cluster as kubectl does: `--kubeconfig`, `KUBECONFIG`, `~/.kube/config`, then the pod's service account.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -65,6 +66,13 @@ pub async fn connect(choice: &ClusterChoice<'_>, clock: Rc<ClusterClock>) -> Res
         .await
         .map_err(|why| why.into_failure(&format!("cannot use context {context}"), "check the kubeconfig"))?;
     Ok(Connection { wire, context, namespace, in_cluster, differences })
+}
+
+/// Of the files that can be read.
+pub fn context_names(kubeconfig: Option<&Path>) -> BTreeSet<String> {
+    let mut merged = Kubeconfig::default();
+    wanted_files(kubeconfig).iter().for_each(|path| _ = merged.add(path));
+    merged.context_names().map(str::to_owned).collect()
 }
 
 fn own_account() -> Option<Target> {

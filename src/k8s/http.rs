@@ -1,10 +1,12 @@
 //! The real wire to the API server, and its port-forward.
 
+use std::pin::pin;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use futures::TryStreamExt;
 use futures::future::OptionFuture;
 use http::header::{ACCEPT, CONTENT_TYPE, DATE, USER_AGENT};
 use hyper_rustls::HttpsConnectorBuilder;
@@ -12,7 +14,7 @@ use hyper_util::client::legacy;
 use hyper_util::rt::TokioExecutor;
 use k8s_openapi::api::core::v1::Pod;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Status;
-use kube::api::AttachParams;
+use kube::api::{AttachParams, WatchEvent};
 use kube::client::{AuthError, Body, ConfigExt};
 use kube::{Api, Client, Config};
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite};
@@ -21,7 +23,7 @@ use tokio::time::Instant;
 use tower::{BoxError, ServiceBuilder};
 
 use super::login::Login;
-use crate::facts::Meta;
+use crate::facts::{Meta, Object};
 use crate::seams::{ClusterClock, KubeRequest, KubeWire, NoReply, Reply, root_cause};
 use crate::trust::Verifier;
 
@@ -81,6 +83,24 @@ impl KubeWire for HttpKube {
             true => self.send_by(&self.client().await?, request).await,
             false => Ok(reply),
         }
+    }
+
+    async fn watch(&self, path: &str, version: &str) -> Result<(), NoReply> {
+        let request = http::Request::get(path).body(Vec::new()).map_err(|it| NoReply::passing(it.to_string()))?;
+        let refused = |error: kube::Error| match error {
+            kube::Error::Api(status) if status.code == 403 => NoReply::lasting(status.message, ""),
+            error => explain(&error),
+        };
+        let client = self.client().await?;
+        let mut events = pin!(client.request_events::<Object>(request).await.map_err(refused)?);
+        while let Some(event) = events.try_next().await.map_err(refused)? {
+            match event {
+                WatchEvent::Added(it) | WatchEvent::Modified(it) if it.metadata.resource_version == version => {}
+                WatchEvent::Error(status) => return Err(refused(kube::Error::Api(status))),
+                _ => return Ok(()),
+            }
+        }
+        Err(NoReply::passing("the watch has ended"))
     }
 
     async fn exec(&self, pod: &Meta, container: &str, command: &[&str]) -> Result<String, NoReply> {

@@ -7,7 +7,7 @@ mod kubeconfig;
 mod login;
 mod proxy;
 
-pub use config::{ClusterChoice, Connection, IN_CLUSTER, connect};
+pub use config::{ClusterChoice, Connection, IN_CLUSTER, connect, context_names};
 pub use http::{HttpKube, open_tunnel};
 
 use std::rc::Rc;
@@ -20,6 +20,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
+use tokio::sync::Semaphore;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::consent::Consent;
@@ -32,6 +33,9 @@ const PAGE_SIZE: &str = "500";
 const LOG_BYTES: &str = "4000000";
 const LOG_LINES: &str = "2000";
 const READ_ATTEMPTS: u32 = 4;
+/// Each takes a connection of its own.
+const MOST_IN_FLIGHT: usize = 24;
+const MOST_WATCHES: usize = 8;
 
 pub struct Kube {
     pub wire: Rc<dyn KubeWire>,
@@ -40,6 +44,9 @@ pub struct Kube {
     pub timeout: Duration,
     /// The kubeconfig context, for messages.
     pub context: String,
+    slots: Semaphore,
+    /// Closed once a watch has been refused.
+    watches: Semaphore,
 }
 
 /// Which objects to list. No namespace means all of them.
@@ -76,6 +83,33 @@ struct PageMeta {
 }
 
 impl Kube {
+    pub fn new(wire: Rc<dyn KubeWire>, console: Rc<dyn Console>, timeout: Duration, context: String) -> Kube {
+        Kube {
+            wire,
+            console,
+            timeout,
+            context,
+            slots: Semaphore::new(MOST_IN_FLIGHT),
+            watches: Semaphore::new(MOST_WATCHES),
+        }
+    }
+
+    /// Ends when the object is no longer at this version. If that cannot be watched it never ends, so race it.
+    pub async fn changed(&self, object: &ObjectRef) {
+        if let Ok(_watch) = self.watches.try_acquire() {
+            let mut params = form_urlencoded::Serializer::new(String::new());
+            params.append_pair("watch", "true").append_pair("fieldSelector", &format!("metadata.name={}", object.name));
+            let path = format!("{}?{}", path(object.resource, Some(&object.namespace), None), params.finish());
+            self.console.say(Level::Wire, &format!("kubernetes: GET {path}"));
+            match self.wire.watch(&path, &object.resource_version).await {
+                Ok(()) => return,
+                Err(NoReply { lasting: Some(_), .. }) => self.watches.close(),
+                Err(_) => {}
+            }
+        }
+        std::future::pending().await
+    }
+
     pub async fn get<T: DeserializeOwned>(
         &self,
         resource: Resource,
@@ -151,6 +185,7 @@ impl Kube {
 
     /// A patch that holds only for the resourceVersion that was decided on. A uid would not guard a status patch.
     pub async fn patch(&self, object: &ObjectRef, part: Part, body: &Value, consent: &Consent) -> Answer {
+        let _slot = self.slots.acquire().await;
         if consent.has_lapsed() {
             return Answer::Outdated;
         }
@@ -181,6 +216,7 @@ impl Kube {
     pub async fn create_event(&self, namespace: &str, event: &Value, _: &Consent) -> Result<(), Failure> {
         let (resource, namespace) = (resources::EVENTS, Some(namespace));
         let call = Call { verb: "create", resource, part: Part::Main, namespace, name: None, context: &self.context };
+        let _slot = self.slots.acquire().await;
         match self.write(Method::POST, path(resource, namespace, None), "application/json", event).await {
             Ok(Reply { status: 200..300, .. }) => Ok(()),
             Ok(reply) => Err(call.refused(&reply)),
@@ -211,6 +247,7 @@ impl Kube {
 
     /// A question in the form of a POST. Nothing is stored.
     async fn review(&self, api: &str, question: &Value) -> Value {
+        let _slot = self.slots.acquire().await;
         let reply = self.write(Method::POST, format!("/apis/{api}"), "application/json", question).await;
         reply.ok().and_then(|reply| serde_json::from_slice(&reply.body).ok()).unwrap_or_default()
     }
@@ -229,6 +266,7 @@ impl Kube {
     /// The reply's status is 200, 404 or 410.
     async fn read(&self, call: &Call<'_>, path: String) -> Result<Reply, Failure> {
         let request = KubeRequest { method: Method::GET, path, body: None };
+        let _slot = self.slots.acquire().await;
         let deadline = Instant::now() + self.timeout;
         let mut attempt = 1;
         loop {

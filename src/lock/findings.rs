@@ -290,7 +290,8 @@ impl<'a> Diagnosis<'a> {
             };
             let is_evidence =
                 matches!(finding.code, Code::LockBadMetadata | Code::LockRequestFailed | Code::LockCycling);
-            suspect(if is_evidence { Passes::Never } else { Passes::ByOperator }, &about, Some(finding));
+            let is_old = self.has_long_been_abandoned(held);
+            suspect(if is_evidence || is_old { Passes::Never } else { Passes::ByOperator }, &about, Some(finding));
         }
         let is_waiting = stored.lock.is_none() && !look.queued().is_empty() && look.operator.may_act();
         suspect(
@@ -304,7 +305,8 @@ impl<'a> Diagnosis<'a> {
         let left: Vec<&Pod> =
             look.marked_pods().filter(|pod| !look.lock_needs(pod)).filter(|pod| !is_moving(pod)).collect();
         let names = words::list(left.iter().map(|pod| &pod.metadata.name));
-        suspect(Passes::ByOperator, &names, (!left.is_empty()).then(|| self.left_unready(&left, &names)));
+        let passes = if Rules::has_lasted(look.written, look.began) { Passes::Never } else { Passes::ByOperator };
+        suspect(passes, &names, (!left.is_empty()).then(|| self.left_unready(&left, &names)));
         let queued_ids: Vec<String> = look.queued().iter().flat_map(|operation| look.ids_of(operation)).collect();
         let stale: Vec<String> = look.unowned_records().into_iter().filter(|id| !queued_ids.contains(id)).collect();
         suspect(Passes::ByOperator, &stale.join(" "), (!stale.is_empty()).then(|| self.stale_records(&stale)));

@@ -1,6 +1,5 @@
 //! One look at a cloud's StatefulSet, pods, replicas and Solr requests, and what the operator would make of them.
 
-use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
@@ -9,16 +8,15 @@ use jiff::Timestamp;
 use super::operation::Kind;
 use super::{Operation, Stored};
 use crate::facts::{
-    Behaviour, Event, Operator, Pod, Record, Roster, SolrCloud, StatefulSet, Steady, Surroundings, Topology, quantity,
-    resources,
+    Behaviour, Event, Meta, Operator, Pod, Record, Roster, SolrCloud, StatefulSet, Steady, Surroundings, Topology,
+    quantity, resources,
 };
 use crate::plan::{Failure, LogSearch, ObjectRef, words};
 use crate::replica::{Health, RestorePoint};
 
 const BALANCE_REASONS: [&str; 3] = ["ScaleUp", "RollingUpdateComplete", "UndoFailedScaleDown"];
 
-/// Snapshot files hold this as it serializes, so a field may be added, with a default, and never renamed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub struct Look {
     pub began: Timestamp,
     pub ended: Timestamp,
@@ -26,32 +24,29 @@ pub struct Look {
     /// With no uid if there is none.
     pub set: StatefulSet,
     pub pods: Vec<Pod>,
+    /// When anyone last changed one of those, if the API server tells.
+    pub written: Option<Timestamp>,
     pub operator: Operator,
     pub solr: Result<SolrSide, Failure>,
     /// The operator's warnings about this cloud. Only its newest version writes any.
     pub events: Result<Vec<Event>, String>,
     /// `None` only in a snapshot from a release that did not read it.
-    #[serde(default)]
     pub topology: Option<Result<Rc<Topology>, Failure>>,
     /// Why containers or pods are not created, by the name of the pod or the StatefulSet.
-    #[serde(default)]
     pub pod_warnings: BTreeMap<String, Event>,
     /// Of the collections that have a shard with no live copy.
-    #[serde(default)]
     pub restore_points: BTreeMap<String, Option<RestorePoint>>,
     /// When the pod template, and `spec.replicas`, were last changed at the latest.
-    #[serde(default)]
     pub template_changed: Option<Timestamp>,
-    #[serde(default)]
+
     pub replicas_changed: Option<Timestamp>,
     /// `None` unless the command needs them.
-    #[serde(default)]
     pub surroundings: Option<Result<Surroundings, Failure>>,
-    #[serde(skip)]
+
     pub memory: Memory,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct SolrSide {
     pub records: BTreeMap<String, Record>,
     /// Why this does not look like the cloud's own Solr.
@@ -76,9 +71,12 @@ pub struct Memory {
 impl Look {
     /// Of Kubernetes alone, so far.
     pub fn new(began: Timestamp, cloud: Rc<SolrCloud>, set: StatefulSet, pods: Vec<Pod>, operator: Operator) -> Look {
+        let objects = [&cloud.metadata, &set.metadata].into_iter().chain(pods.iter().map(|pod| &pod.metadata));
+        let written: Option<Vec<Timestamp>> = objects.map(Meta::unchanged_since).collect();
         Look {
             began,
             ended: began,
+            written: written.into_iter().flatten().max(),
             cloud,
             set,
             pods,

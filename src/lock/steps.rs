@@ -240,7 +240,7 @@ impl<'a> Tidying<'a> {
     }
 
     const RESTORE: &'static str = "put back in service (readiness conditions to True):";
-    const PURGE: &'static str = "remove Solr's finished record of";
+    const PURGE: &'static str = "remove Solr's record of";
 
     fn actions(&self) -> Vec<Action> {
         let pods: Vec<String> = self.pods.iter().map(|pod| pod.metadata.name.clone()).collect();

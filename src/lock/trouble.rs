@@ -5,8 +5,8 @@ use jiff::{SignedDuration, Timestamp};
 use super::findings::Diagnosis;
 use super::operation::Kind;
 use super::{NUDGED, Operation, PodProgress, Stage};
-use crate::facts::{Behaviour, Event};
-use crate::plan::{Code, Finding, words};
+use crate::facts::{Behaviour, Event, Record};
+use crate::plan::{Code, Finding, Rules, words};
 
 impl Diagnosis<'_> {
     /// Operator 0.8.0 gave chained operations no start time, and treats them as long overdue.
@@ -15,6 +15,16 @@ impl Diagnosis<'_> {
         held.started.is_none_or(|started| {
             now.duration_since(started) > held.timeout() || crate::facts::is_yet_to_come(started, now)
         })
+    }
+
+    /// With no request in Solr, the operator's next pass gives up a lock that is overdue. A rolling update also waits
+    /// for replicas, whose states have no date.
+    pub fn has_long_been_abandoned(&self, held: &Operation) -> bool {
+        let look = self.look;
+        let due = held.started.and_then(|started| started.checked_add(held.timeout()).ok());
+        held.kind() != Kind::RollingUpdate
+            && look.ids_of(held).iter().all(|id| look.record(id) == Some(&Record::NotFound))
+            && [due, look.written].into_iter().all(|since| Rules::has_lasted(since, look.began))
     }
 
     fn recent_event(&self, reason: &str, held: &Operation) -> Option<&Event> {

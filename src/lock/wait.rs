@@ -21,5 +21,5 @@ pub fn next(Diagnosis { look, rules, work, .. }: &Diagnosis<'_>, findings: &[Fin
     let work = look.held().map_or("the retry queue".to_owned(), |held| held.describe());
     let waiting_for = [work].into_iter().chain(clock.flatten()).collect();
     let done = look.pods.iter().filter(|pod| pod.is_ready() && !look.is_outdated(pod)).count();
-    Next::Wait(Progress { done, total: look.set.replicas() as usize, unit: " pods", waiting_for })
+    Next::Wait(Progress { done, total: look.set.replicas() as usize, unit: "pods", waiting_for })
 }

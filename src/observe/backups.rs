@@ -1,6 +1,6 @@
 //! Looks at SolrBackups: the resources first, then Solr's records, then the repository where it matters.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -59,7 +59,7 @@ impl Observer {
 
         let suspicion = |look: &Look| {
             let (decision, _) = backup::decide(look, &Attempts::default(), options?);
-            Some((look.backup.metadata.name.clone(), decision.second_look?))
+            Some((look.backup.metadata.path(), decision.second_look?))
         };
         let again = async |suspects: &[&Look]| {
             let around = self.surroundings(Duration::ZERO).await?;
@@ -108,7 +108,7 @@ impl Observer {
             by_cloud.entry(cloud_key(&subject.backup)).or_default().push((place, subject));
         }
         let one_cloud = async |(key, subjects): ((String, String), Vec<(usize, Subject)>)| {
-            let _turn = self.cache.turns.0.acquire().await;
+            let _turn = self.cache.turns.take(&key.0, &key.1).await;
             let cloud =
                 around.clouds.items.iter().find(|it| it.metadata.namespace == key.0 && it.metadata.name == key.1);
             let siblings: Vec<&SolrBackup> = around
@@ -138,7 +138,7 @@ impl Observer {
                 let behaviour = backup.behaviour(operator.version);
                 let solr = match (cloud, &solr) {
                     (Some(cloud), Some(Ok((existing, reached)))) => {
-                        let side = solr_side(reached, cloud, &backup, behaviour, existing, depth).await;
+                        let side = solr_side(reached, cloud, &backup, behaviour, existing, depth, earlier).await;
                         side.map(|side| SolrSide { rivals: rivals(&backup, &siblings, existing, behaviour), ..side })
                     }
                     (_, Some(Err(failure))) => Err(failure.clone()),
@@ -165,6 +165,7 @@ impl Observer {
                 let look = Look {
                     began,
                     ended,
+                    written: backup.metadata.unchanged_since(),
                     backup,
                     superseded,
                     cloud,
@@ -202,14 +203,21 @@ async fn solr_side(
     behaviour: Behaviour,
     existing: &Rc<[String]>,
     depth: Depth,
+    earlier: Option<&Look>,
 ) -> Result<SolrSide, Failure> {
-    let run = &backup.status.run;
+    let (run, earlier) = (&backup.status.run, earlier.filter(|it| it.has_open_run_of(backup)));
     // The record comes first: a point is written before its record completes, so the listing cannot be behind it.
     let read = async |collection: &str| {
         let record = reached.solr.record(&backup.async_id(collection)).await?;
         let is_wanted = depth.lists(run, collection, &record, behaviour);
         let listing = match backup.request(cloud, behaviour, collection).filter(|_| is_wanted) {
-            Some(request) => Some(reached.solr.listing(&request).await?),
+            Some(request) => {
+                let same_place = earlier.filter(|it| it.request(collection).as_ref() == Some(&request));
+                match same_place.and_then(|it| it.listing_that_stands(collection, &record)) {
+                    Some(listing) => Some(listing.clone()),
+                    None => Some(reached.solr.listing(&request).await?),
+                }
+            }
             None => None,
         };
         Ok::<_, Failure>((collection.to_owned(), record, listing))
@@ -242,10 +250,10 @@ fn rivals(
     behaviour: Behaviour,
 ) -> BTreeMap<String, String> {
     let name = &backup.metadata.name;
-    let is_related = |other: &String| other != name && (other.starts_with(name) || name.starts_with(other));
+    let extends = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.starts_with('-'));
     let mut rivals = BTreeMap::new();
-    for other in siblings.iter().filter(|other| is_related(&other.metadata.name)) {
-        let ids: Vec<String> =
+    for other in siblings.iter().filter(|it| extends(&it.metadata.name, name) || extends(name, &it.metadata.name)) {
+        let ids: BTreeSet<String> =
             other.collections(existing, behaviour).into_iter().map(|it| other.async_id(it)).collect();
         let shared =
             backup.collections(existing, behaviour).into_iter().filter(|it| ids.contains(&backup.async_id(it)));

@@ -80,7 +80,7 @@ impl Observer {
         drop(fleet);
 
         let suspicion = |look: &Look| {
-            Some((look.cloud.metadata.name.clone(), lock::decide(look, &Attempts::default(), options).0.second_look?))
+            Some((look.cloud.metadata.path(), lock::decide(look, &Attempts::default(), options).0.second_look?))
         };
         let again = async |suspects: &[&Look]| {
             let fleet = self.fleet().await?;
@@ -147,7 +147,7 @@ impl Observer {
         sightings: &Sightings,
         prior: Prior<'_>,
     ) -> Result<Look, Failure> {
-        let _turn = self.cache.turns.0.acquire().await;
+        let _turn = self.cache.turns.take(&cloud.metadata.namespace, &cloud.metadata.name).await;
         let (earlier, reads_surroundings) = match prior {
             Prior::None { reads_surroundings } => (None, reads_surroundings),
             Prior::Look(earlier) => (Some(earlier), earlier.surroundings.is_some()),

@@ -6,15 +6,19 @@ mod cached;
 mod choose;
 mod locks;
 mod logs;
+mod names;
 mod operator;
 mod reach;
 mod repository;
 mod restores;
 mod snapshot;
+mod snapshot_file;
 mod surroundings;
 mod topology;
+mod turns;
 
 pub use choose::{Namespace, Pick, Scope};
+pub use names::Named;
 pub use reach::{Access, Reached};
 pub use snapshot::Snapshot;
 
@@ -25,17 +29,18 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
-use tokio::sync::{OnceCell, Semaphore};
+use tokio::sync::OnceCell;
 use tokio::time::{Instant, sleep_until};
 
 use crate::backup::SolrBackup;
 use crate::facts::{Event, Meta, Pod, SolrCloud, Version, resources};
 use crate::k8s::{Kube, Listed, Query};
-use crate::plan::{Failure, Progress, Resource, words};
+use crate::plan::{Failure, Progress, Resource, Rules, words};
 use crate::seams::{Clock, Console};
-use crate::solr::{Dialer, MAX_CONNECTIONS};
+use crate::solr::Dialer;
 use crate::stop::Stop;
 use cached::Cached;
+use turns::Turns;
 
 pub struct Observer {
     pub kube: Kube,
@@ -69,15 +74,6 @@ pub struct Cache {
     clouds_in_play: Cell<usize>,
     turns: Turns,
     log_searches: Cell<usize>,
-}
-
-/// Each cloud in turn gets to use its connections, and then gives them up to the next.
-struct Turns(Semaphore);
-
-impl Default for Turns {
-    fn default() -> Turns {
-        Turns(Semaphore::new(MAX_CONNECTIONS / 2))
-    }
 }
 
 type Connecting = Cached<Result<Rc<Reached>, Failure>>;
@@ -175,11 +171,15 @@ impl Observer {
                 return Ok(survey);
             };
             let left = Duration::try_from(due.duration_since(self.clock.now())).unwrap_or_default();
-            let waiting_for =
-                format!("a second look at {}", words::list(suspicions.iter().flatten().map(|(name, _)| name)));
+            let (done, total) = (started.elapsed(), started.elapsed() + left);
+            let names = words::list(suspicions.iter().flatten().map(|(name, _)| name));
+            let waiting_for = format!("a second look at {names}, to tell stuck from busy");
             let seconds = |duration: Duration| duration.as_secs_f32().round() as usize;
-            let (done, total) = (seconds(started.elapsed()), seconds(started.elapsed() + left));
-            self.console.progress(subject, Some(&Progress { done, total, unit: "s", waiting_for }));
+            let progress = Progress { done: seconds(done), total: seconds(total), unit: "seconds", waiting_for };
+            // A pause that ends before anyone wonders needs no words.
+            if total > Rules::SHORT_PAUSE.unsigned_abs() * 3 / 2 {
+                self.console.progress(subject, Some(&progress));
+            }
             let wake = Instant::now() + left.min(step);
             sleep_until(deadline.map_or(wake, |deadline| wake.min(deadline))).await;
             step = Duration::from_secs(5);

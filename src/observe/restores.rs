@@ -88,7 +88,7 @@ impl Observer {
 
     /// The record comes first, so that a finished one is never seen beside collections from before it.
     async fn ground(&self, cloud: &SolrCloud, aim: Aim<'_>) -> Result<Ground, Failure> {
-        let _turn = self.cache.turns.0.acquire().await;
+        let _turn = self.cache.turns.take(&cloud.metadata.namespace, &cloud.metadata.name).await;
         let (solr, scratch, is_trial) =
             (&self.solr(cloud).await?.solr, Scratch::of(cloud), matches!(aim, Aim::Trial { .. }));
         let hides_origin = !is_trial && solr.hides_origin().await?;

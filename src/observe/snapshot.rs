@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use jiff::{SignedDuration, Timestamp};
-use serde::{Deserialize, Serialize};
 
 use super::choose::cloud_named;
 use super::{Pick, Scope, Survey};
@@ -16,76 +15,28 @@ use crate::lock;
 use crate::plan::{Failure, LogExcerpt, LogSearch, Rules};
 use crate::restore::{self, Aim, Ground, Source};
 
-const VERSION: u32 = 1;
 const SOURCE: &str = "the snapshot";
 
-#[derive(Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug)]
 pub struct Snapshot {
-    schema_version: u32,
-    snapshot_version: u32,
     pub taken_at: Timestamp,
     pub context: String,
     /// `None` for all of them.
     pub namespace: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub selector: Option<String>,
     pub confirm_after: Option<SignedDuration>,
     /// Each object's looks are in order of time.
-    clouds: Vec<lock::Look>,
-    backups: Vec<backup::Look>,
+    pub clouds: Vec<lock::Look>,
+    pub backups: Vec<backup::Look>,
     /// Objects that could not be parsed.
-    errors: Vec<Failure>,
+    pub errors: Vec<Failure>,
     /// What a restore would meet, by cloud. The first snapshots have none.
-    #[serde(default)]
     pub grounds: BTreeMap<String, Result<Ground, Failure>>,
     /// By object, and only with `--logs`.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub logs: BTreeMap<String, LogExcerpt>,
 }
 
 impl Snapshot {
-    pub fn new(
-        taken_at: Timestamp,
-        context: String,
-        scope: &Scope,
-        confirm_after: Option<SignedDuration>,
-        clouds: Survey<lock::Look>,
-        backups: Survey<backup::Look>,
-    ) -> Snapshot {
-        Snapshot {
-            schema_version: crate::plan::SCHEMA_VERSION,
-            snapshot_version: VERSION,
-            taken_at,
-            context,
-            namespace: scope.namespace.as_deref().map(str::to_owned),
-            selector: scope.selector.clone(),
-            confirm_after,
-            clouds: [clouds.earlier, clouds.looks].concat(),
-            backups: [backups.earlier, backups.looks].concat(),
-            errors: [clouds.unreadable, backups.unreadable].concat(),
-            grounds: BTreeMap::new(),
-            logs: BTreeMap::new(),
-        }
-    }
-
-    pub fn parse(text: &[u8]) -> Result<Snapshot, String> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Versioned {
-            snapshot_version: Option<u32>,
-        }
-        match serde_json::from_slice(text).map_err(|error| format!("it is not a whole JSON document: {error}"))? {
-            Versioned { snapshot_version: Some(VERSION) } => {
-                serde_json::from_slice(text).map_err(|error| error.to_string())
-            }
-            Versioned { snapshot_version: Some(other) } => {
-                Err(format!("it has version {other}, and this solrctl reads up to {VERSION}"))
-            }
-            Versioned { snapshot_version: None } => Err("it is not a snapshot: it has no snapshotVersion".to_owned()),
-        }
-    }
-
     /// Why parts of the cluster could not be seen.
     pub fn gaps(&self) -> impl Iterator<Item = Failure> {
         let clouds =

@@ -51,7 +51,7 @@ pub enum Next<Why> {
 pub struct Progress {
     pub done: usize,
     pub total: usize,
-    /// Written straight after the total.
+    /// What is counted, as in "2 of 3 pods".
     pub unit: &'static str,
     pub waiting_for: String,
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use clap::ValueEnum;
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 
 use super::{Code, Failure, ObjectRef, Trait, words};
 
@@ -55,12 +55,20 @@ impl Rules {
     /// Longer than the operator's slowest retry, which is 10 s.
     pub const LONG_PAUSE: SignedDuration = SignedDuration::from_secs(15);
 
+    /// How far the clocks of Solr, the operator and the API server may differ before their times are doubted.
+    pub const CLOCK_TOLERANCE: SignedDuration = SignedDuration::from_secs(5);
+
     /// Longer than a Solr pod takes to restart.
     pub const LONGEST_OUTAGE: SignedDuration = SignedDuration::from_secs(120);
 
     /// How long a state must last before it counts as stuck.
     pub fn pause(&self, operator_may_act: bool) -> SignedDuration {
         self.confirm_after.unwrap_or(if operator_may_act { Rules::LONG_PAUSE } else { Rules::SHORT_PAUSE })
+    }
+
+    /// Whether a server's own date shows that a state has already lasted as long as the long pause would watch it.
+    pub fn has_lasted(since: Option<Timestamp>, now: Timestamp) -> bool {
+        since.is_some_and(|since| now.duration_since(since) >= Rules::LONG_PAUSE + Rules::CLOCK_TOLERANCE)
     }
 
     pub fn forces(&self, check: Check) -> bool {

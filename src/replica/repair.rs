@@ -308,7 +308,7 @@ impl<'a> Repair<'a> {
             open.filter_map(|case| Some(&*self.diagnosis.holds.get(&case.place)?.work)).collect();
         plan.notes
             .extend((!freed.is_empty()).then(|| format!("This frees {}: the operator goes on.", words::list(freed))));
-        let purge = Action::new(Effect::RemoveRecord, "remove Solr's finished records of these requests").on(&records);
+        let purge = Action::new(Effect::RemoveRecord, "remove Solr's records of these requests").on(&records);
         plan.actions.extend((!records.is_empty()).then_some(purge));
         plan
     }
@@ -335,21 +335,17 @@ impl<'a> Repair<'a> {
         let left =
             cases.iter().filter_map(|case| if let Need::Left(failure) = &case.need { Some(failure) } else { None });
 
-        act(
-            "RecordRemoved",
-            "remove Solr's finished record of",
-            self.finished_records().into_iter().map(purge).collect(),
-        )
-        .or_else(|| {
-            act("ReplicaDeleted", "ask Solr to delete", due.iter().filter_map(|it| self.deletion(it)).collect())
-        })
-        .or_else(|| act("ReplicaAdded", "ask Solr for a replacement of", self.additions(&open, &due)))
-        .or_else(|| self.progress(&open).map(Next::Wait))
-        .or_else(|| {
-            suspects.filter_map(|(shard, lost)| self.lost_unconfirmed_until(shard, lost)).max().map(Next::Confirm)
-        })
-        .or_else(|| left.max_by_key(|failure| failure.exit).cloned().map(Next::Stop))
-        .unwrap_or(Next::Done)
+        act("RecordRemoved", "remove Solr's record of", self.finished_records().into_iter().map(purge).collect())
+            .or_else(|| {
+                act("ReplicaDeleted", "ask Solr to delete", due.iter().filter_map(|it| self.deletion(it)).collect())
+            })
+            .or_else(|| act("ReplicaAdded", "ask Solr for a replacement of", self.additions(&open, &due)))
+            .or_else(|| self.progress(&open).map(Next::Wait))
+            .or_else(|| {
+                suspects.filter_map(|(shard, lost)| self.lost_unconfirmed_until(shard, lost)).max().map(Next::Confirm)
+            })
+            .or_else(|| left.max_by_key(|failure| failure.exit).cloned().map(Next::Stop))
+            .unwrap_or(Next::Done)
     }
 
     fn deletion(&self, case: &Case<'_>) -> Option<Step<Purpose>> {
@@ -418,6 +414,6 @@ impl<'a> Repair<'a> {
             _ => words::list(&self.situation.moves),
         };
         let done = self.attempts.deleted.len();
-        Some(Progress { done, total: (done + open.len()).max(1), unit: " replicas", waiting_for })
+        Some(Progress { done, total: (done + open.len()).max(1), unit: "replicas", waiting_for })
     }
 }

@@ -57,6 +57,10 @@ impl Tally {
         self.0.values().sum()
     }
 
+    pub fn active(&self) -> usize {
+        self.0.get(&Condition::Active).copied().unwrap_or_default()
+    }
+
     /// Such as `5 active, 1 lost`.
     pub fn describe(&self) -> String {
         let present = self.0.iter().filter(|(condition, count)| **count > 0 || **condition == Condition::Active);

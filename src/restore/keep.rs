@@ -217,7 +217,7 @@ fn next(
     let may_be_own = ground.record.in_flight() && origin_of(ground, into).is_none();
     name_is_taken(look, ground, into).filter(|_| !attempts.is_begun() && !may_be_own).map_or(Ok(()), Err)?;
 
-    let wait = |done: usize, waiting_for: String| Next::Wait(Progress { done, total: 3, unit: " steps", waiting_for });
+    let wait = |done: usize, waiting_for: String| Next::Wait(Progress { done, total: 3, unit: "steps", waiting_for });
     let purge = || request::purge(look, ground, &format!("the restore into {into}"));
     Ok(match (&attempts.result, &ground.record, point.zip(look.source.request(collection))) {
         (Some(result), ..) if needs_mark(ground, attempts, into) => {

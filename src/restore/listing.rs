@@ -6,7 +6,6 @@ use jiff::SignedDuration;
 use serde_json::json;
 
 use super::{Source, Verification};
-use crate::backup::CLOCK_TOLERANCE;
 use crate::facts::{Listing, Point, Scratch, is_yet_to_come};
 use crate::plan::{Code, Finding, Rules, words};
 
@@ -56,7 +55,7 @@ pub fn findings(source: &Source, max_age: Option<SignedDuration>, rules: &Rules)
     let unbacked = |name: &str| {
         let claimed = source.backup.as_ref().filter(|_| source.only_point.is_none())?.last_claim(name)?;
         let newest = source.newest(name)?.start_time;
-        (claimed.duration_since(newest) > CLOCK_TOLERANCE).then(|| {
+        (claimed.duration_since(newest) > Rules::CLOCK_TOLERANCE).then(|| {
             format!("claimed since {}, but the newest point began at {}", words::time(claimed), words::time(newest))
         })
     };

@@ -36,7 +36,7 @@ pub fn decide(all: &[Judged]) -> Decision<(usize, Purpose)> {
             Next::Wait(Progress {
                 done: all.iter().filter(|it| has_ended(it)).count(),
                 total: all.len(),
-                unit: " collections",
+                unit: "collections",
                 waiting_for,
             })
         }

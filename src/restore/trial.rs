@@ -218,7 +218,7 @@ impl Trial<'_> {
 
     fn wait(&self, waiting_for: String) -> Next<Purpose> {
         let done = self.attempts.results.len();
-        Next::Wait(Progress { done, total: done + self.untried.len(), unit: " tried", waiting_for })
+        Next::Wait(Progress { done, total: done + self.untried.len(), unit: "tried", waiting_for })
     }
 
     fn start(&self, collection: &str, point: &Point) -> Result<Next<Purpose>, Failure> {

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 
 use super::{Item, Page, Tone};
 use crate::backup::{CollectionReport, EarlierRun, Phase, Report, State};
+use crate::facts::Record;
 use crate::plan::{Code, Finding, words};
 
 fn tone(state: State) -> Tone {
@@ -15,8 +16,12 @@ fn tone(state: State) -> Tone {
 }
 
 fn sides(collection: &CollectionReport) -> [String; 3] {
-    [collection.name.as_str(), collection.status.map_or("no entry", Phase::words), collection.solr.unwrap_or("?")]
-        .map(str::to_owned)
+    [
+        collection.name.as_str(),
+        collection.status.map_or("no entry", Phase::words),
+        collection.solr.map_or("?", Record::in_words),
+    ]
+    .map(str::to_owned)
 }
 
 fn headline(page: &mut Page, report: &Report) {
@@ -108,7 +113,7 @@ pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
         for (name, time) in times {
             time.into_iter().for_each(|time| page.field(name, &when(time)));
         }
-        page.field("Trial passed", &report.last_restore_time.map_or("never, for some collection".to_owned(), when));
+        page.field("Trial passed", &report.last_restore_time.map_or("not yet by every collection".to_owned(), when));
         page.field("Operator", &report.operator.describe());
         collections(&mut page, report);
         history(&mut page, &report.history);

@@ -3,6 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Item, Page, Tone};
+use crate::facts::Record;
 use crate::lock::{OperationReport, PodProgress, Report, State};
 use crate::plan::{Finding, words};
 use crate::replica::Tally;
@@ -39,8 +40,10 @@ fn fields(page: &mut Page, report: &Report, now: Timestamp) {
         .enumerate()
         .map(|(place, queued)| format!("{}. {}", place + 1, operation(queued, "last tried")));
     page.fields("Queue", queue.chain(report.queue.is_empty().then(|| raw(&report.raw_queue, "empty"))));
-    let requests =
-        report.requests.iter().map(|request| format!("{}: {}", request.async_id, request.solr.unwrap_or("not seen")));
+    let requests = report
+        .requests
+        .iter()
+        .map(|request| format!("{}: {}", request.async_id, request.solr.map_or("not seen", Record::in_words)));
     page.fields("Solr", requests);
     let pods = &report.pods;
     let counts =

@@ -9,8 +9,10 @@ mod page;
 pub mod replicas;
 pub mod restores;
 pub mod status;
+mod telling;
 mod terminal;
 
 pub use document::{Document, Format, Item, Output, json};
 pub use page::{Page, Tone};
+pub use telling::Telling;
 pub use terminal::Terminal;

@@ -1,5 +1,7 @@
 //! Lays out text for 80 columns. All text passes through [`printable`] here, before any style is added.
 
+use std::borrow::Cow;
+
 use anstyle::{AnsiColor, Style};
 use textwrap::core::display_width;
 
@@ -23,6 +25,14 @@ pub enum Tone {
 }
 
 impl Tone {
+    pub fn of(severity: Severity) -> Tone {
+        match severity {
+            Severity::Critical => Tone::Bad,
+            Severity::Warning => Tone::Warning,
+            Severity::Info => Tone::Strong,
+        }
+    }
+
     fn paint(self, text: &str) -> String {
         let style = match self {
             Tone::Plain => Style::new(),
@@ -48,8 +58,7 @@ impl Page {
         let mut page = Page::default();
         match level {
             Level::Warning => page.unbroken("warning: ", Tone::Warning, text),
-            Level::Normal => page.hanging("", text, Tone::Plain),
-            Level::Detail | Level::Wire => page.unbroken("", Tone::Plain, text),
+            _ => page.unbroken("", Tone::Plain, text),
         }
         page
     }
@@ -95,9 +104,7 @@ impl Page {
     pub fn hanging(&mut self, lead: &str, text: &str, tone: Tone) {
         let indent = display_width(lead);
         let room = WIDTH.checked_sub(indent).filter(|room| *room >= NARROWEST_COLUMN).unwrap_or(usize::MAX);
-        let options =
-            textwrap::Options::new(room).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation);
-        for (number, line) in textwrap::wrap(&printable(text), options).iter().enumerate() {
+        for (number, line) in wrapped(&printable(text), room).iter().enumerate() {
             let lead = if number == 0 { lead.to_owned() } else { " ".repeat(indent) };
             self.0 += &format!("{lead}{}\n", tone.paint(line));
         }
@@ -119,7 +126,7 @@ impl Page {
         self.fields("Repository", location.map(|at| name.into_iter().chain([at]).collect::<Vec<_>>().join(", at ")));
     }
 
-    /// As kubectl prints one. Only the last column has a tone. It wraps, or goes below a row that leaves it no room.
+    /// As kubectl prints one. Only the last column has a tone. It wraps once, or else goes below its row.
     pub fn table(&mut self, header: &[&str], rows: Vec<(Vec<String>, Tone)>) {
         let header = (header.iter().map(|name| (*name).to_owned()).collect(), Tone::Plain);
         let clean = |(cells, tone): (Vec<String>, Tone)| (cells.iter().map(|cell| printable(cell)).collect(), tone);
@@ -133,7 +140,10 @@ impl Page {
             let pad =
                 |(cell, width): (&String, &usize)| format!("{cell}{}", " ".repeat(width + 2 - display_width(cell)));
             let lead: String = first.iter().zip(&widths).map(pad).collect();
-            if display_width(&lead) + display_width(last).min(NARROWEST_COLUMN) <= WIDTH {
+            let room = WIDTH.saturating_sub(display_width(&lead));
+            let lines = wrapped(last, room);
+            let may_wrap = if room >= NARROWEST_COLUMN { 2 } else { 1 };
+            if lines.len() <= may_wrap && lines.iter().all(|line| display_width(line) <= room) {
                 self.hanging(&lead, last, *tone);
             } else {
                 self.unbroken("", Tone::Plain, lead.trim_end());
@@ -144,19 +154,18 @@ impl Page {
 
     /// Below a table of collections, the evidence would only repeat its rows.
     pub fn finding(&mut self, finding: &Finding, below_table: bool) {
-        self.finding_about("", finding, below_table);
+        self.heading(finding, "");
+        self.explanation(finding, below_table);
     }
 
-    pub fn finding_about(&mut self, about: &str, finding: &Finding, below_table: bool) {
+    pub fn heading(&mut self, finding: &Finding, about: &str) {
+        self.gap();
+        self.line(Tone::of(finding.severity), &format!("{}: {}{about}", finding.severity.name(), finding.code.name()));
+    }
+
+    pub fn explanation(&mut self, finding: &Finding, below_table: bool) {
         let evidence = finding.evidence.iter().skip(if below_table { finding.collections.len() } else { 0 });
         let hidden = evidence.len().checked_sub(EVIDENCE_SHOWN);
-        let tone = match finding.severity {
-            Severity::Critical => Tone::Bad,
-            Severity::Warning => Tone::Warning,
-            Severity::Info => Tone::Strong,
-        };
-        self.gap();
-        self.line(tone, &format!("{}: {}{about}", finding.severity.name(), finding.code.name()));
         self.hanging("  ", &finding.summary, Tone::Plain);
         for evidence in evidence.take(EVIDENCE_SHOWN) {
             self.hanging("  - ", evidence, Tone::Plain);
@@ -241,6 +250,13 @@ impl Page {
         self.unbroken("error: ", Tone::Bad, &failure.message);
         self.unbroken("hint: ", Tone::Strong, &failure.hint);
     }
+}
+
+fn wrapped(text: &str, width: usize) -> Vec<Cow<'_, str>> {
+    textwrap::wrap(
+        text,
+        textwrap::Options::new(width).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation),
+    )
 }
 
 #[cfg(test)]

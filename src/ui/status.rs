@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::{Item, Page, Tone};
-use crate::plan::{Code, Failure, Finding, Plan, Severity, words};
+use super::{Item, Page, Telling, Tone};
+use crate::plan::{Code, Failure, Finding, Plan, words};
 use crate::replica::Tally;
 use crate::{backup, lock};
+
+const MOST_SOUND_ROWS: usize = 20;
 
 pub struct Fleet<'a> {
     pub clouds: &'a [Item<lock::Report>],
@@ -19,6 +21,7 @@ pub struct Fleet<'a> {
 }
 
 /// What a cloud's item and a backup's have in common.
+#[derive(Clone, Copy)]
 pub struct Object<'a> {
     pub kind: &'static str,
     pub namespace: &'a str,
@@ -31,7 +34,7 @@ pub struct Object<'a> {
 }
 
 impl Object<'_> {
-    fn title(&self) -> String {
+    pub fn title(&self) -> String {
         format!("{} {}/{}", self.kind, self.namespace, self.name)
     }
 
@@ -77,9 +80,10 @@ impl<'a> Fleet<'a> {
         )
     }
 
-    pub fn status(&self) -> Page {
+    pub fn status(&self, telling: &Telling<'_>) -> Page {
         let mut page = Page::default();
-        self.findings(&mut page, self.objects());
+        self.table(&mut page, telling);
+        telling.findings(&mut page, self.objects(), self.now);
         page.gap();
         match self.objects().filter(Object::has_problem).count() + self.unreadable.len() {
             0 => page.line(Tone::Good, &format!("Nothing is stuck in {}.", self.checked())),
@@ -88,31 +92,48 @@ impl<'a> Fleet<'a> {
         page
     }
 
-    /// One unreachable Solr or absent operator is told once, not for each object that it affects.
-    fn findings(&self, page: &mut Page, objects: impl Iterator<Item = Object<'a>>) {
-        type Sameness<'a> = (Reverse<(Severity, bool)>, Timestamp, Code, &'a str, &'a [String], Option<&'a str>);
-        let mut groups: BTreeMap<Sameness, (&Finding, Vec<String>)> = BTreeMap::new();
-        for object in objects {
-            for it in object.findings {
-                let key = (
-                    Reverse((it.severity, it.blocks)),
-                    it.since.unwrap_or(Timestamp::MIN),
-                    it.code,
-                    &*it.summary,
-                    &*it.evidence,
-                    it.remedy.command.as_deref(),
-                );
-                groups.entry(key).or_insert((it, Vec::new())).1.push(object.title());
-            }
+    /// A row for each of several clouds, those with a problem first. Of a large fleet, only those.
+    fn table(&self, page: &mut Page, telling: &Telling<'_>) {
+        let mut backups: BTreeMap<(&str, &str), Vec<&Item<backup::Report>>> = BTreeMap::new();
+        for item in self.backups {
+            backups.entry((&item.report.namespace, &item.report.cloud)).or_default().push(item);
         }
-        for (finding, titles) in groups.into_values() {
-            let age = finding.since.map(|since| format!(", for {}", words::span(self.now.duration_since(since))));
-            page.finding_about(&format!(" in {}{}", words::list(titles), age.unwrap_or_default()), finding, false);
-            page.remedy(finding);
+        let row = |Item { report, findings, .. }: &Item<lock::Report>| {
+            let backups = backups.get(&(&*report.namespace, &*report.name)).map_or(&[][..], Vec::as_slice);
+            let mut problems: Vec<&Finding> = findings
+                .iter()
+                .chain(backups.iter().flat_map(|it| &it.findings))
+                .filter(|it| it.is_problem())
+                .collect();
+            problems.sort_by_key(|it| (Reverse(it.severity), it.code));
+            problems.dedup_by_key(|it| it.code);
+            let sound = backups.iter().filter(|it| !it.findings.iter().any(Finding::is_problem)).count();
+            let replicas =
+                report.replicas.as_ref().map_or("?".to_owned(), |it| format!("{}/{}", it.active(), it.total()));
+            let (verdict, tone) = match (problems.first(), &report.lock) {
+                (Some(worst), _) => (words::list(problems.iter().map(|it| it.code.name())), Tone::of(worst.severity)),
+                (None, Some(lock)) => (format!("ok, at work on {}", lock.operation), Tone::Good),
+                (None, None) => ("ok".to_owned(), Tone::Good),
+            };
+            let cells = vec![
+                report.namespace.clone(),
+                report.name.clone(),
+                replicas,
+                format!("{sound}/{}", backups.len()),
+                verdict,
+            ];
+            (problems.first().map(|it| it.severity), (cells, tone))
+        };
+        let mut rows: Vec<_> = self.clouds.iter().map(row).collect();
+        rows.sort_by_key(|(severity, _)| Reverse(*severity));
+        rows.retain(|(severity, _)| severity.is_some() || telling.is_verbose || self.clouds.len() <= MOST_SOUND_ROWS);
+        if self.clouds.len() > 1 && !rows.is_empty() {
+            let header = ["NAMESPACE", "CLOUD", "REPLICAS", "BACKUPS", "VERDICT"];
+            page.table(&header, rows.into_iter().map(|(_, row)| row).collect());
         }
     }
 
-    pub fn repaired(&self, dry_run: bool) -> Page {
+    pub fn repaired(&self, dry_run: bool, telling: &Telling<'_>) -> Page {
         let mut page = Page::default();
         let is_planned = |object: &Object| dry_run && !object.plan.is_empty();
         for object in self.objects().filter(|object| is_planned(object) || !object.applied.is_empty()) {
@@ -124,7 +145,7 @@ impl<'a> Fleet<'a> {
             }
         }
         let remaining = || self.objects().filter(|object| object.has_problem() && !is_planned(object));
-        self.findings(&mut page, remaining());
+        telling.findings(&mut page, remaining(), self.now);
         page.gap();
         for object in remaining().filter(|object| object.plan.is_empty()) {
             object.plan.notes.iter().for_each(|note| page.line(Tone::Plain, &format!("{}: {note}", object.title())));

@@ -66,8 +66,8 @@ impl Console for Terminal {
             shown.remove(subject);
             return;
         };
-        let name = subject.rsplit('/').next().unwrap_or(subject);
-        let line = printable(&format!("{name}: {done}/{total}{unit}, waiting for {waiting_for}"));
+        let name = subject.rsplit(' ').next().unwrap_or(subject);
+        let line = printable(&format!("{name}: waiting for {waiting_for} ({done} of {total} {unit})"));
         if stderr().is_terminal() && !self.bars.is_hidden() {
             if let Shown::Bar(bar) = shown.entry(subject.to_owned()).or_insert_with(|| Shown::Bar(self.new_bar())) {
                 bar.set_length(*total as u64);

@@ -1,6 +1,7 @@
 //! The built binary against real etcd, kube-apiserver and Solr. `cargo lab test` starts them.
 
 mod beside_operator;
+mod completion;
 mod connecting;
 mod errors;
 mod faults;

@@ -3,7 +3,11 @@
 //! The variants of a row take turns within one run, and only their ratios mean anything.
 
 mod floor;
+mod growth;
 mod shell;
+mod stand_in;
+mod usage;
+mod verdict;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -68,11 +72,29 @@ async fn many<F: Future<Output = Result<()>>>(
     stream::iter(count).map(one).buffer_unordered(at_once).try_collect().await
 }
 
-pub async fn run(lab: &Lab, binary: &Path) -> Result<()> {
-    let servers = &lab.servers;
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub enum Part {
+    /// An old wedge beside a live operator
+    Verdict,
+    /// Costs at two sizes, with a stand-in for Solr
+    Growth,
+    /// One backup of 70 collections, and fleets of healthy ones
+    Solr,
+}
+
+pub async fn run(lab: &Lab, binary: &Path, parts: &[Part]) -> Result<()> {
+    let (servers, wants) = (&lab.servers, |part: Part| parts.is_empty() || parts.contains(&part));
+    if wants(Part::Verdict) {
+        verdict::run(lab, binary).await?;
+    }
+    if wants(Part::Growth) {
+        growth::Growth { lab, binary }.run().await?;
+    }
+    if !wants(Part::Solr) {
+        return Ok(());
+    }
     let rig = Rig::new(servers, &servers.solr, binary, "bench", "nightly").await?;
     rig.use_kubeconfig(&servers.kubeconfig(&servers.api_url(), "bench", &servers.token))?;
-    rig.node.listen(&Site::pod_name(0), 8983, servers.solr.port);
     many_replicas(&rig).await?;
     one_backup(&rig).await?;
     fleet(&rig).await
@@ -102,7 +124,7 @@ async fn many_replicas(rig: &Rig) -> Result<()> {
     rig.node.listen(&Site::pod_name(0), 8983, rig.solr_proxy.port);
     ensure!(solrctl(rig, &["status"], 3).await?.contains("(4000 replicas)"), "the replicas were not examined");
     rig.requests();
-    let peak = peak_megabytes(rig, &["status"]).await?;
+    let peak = usage::of(rig, &["status"], 3).await?.megabytes;
     let seen = rig.requests();
     let count = |part: &str| seen.iter().filter(|it| it.path.contains(part)).count();
     println!("\nstatus: 1,000 collections of 4 replicas, one of them lost");
@@ -162,7 +184,15 @@ async fn one_backup(rig: &Rig) -> Result<()> {
         variant("parallel curl", || shell::scan(rig, port, "in_parallel", "nightly", COLLECTION_COUNT)),
         variant("floor", || floor.diagnose(port)),
     ];
-    row("Diagnose one wedged backup of 70 collections", 9, nothing, &variants).await?;
+    row("Diagnose one wedged backup of 70 collections, with no pause", 9, nothing, &variants).await?;
+
+    let status = async |flags: &[&str], code: i32| {
+        let finished = rig.solrctl(&[&["status"], flags].concat()).await;
+        ensure!(finished.code == code, "exit {}: {:.2000}", finished.code, finished.all());
+        Ok(())
+    };
+    let variants = [variant("by --solr-url", || status(&direct, 3)), variant("by port-forward", || status(&[], 3))];
+    row("status on it, with its pause", 5, nothing, &variants).await?;
 
     let far = floor::delayed(port, SLOW_TRIP).await?;
     let far_url = format!("127.0.0.1:{far}");
@@ -179,7 +209,8 @@ async fn one_backup(rig: &Rig) -> Result<()> {
     row("Repair 70 wedged collections, no operator", 3, wedge, &variants).await?;
 
     let variants = [
-        variant("solrctl", || diagnose_finished(rig, &direct)),
+        variant("status, by port-forward", || status(&[], 0)),
+        variant("backup list, by --solr-url", || diagnose_finished(rig, &direct)),
         variant("curl and jq loop", || shell::scan(rig, port, "one_by_one", "nightly", 0)),
         variant("parallel curl", || shell::scan(rig, port, "in_parallel", "nightly", 0)),
     ];
@@ -235,7 +266,7 @@ async fn fleet(rig: &Rig) -> Result<()> {
         variant("parallel curl, direct", || shell::scan(rig, port, "in_parallel", "--all-namespaces", 0)),
     ];
     let small = row("status -A: 50 clouds, 1,000 backups of 5 collections", 3, nothing, &variants).await?;
-    println!("  peak memory {} MB", peak_megabytes(rig, &["status", "-A"]).await?);
+    println!("  peak memory {} MB", usage::of(rig, &["status", "-A"], 0).await?.megabytes);
     let traced = rig.solrctl(&["status", "-A", "-vv"]).await.stderr;
     println!(
         "  {} Kubernetes requests, besides the tunnels",
@@ -250,7 +281,7 @@ async fn fleet(rig: &Rig) -> Result<()> {
     println!(
         "  {:.1}x the time; peak memory {} MB",
         large.div_duration_f64(small),
-        peak_megabytes(rig, &["status", "-A"]).await?
+        usage::of(rig, &["status", "-A"], 0).await?.megabytes
     );
     Ok(())
 }
@@ -276,26 +307,4 @@ async fn hanging(rig: &Rig) -> Result<()> {
         seen.count()
     );
     use_port(8983).await
-}
-
-/// Of one run, as Linux accounts it.
-async fn peak_megabytes(rig: &Rig, args: &[&str]) -> Result<u64> {
-    let running = rig.spawn(args);
-    let path = format!("/proc/{}/status", running.0.id().context("it has ended")?);
-    let mut peak = 0;
-    let watch = async {
-        loop {
-            let status = std::fs::read_to_string(&path).unwrap_or_default();
-            let kilobytes = status
-                .lines()
-                .find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok());
-            peak = peak.max(kilobytes.unwrap_or_default() / 1000);
-            tokio::time::sleep(Duration::from_millis(2)).await;
-        }
-    };
-    tokio::select! {
-        _ = running.finish() => {}
-        () = watch => {}
-    }
-    Ok(peak)
 }

@@ -22,6 +22,11 @@ impl<F: Fn(&str) -> Option<(u16, Value)>> KubeWire for Between<F> {
         Ok(reply(self.2(&format!("{} {}", request.method, request.path)).unwrap_or_else(|| self.0.kube_call(request))))
     }
 
+    async fn watch(&self, path: &str, version: &str) -> Result<(), NoReply> {
+        self.2("WATCH").map_or(Ok(()), |(status, _)| Err(NoReply::lasting(format!("HTTP {status}"), "")))?;
+        self.0.watch(path, version).await
+    }
+
     async fn exec(&self, pod: &Meta, container: &str, command: &[&str]) -> Result<String, NoReply> {
         self.2("EXEC").map_or(Ok(()), |(status, _)| Err(NoReply::passing(format!("HTTP {status}"))))?;
         self.0.exec(pod, container, command).await

@@ -78,6 +78,11 @@ impl Kube {
         self.objects.get(&target.key(&target.name))
     }
 
+    pub fn has_version(&self, target: &Target, version: &str) -> bool {
+        self.all(&target.plural)
+            .any(|object| target.selects(object) && object["metadata"]["resourceVersion"] == version)
+    }
+
     /// As when somebody changes a field that nobody else cares about.
     pub fn touch(&mut self, target: &Target) {
         if let Some(object) = self.objects.get_mut(&target.key(&target.name)) {
@@ -114,7 +119,7 @@ impl Kube {
             ("GET", _) => found(self.stored(target).cloned()),
             ("DELETE", _) => found(self.objects.remove(&target.key(&target.name))),
             ("PATCH", _) => {
-                self.patch(target, body, request.body.as_ref().is_some_and(|(kind, _)| kind.contains("strategic")))
+                self.patch(target, body, request.body.as_ref().is_some_and(|(kind, _)| kind.contains("strategic")), now)
             }
             _ => refusal(405, "the model does not do this"),
         }
@@ -129,14 +134,14 @@ impl Kube {
         }
         let metadata = json!({
             "name": name, "namespace": target.namespace, "uid": format!("uid-{}", self.revision), "generation": 1,
-            "resourceVersion": self.revision.to_string(), "creationTimestamp": stamp(now),
+            "resourceVersion": self.revision.to_string(), "creationTimestamp": stamp(now), "managedFields": [{"time": stamp(now)}],
         });
         merge(&mut object, &json!({"metadata": metadata, "status": null}));
         self.objects.insert(target.key(&name), object.clone());
         (201, object)
     }
 
-    fn patch(&mut self, target: &Target, mut patch: Value, is_strategic: bool) -> (u16, Value) {
+    fn patch(&mut self, target: &Target, mut patch: Value, is_strategic: bool, now: Timestamp) -> (u16, Value) {
         let Some(object) = self.objects.get_mut(&target.key(&target.name)) else { return refusal(404, "not found") };
         let expected = &patch["metadata"]["resourceVersion"];
         if !expected.is_null() && *expected != object["metadata"]["resourceVersion"] {
@@ -166,7 +171,7 @@ impl Kube {
                 + u64::from(patched["spec"] != object["spec"]);
             merge(
                 &mut patched,
-                &json!({"metadata": {"resourceVersion": self.revision.to_string(), "generation": generation}}),
+                &json!({"metadata": {"resourceVersion": self.revision.to_string(), "generation": generation, "managedFields": [{"time": stamp(now)}]}}),
             );
             *object = patched;
         }

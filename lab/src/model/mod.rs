@@ -183,6 +183,13 @@ impl KubeWire for Model {
         Ok(reply(self.kube_call(request)))
     }
 
+    async fn watch(&self, path: &str, version: &str) -> Result<(), NoReply> {
+        while self.kube.borrow().has_version(&kube::Target::of(path), version) {
+            self.changed.notified().await;
+        }
+        Ok(())
+    }
+
     /// It lists the repository, whatever the command, from the directory that is its fourth word.
     async fn exec(&self, _: &Meta, _: &str, command: &[&str]) -> Result<String, NoReply> {
         let solr = self.solr.borrow();

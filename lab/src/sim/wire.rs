@@ -177,6 +177,10 @@ impl KubeWire for Wire {
         };
         self.call(call, what, serve).await
     }
+
+    async fn watch(&self, path: &str, version: &str) -> Result<(), NoReply> {
+        self.stage.model.watch(path, version).await
+    }
 }
 
 #[async_trait(?Send)]

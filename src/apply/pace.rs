@@ -1,0 +1,53 @@
+//! When a job looks again: at once after a write, ever less often while it waits, and never so often that it burdens Solr.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+const FIRST_POLL: Duration = Duration::from_millis(100);
+const SLOWEST_POLL: Duration = Duration::from_secs(5);
+/// That makes 250 a second.
+const TIME_PER_POLL: Duration = Duration::from_millis(4);
+/// So much of that allowance can be saved up.
+const BURST: Duration = Duration::from_secs(1);
+
+pub struct Backoff(Duration);
+
+impl Default for Backoff {
+    fn default() -> Backoff {
+        Backoff(FIRST_POLL)
+    }
+}
+
+impl Backoff {
+    pub fn next_pause(&mut self) -> Duration {
+        self.0 = self.0.mul_f32(1.25).min(SLOWEST_POLL);
+        self.0
+    }
+
+    /// After the same step has been taken this many times before.
+    pub fn after_step(repeats: u32) -> Duration {
+        (FIRST_POLL * ((1 << repeats.min(8)) - 1)).min(SLOWEST_POLL)
+    }
+
+    /// A watch takes a new connection, which only a longer pause is worth.
+    pub fn is_worth_a_watch(pause: Duration) -> bool {
+        pause >= FIRST_POLL * 3
+    }
+}
+
+/// The ceiling on questions about the requests that a Solr is working on. All jobs of a cloud share it.
+#[derive(Default)]
+pub struct Allowance(RefCell<BTreeMap<String, Instant>>);
+
+impl Allowance {
+    /// Gives the time from which this many more may be asked.
+    pub fn spend(&self, cloud: String, polls: usize) -> Instant {
+        let (now, mut by_cloud) = (Instant::now(), self.0.borrow_mut());
+        let spent_until = by_cloud.entry(cloud).or_insert(now);
+        *spent_until = now.max(*spent_until) + TIME_PER_POLL * u32::try_from(polls).unwrap_or(u32::MAX);
+        spent_until.checked_sub(BURST).filter(|_| polls > 0).unwrap_or(now)
+    }
+}

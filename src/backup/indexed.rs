@@ -1,0 +1,85 @@
+//! A list in its stored order, searchable by collection. A SolrBackup can have thousands.
+
+use std::ops::Deref;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+pub trait OfCollection {
+    fn collection(&self) -> &str;
+}
+
+impl OfCollection for String {
+    fn collection(&self) -> &str {
+        self
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Indexed<T> {
+    items: Vec<T>,
+    /// Places in `items`, sorted by collection and then by place.
+    order: Vec<usize>,
+}
+
+impl<T: OfCollection> Indexed<T> {
+    /// The last, if there are several.
+    pub fn find(&self, collection: &str) -> Option<&T> {
+        let item = |place: &usize| self.items.get(*place);
+        let end = self.order.partition_point(|place| item(place).is_some_and(|it| it.collection() <= collection));
+        item(self.order.get(end.checked_sub(1)?)?).filter(|it| it.collection() == collection)
+    }
+}
+
+impl<T: OfCollection> From<Vec<T>> for Indexed<T> {
+    fn from(items: Vec<T>) -> Indexed<T> {
+        let mut order: Vec<usize> = (0..items.len()).collect();
+        order.sort_by_cached_key(|place| items.get(*place).map(T::collection));
+        Indexed { items, order }
+    }
+}
+
+impl<T> Default for Indexed<T> {
+    fn default() -> Indexed<T> {
+        Indexed { items: Vec::new(), order: Vec::new() }
+    }
+}
+
+impl<T> Deref for Indexed<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<T: Serialize> Serialize for Indexed<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.items.serialize(serializer)
+    }
+}
+
+impl<'de, T: Deserialize<'de> + OfCollection> Deserialize<'de> for Indexed<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Indexed<T>, D::Error> {
+        crate::facts::or_default::<D, Vec<T>>(deserializer).map(Indexed::from)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    impl OfCollection for (&str, u8) {
+        fn collection(&self) -> &str {
+            self.0
+        }
+    }
+
+    #[test]
+    fn finds_the_last_of_a_name_and_keeps_the_order() {
+        let items = vec![("m", 0), ("b", 1), ("m", 2), ("z", 3)];
+        let list = Indexed::from(items.clone());
+        let found = ["a", "b", "c", "m", "z", "zz"].map(|name| list.find(name).map(|it| it.1));
+        assert_eq!(found, [None, Some(1), None, Some(2), Some(3), None]);
+        assert_eq!(*list, items);
+    }
+}

@@ -1,0 +1,188 @@
+//! A snapshot as it is stored. Users keep these files, so a field may be added, with a default, and never renamed.
+//! That holds for the types within, too: `tests/snapshot.rs` pins every field's name.
+//!
+//! Version 1 has a cloud and its collections in each look at each SolrBackup. Version 2 has them once, in `shared`.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+
+use super::Snapshot;
+use crate::backup::{self, Job, SolrBackup};
+use crate::facts::{Event, Listing, Operator, Pod, Record, SolrCloud, StatefulSet, Surroundings, Topology};
+use crate::lock;
+use crate::plan::{Failure, LogExcerpt, SCHEMA_VERSION};
+use crate::replica::RestorePoint;
+use crate::restore::Ground;
+
+const VERSION: u32 = 2;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct File {
+    schema_version: u32,
+    snapshot_version: u32,
+    taken_at: Timestamp,
+    context: String,
+    namespace: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    selector: Option<String>,
+    confirm_after: Option<SignedDuration>,
+    clouds: Vec<CloudLook>,
+    backups: Vec<BackupLook>,
+    #[serde(default)]
+    shared: Vec<Shared>,
+    errors: Vec<Failure>,
+    #[serde(default)]
+    grounds: BTreeMap<String, Result<Ground, Failure>>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    logs: BTreeMap<String, LogExcerpt>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CloudLook {
+    began: Timestamp,
+    ended: Timestamp,
+    cloud: Rc<SolrCloud>,
+    set: StatefulSet,
+    pods: Vec<Pod>,
+    written: Option<Timestamp>,
+    operator: Operator,
+    solr: Result<CloudSolr, Failure>,
+    events: Result<Vec<Event>, String>,
+    topology: Option<Result<Rc<Topology>, Failure>>,
+    #[serde(default)]
+    pod_warnings: BTreeMap<String, Event>,
+    #[serde(default)]
+    restore_points: BTreeMap<String, Option<RestorePoint>>,
+    template_changed: Option<Timestamp>,
+    replicas_changed: Option<Timestamp>,
+    surroundings: Option<Result<Surroundings, Failure>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct CloudSolr {
+    records: BTreeMap<String, Record>,
+    foreign: Option<String>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Shared {
+    cloud: Option<Rc<SolrCloud>>,
+    collections: Rc<[String]>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct BackupLook {
+    began: Timestamp,
+    ended: Timestamp,
+    backup: Rc<SolrBackup>,
+    written: Option<Timestamp>,
+    superseded: bool,
+    /// Its place in [`File::shared`].
+    shared: Option<usize>,
+    #[serde(skip_serializing)]
+    cloud: Option<Rc<SolrCloud>>,
+    operator: Operator,
+    solr: Result<BackupSolr, Failure>,
+    job: Option<Result<Job, String>>,
+    warning: Option<Event>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    kept_causes: Vec<Event>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct BackupSolr {
+    #[serde(skip_serializing)]
+    collections: Option<Rc<[String]>>,
+    records: BTreeMap<String, Record>,
+    listings: BTreeMap<String, Listing>,
+    rivals: BTreeMap<String, String>,
+    foreign: Option<String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    aliases: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    leaderless: Vec<String>,
+}
+
+/// Moves the named fields of a struct into another that has them too, beside the fields that follow the semicolon.
+macro_rules! moved {
+    ($from:ident => $to:path: $($field:ident),+ $(; $($rest:ident: $value:expr),+)?) => {{
+        type To = $to;
+        To { $($field: $from.$field,)+ $($($rest: $value),+)? }
+    }};
+}
+
+impl Snapshot {
+    pub fn into_file(self) -> File {
+        let cloud = |look: lock::Look| {
+            let solr = look.solr.map(|solr| moved!(solr => CloudSolr: records, foreign));
+            moved!(look => CloudLook: began, ended, cloud, set, pods, written, operator, events, topology, pod_warnings,
+                restore_points, template_changed, replicas_changed, surroundings; solr: solr)
+        };
+        let (mut shared, mut places): (Vec<Shared>, BTreeMap<_, usize>) = Default::default();
+        let backup = |look: backup::Look| {
+            let collections = look.solr.as_ref().map(|solr| solr.collections.clone()).unwrap_or_default();
+            // Looks that were taken together hold the very same values.
+            let identity = (look.cloud.as_ref().map(Rc::as_ptr), collections.first().map(std::ptr::from_ref));
+            let place = *places.entry(identity).or_insert_with(|| {
+                shared.push(Shared { cloud: look.cloud, collections });
+                shared.len() - 1
+            });
+            let solr = look.solr.map(|solr| {
+                moved!(solr => BackupSolr: records, listings, rivals, foreign, aliases, leaderless; collections: None)
+            });
+            moved!(look => BackupLook: began, ended, backup, written, superseded, operator, job, warning, kept_causes;
+                solr: solr, shared: Some(place), cloud: None)
+        };
+        let backups = self.backups.into_iter().map(backup).collect();
+        moved!(self => File: taken_at, context, namespace, selector, confirm_after, errors, grounds, logs;
+            schema_version: SCHEMA_VERSION, snapshot_version: VERSION,
+            clouds: self.clouds.into_iter().map(cloud).collect(), backups: backups, shared: shared)
+    }
+
+    pub fn parse(text: &[u8]) -> Result<Snapshot, String> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Versioned {
+            snapshot_version: Option<u32>,
+        }
+        let Versioned { snapshot_version } =
+            serde_json::from_slice(text).map_err(|error| format!("it is not a whole JSON document: {error}"))?;
+        match snapshot_version {
+            Some(1..=VERSION) => serde_json::from_slice::<File>(text).map_err(|error| error.to_string())?.open(),
+            Some(other) => Err(format!("it has version {other}, and this solrctl reads up to {VERSION}")),
+            None => Err("it is not a snapshot: it has no snapshotVersion".to_owned()),
+        }
+    }
+}
+
+impl File {
+    fn open(self) -> Result<Snapshot, String> {
+        let cloud = |look: CloudLook| {
+            let solr = look.solr.map(|solr| moved!(solr => lock::SolrSide: records, foreign));
+            moved!(look => lock::Look: began, ended, cloud, set, pods, written, operator, events, topology, pod_warnings,
+                restore_points, template_changed, replicas_changed, surroundings; solr: solr, memory: Default::default())
+        };
+        let backup = |look: BackupLook| {
+            let own = look.solr.as_ref().map_or(Some(Rc::default()), |solr| solr.collections.clone());
+            let shared = match look.shared {
+                Some(place) => self.shared.get(place).cloned(),
+                None => own.map(|collections| Shared { cloud: look.cloud, collections }),
+            };
+            let Shared { cloud, collections } =
+                shared.ok_or_else(|| format!("it lacks the cloud's collections for {}", look.backup.to_ref()))?;
+            let solr = look.solr.map(|solr| {
+                moved!(solr => backup::SolrSide: records, listings, rivals, foreign, aliases, leaderless;
+                    collections: collections)
+            });
+            Ok(moved!(look => backup::Look: began, ended, backup, written, superseded, operator, job, warning,
+                kept_causes; solr: solr, cloud: cloud, memory: Default::default()))
+        };
+        let backups = self.backups.into_iter().map(backup).collect::<Result<_, String>>()?;
+        Ok(moved!(self => Snapshot: taken_at, context, namespace, selector, confirm_after, errors, grounds, logs;
+            clouds: self.clouds.into_iter().map(cloud).collect(), backups: backups))
+    }
+}

@@ -1,0 +1,108 @@
+//! Tells the findings of many objects, worst first, and those that are alike once.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+
+use super::status::Object;
+use super::{Page, Tone};
+use crate::plan::{Code, Finding, Rules, Severity, Trait, words};
+
+const COMMANDS_SHOWN: usize = 3;
+
+pub struct Telling<'a> {
+    /// `-v`: only findings that are the same in every word are told as one.
+    pub is_verbose: bool,
+    pub rules: &'a Rules,
+    /// The flags that chose the objects, such as `-A`.
+    pub scope: Vec<&'a str>,
+}
+
+/// Findings with the same key are told as one.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Key<'a> {
+    code: Code,
+    advice: &'a str,
+    weight: Option<(Severity, bool)>,
+    summary: Option<&'a str>,
+    evidence: Option<&'a [String]>,
+    command: Option<&'a str>,
+}
+
+type Group<'a> = Vec<(Object<'a>, &'a Finding)>;
+
+fn is_one_cloud<'o, 'a: 'o>(objects: impl Iterator<Item = &'o Object<'a>>) -> bool {
+    objects.map(|it| (it.namespace, it.cloud)).collect::<BTreeSet<_>>().len() == 1
+}
+
+impl Telling<'_> {
+    pub fn findings<'a>(&self, page: &mut Page, objects: impl Iterator<Item = Object<'a>>, now: Timestamp) {
+        let objects: Vec<Object> = objects.collect();
+        let is_detailed = self.is_verbose || is_one_cloud(objects.iter());
+        let mut groups: BTreeMap<Key, Group> = BTreeMap::new();
+        for (object, it) in objects.iter().flat_map(|object| object.findings.iter().map(|it| (*object, it))) {
+            // One cause, whatever it does to each object.
+            let is_shared = it.code == Code::OperatorInactive && it.remedy.command.is_none() && !self.is_verbose;
+            let key = Key {
+                code: it.code,
+                advice: &it.remedy.advice,
+                weight: (!is_shared).then_some((it.severity, it.blocks)),
+                summary: (is_detailed && !is_shared).then_some(&it.summary),
+                evidence: (self.is_verbose || is_shared).then_some(&it.evidence),
+                command: it.remedy.command.as_deref().filter(|_| self.is_verbose),
+            };
+            groups.entry(key).or_default().push((object, it));
+        }
+        let rank = |(_, it): &(Object, &Finding)| (Reverse((it.severity, it.blocks)), it.since, it.code);
+        let mut groups: Vec<Group> = groups.into_values().collect();
+        groups.iter_mut().for_each(|group| group.sort_by_key(rank));
+        groups.sort_by_key(|group| group.first().map(rank));
+        groups.iter().for_each(|group| self.group(page, group, now));
+    }
+
+    fn group(&self, page: &mut Page, group: &Group<'_>, now: Timestamp) {
+        let Some(((object, first), others)) = group.split_first() else { return };
+        let age = first.since.map(|since| words::span(now.duration_since(since)));
+        if others.is_empty() {
+            let age = age.map(|age| format!(", for {age}")).unwrap_or_default();
+            page.heading(first, &format!(" in {}{age}", object.title()));
+        } else {
+            let count = |kind: &str| match group.iter().filter(|(it, _)| it.kind == kind).count() {
+                0 => None,
+                count => Some(words::count(count, kind)),
+            };
+            let counts: Vec<String> = ["SolrCloud", "SolrBackup"].into_iter().filter_map(count).collect();
+            let age = age.map(|age| format!(", for up to {age}")).unwrap_or_default();
+            page.heading(first, &format!(" in {}{age}", counts.join(" and ")));
+            let names = group.iter().map(|(it, _)| format!("{}/{}", it.namespace, it.name));
+            page.hanging("  In: ", &words::list(names), Tone::Plain);
+        }
+        let differs = others.iter().any(|(_, it)| it.evidence != first.evidence)
+            || (first.code != Code::OperatorInactive && others.iter().any(|(_, it)| it.summary != first.summary));
+        if differs {
+            page.hanging("  ", &format!("As in {} (-v shows each):", object.title()), Tone::Plain);
+        }
+        page.explanation(first, false);
+        self.remedy(page, group, first);
+    }
+
+    fn remedy(&self, page: &mut Page, group: &Group<'_>, first: &Finding) {
+        let mut seen = BTreeSet::new();
+        let commands = group.iter().filter_map(|(_, it)| it.remedy.command.as_deref());
+        let commands: Vec<&str> = commands.filter(|it| seen.insert(*it)).collect();
+        page.hanging("  Next: ", &first.remedy.advice, Tone::Plain);
+        if commands.len() > COMMANDS_SHOWN && first.is_problem() && first.code.has(Trait::Repair) {
+            let only = ["--only", first.code.name()];
+            let command = match group.first().filter(|_| is_one_cloud(group.iter().map(|(it, _)| it))) {
+                Some((it, _)) => self.rules.solrctl(it.namespace, &[&["repair", it.cloud], &only[..]].concat()),
+                None => self.rules.solrctl_in(&self.scope, &[&["repair"], &only[..]].concat()),
+            };
+            return page.unbroken("    ", Tone::Plain, &command);
+        }
+        commands.iter().take(COMMANDS_SHOWN).for_each(|command| page.unbroken("    ", Tone::Plain, command));
+        if let Some(more @ 1..) = commands.len().checked_sub(COMMANDS_SHOWN) {
+            page.hanging("    ", &format!("and {more} more, which -v shows"), Tone::Plain);
+        }
+    }
+}
