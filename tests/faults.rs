@@ -236,7 +236,7 @@ async fn a_list_whose_token_has_expired_starts_again() {
 async fn a_snapshot_says_what_it_lacks() {
     let (model, _) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
     let partial = through(&model, 0, "snapshot -", refuse("action=", 503, 999)).await.exits(1);
-    assert!(partial.json()["snapshotVersion"] == 1 && partial.stderr.contains("HTTP 503"), "{}", partial.stderr);
+    assert!(partial.json()["snapshotVersion"] == 2 && partial.stderr.contains("HTTP 503"), "{}", partial.stderr);
 
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, run(&model, "snapshot -l team=none").await.exits(0).stdout).unwrap();

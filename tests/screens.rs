@@ -16,10 +16,11 @@ async fn screens(model: &Rc<Model>, commands: &[&str]) -> String {
         let answers = answers.split_whitespace().map(|answer| answer == "y").collect();
         let finished = model.solrctl_through(model.clone(), &args.split(' ').collect::<Vec<_>>(), answers).await;
         let may_be_long = |line: &str| {
-            ["solrctl", "kubectl", "error: ", "hint: ", "\"", "#"]
+            ["solrctl", "kubectl", "echo ", "error: ", "hint: ", "\"", "#"]
                 .iter()
                 .any(|start| line.trim_start().starts_with(start))
                 || !line.trim().contains(' ')
+                || line.starts_with("search/")
         };
         assert!(
             args.contains("-o ") || finished.all().lines().all(|line| line.len() <= 80 || may_be_long(line)),

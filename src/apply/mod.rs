@@ -1,8 +1,8 @@
 //! The loop that every repair runs: observe, decide, act, observe again.
 
 mod backup;
-mod either;
 mod executor;
+mod job;
 mod lock;
 mod outage;
 mod pace;
@@ -10,7 +10,7 @@ mod replica;
 mod restore;
 
 pub use backup::BackupJob;
-pub use either::Either;
+pub use job::Job;
 pub use lock::LockJob;
 pub use outage::Outage;
 pub use replica::{PodCheckJob, ReplicaJob};
@@ -19,7 +19,7 @@ pub use restore::{RestoreJob, TrialJob};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use futures::future::join_all;
+use futures::future::{LocalBoxFuture, join_all};
 use tokio::sync::{Mutex, Semaphore, SemaphorePermit};
 use tokio::time::{Instant, sleep, sleep_until, timeout};
 
@@ -27,7 +27,7 @@ use crate::backup::CAUSE_REASON;
 use crate::consent::{self, Consent, Gate, Terms};
 use crate::facts::SolrCloud;
 use crate::observe::Observer;
-use crate::plan::{Answer, Code, Decision, Exit, Failure, Finding, Next, ObjectRef, Part, Plan, Write};
+use crate::plan::{Answer, Code, Decision, Exit, Failure, Finding, Next, ObjectRef, Plan, Write};
 
 use crate::seams::Level;
 use executor::Executor;
@@ -40,48 +40,6 @@ const MOST_AT_WORK: usize = 24;
 const MAX_REPEATS: u32 = 8;
 /// While a server throttles it. That is two minutes.
 const MAX_THROTTLED_REPEATS: u32 = 30;
-
-/// One object under repair: its last look, and what has been tried.
-#[allow(async_fn_in_trait)]
-pub trait Job {
-    type Why;
-    type Report;
-    /// Only one job of a cloud may run at a time.
-    const TAKES_TURNS: bool = false;
-    fn title(&self) -> String;
-    fn cloud(&self) -> Option<&SolrCloud>;
-    fn judge(&self) -> (Decision<Self::Why>, Self::Report);
-    fn decide(&self) -> Decision<Self::Why> {
-        self.judge().0
-    }
-    /// All that the plan may patch, so that a missing right is found before the first write.
-    fn patches(&self, _: &Plan) -> Vec<(ObjectRef, Part)> {
-        Vec::new()
-    }
-    /// It grows as work ends. The same step after that is not a repeat.
-    fn headway(&self) -> usize {
-        0
-    }
-    /// The job goes on, with a warning, if a step for this is refused.
-    fn is_optional(_: &Self::Why) -> bool {
-        false
-    }
-    /// Causes of failure that it has seen, and that will soon be gone from Solr. Each gets an Event on its object.
-    fn causes(&self) -> Vec<(ObjectRef, String)> {
-        Vec::new()
-    }
-    /// How many of Solr's requests a look asks about, if Solr is still working on any of them.
-    fn polls(&self) -> usize {
-        0
-    }
-    /// The object in which the operator's next step will show.
-    fn watched(&self) -> Option<ObjectRef> {
-        None
-    }
-    fn learn(&mut self, why: &Self::Why, answer: &Answer);
-    /// On failure the last good look stays.
-    async fn look(&mut self, observer: &Observer) -> Result<(), Failure>;
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -109,10 +67,47 @@ pub struct Outcome {
     pub failure: Option<Failure>,
 }
 
+/// A job of whatever kind, so that several kinds can share one plan and one prompt.
+pub trait AnyJob {
+    fn proposal(&self) -> Proposal;
+    /// The cloud in which it must be the only job at work.
+    fn turn(&self) -> Option<String>;
+    fn drive<'a>(
+        &'a mut self,
+        on: &'a Loop<'_>,
+        applied: &'a mut Vec<String>,
+    ) -> LocalBoxFuture<'a, Result<(), Failure>>;
+}
+
+/// A job's title and its first decision.
+type Proposal = (String, Decision<()>);
+
+impl<J: Job> AnyJob for J {
+    fn proposal(&self) -> Proposal {
+        (self.title(), self.decide().map(drop))
+    }
+
+    fn turn(&self) -> Option<String> {
+        self.cloud().filter(|_| J::TAKES_TURNS).map(SolrCloud::title)
+    }
+
+    fn drive<'a>(
+        &'a mut self,
+        on: &'a Loop<'_>,
+        applied: &'a mut Vec<String>,
+    ) -> LocalBoxFuture<'a, Result<(), Failure>> {
+        Box::pin(on.drive_in_turn(self, applied))
+    }
+}
+
+pub fn any(jobs: &mut [impl Job]) -> impl Iterator<Item = &mut dyn AnyJob> {
+    jobs.iter_mut().map(|job| job as &mut dyn AnyJob)
+}
+
 /// `None` until the job has ended.
 type Ending = Option<Result<(), Failure>>;
 
-struct Loop<'a> {
+pub struct Loop<'a> {
     observer: &'a Observer,
     gate: Gate<'a>,
     executor: Executor<'a>,
@@ -125,9 +120,8 @@ struct Loop<'a> {
 }
 
 /// Asks once for all the jobs, then runs them side by side. One that fails does not stop the others.
-pub async fn run<J: Job>(observer: &Observer, jobs: &mut [J], settings: Settings) -> Vec<Outcome> {
-    let clouds = jobs.iter().filter_map(Job::cloud).filter(|_| J::TAKES_TURNS);
-    let turns = clouds.map(|cloud| (cloud.title(), Mutex::default())).collect();
+pub async fn run(observer: &Observer, mut jobs: Vec<&mut dyn AnyJob>, settings: Settings) -> Vec<Outcome> {
+    let turns = jobs.iter().filter_map(|job| Some((job.turn()?, Mutex::default()))).collect();
     let gate = Gate::new(&*observer.console, &observer.kube.context, &observer.stop, settings.terms);
     let this = Loop {
         observer,
@@ -141,30 +135,31 @@ pub async fn run<J: Job>(observer: &Observer, jobs: &mut [J], settings: Settings
     };
     let mut outcomes: Vec<(Vec<String>, Ending)> = jobs.iter().map(|_| (Vec::new(), None)).collect();
     let work = async {
-        let proposals: Vec<(String, Decision<J::Why>)> = jobs.iter().map(|job| (job.title(), job.decide())).collect();
+        let proposals: Vec<Proposal> = jobs.iter().map(|job| job.proposal()).collect();
         let over_budget = over_budget(&proposals, settings);
         let affordable = proposals.iter().zip(&over_budget).filter(|(_, over)| over.is_none());
         let refusal =
             this.gate.ask(affordable.map(|((title, decision), _)| (title.as_str(), decision)).collect()).await.err();
-        let first_words = proposals.into_iter().zip(over_budget).map(|((_, first), over)| match (over, &refusal) {
-            (Some(over), _) => Some(Err(over)),
-            (None, Some(refusal)) if !first.plan.is_empty() => Some(Err(refusal.clone())),
-            // After a no, nothing else is waited for either.
-            (None, Some(_)) if !matches!(first.next, Next::Stop(_)) => Some(Ok(())),
-            (None, _) => None,
-        });
-        let one = async |job: &mut J, (applied, ending): &mut (Vec<String>, Ending), first_word: Ending| {
-            let result = match first_word {
-                Some(result) => result,
-                None => Box::pin(this.drive_in_turn(job, applied)).await,
+        let one = async |job: &mut dyn AnyJob,
+                         (title, first): Proposal,
+                         over: Option<Failure>,
+                         (applied, ending): &mut (Vec<String>, Ending)| {
+            let settled = match (over, &refusal) {
+                (Some(over), _) => Some(Err(over)),
+                (None, Some(refusal)) if !first.plan.is_empty() => Some(Err(refusal.clone())),
+                // After a no, nothing else is waited for either.
+                (None, Some(_)) if !matches!(first.next, Next::Stop(_)) => Some(Ok(())),
+                (None, _) => None,
             };
-            observer.console.progress(&job.title(), None);
-            *ending = Some(result);
+            drop(first);
+            *ending = Some(match settled {
+                Some(result) => result,
+                None => job.drive(&this, applied).await,
+            });
+            observer.console.progress(&title, None);
         };
-        join_all(
-            jobs.iter_mut().zip(&mut outcomes).zip(first_words).map(|((job, outcome), word)| one(job, outcome, word)),
-        )
-        .await;
+        let each = jobs.iter_mut().zip(proposals).zip(over_budget).zip(&mut outcomes);
+        join_all(each.map(|(((job, proposal), over), outcome)| one(*job, proposal, over, outcome))).await;
     };
     tokio::select! {
         biased;
@@ -176,10 +171,10 @@ pub async fn run<J: Job>(observer: &Observer, jobs: &mut [J], settings: Settings
 }
 
 /// How a run would begin, for a dry run. There is no consent to be had this way.
-pub fn foresee<J: Job>(jobs: &[J], settings: Settings) -> Vec<Outcome> {
-    let proposals: Vec<(String, Decision<J::Why>)> = jobs.iter().map(|job| (job.title(), job.decide())).collect();
+pub fn foresee(jobs: &[&mut dyn AnyJob], settings: Settings) -> Vec<Outcome> {
+    let proposals: Vec<Proposal> = jobs.iter().map(|job| job.proposal()).collect();
     let over_budget = over_budget(&proposals, settings);
-    let one = |((title, decision), over): ((String, Decision<J::Why>), Option<Failure>)| {
+    let one = |((title, decision), over): (Proposal, Option<Failure>)| {
         let failure = match decision.next {
             Next::Stop(failure) => Some(failure),
             // Only a command that waits gets here without --dry-run, and a snapshot does not move.
@@ -192,9 +187,9 @@ pub fn foresee<J: Job>(jobs: &[J], settings: Settings) -> Vec<Outcome> {
 }
 
 /// First come, first served. A run's collections are repaired together or not at all.
-fn over_budget<Why>(proposals: &[(String, Decision<Why>)], settings: Settings) -> Vec<Option<Failure>> {
+fn over_budget(proposals: &[Proposal], settings: Settings) -> Vec<Option<Failure>> {
     let mut left = settings.terms.max_new_backups.unwrap_or(usize::MAX);
-    let one = |(title, decision): &(String, Decision<Why>)| {
+    let one = |(title, decision): &Proposal| {
         let needed = decision.plan.new_backups.as_ref().map_or(0, Vec::len);
         left.checked_sub(needed).map(|rest| left = rest).is_none().then(|| consent::too_many_backups(title, needed))
     };
@@ -203,7 +198,7 @@ fn over_budget<Why>(proposals: &[(String, Decision<Why>)], settings: Settings) -
 
 impl Loop<'_> {
     async fn drive_in_turn<J: Job>(&self, job: &mut J, applied: &mut Vec<String>) -> Result<(), Failure> {
-        let Some(turn) = job.cloud().and_then(|cloud| self.turns.get(&cloud.title())) else {
+        let Some(turn) = job.turn().and_then(|cloud| self.turns.get(&cloud)) else {
             return self.drive(job, applied).await;
         };
         let has_waited = turn.try_lock().is_err();

@@ -3,7 +3,8 @@
 use jiff::Timestamp;
 
 use super::case::{Case, Condition, Outcome};
-use super::moves::{self, Hand, Move, Stage};
+use super::moves::{Hand, Move, Stage};
+use super::paths;
 use super::{Attempts, Driver, Entry, Goal, Look, Options};
 use crate::facts::Record;
 use crate::plan::{Code, Rules};
@@ -90,7 +91,7 @@ impl<'a> Assessment<'a> {
                     vec![Move::Unmark]
                 }
                 Some(_) => Vec::new(),
-                None => moves::path(&case, look, options, hand),
+                None => paths::path(&case, look, options, hand),
             };
             let is_old = case.has_lasted(look) || (is_blocked && case.phase == super::Phase::NotStarted);
             Track { unconfirmed_until: unconfirmed_until(&case, &path, look, &options.rules, hand, is_old), path, case }

@@ -50,9 +50,7 @@ impl Holdings {
                     let patch = json!({"spec": {"collections": all}}).to_string();
                     let command =
                         rules.kubectl(namespace, &["patch", "solrbackup", &backup.name, "--type=merge", "-p", &patch]);
-                    finding
-                        .advise(format!("If that is not meant, add to the collections of {}.", backup.name))
-                        .run(command)
+                    finding.advise("If that is not meant, add to the collections of its SolrBackup.").run(command)
                 }
                 (None, Some(repository)) => {
                     let spec = json!({"solrCloud": name, "repositoryName": repository.name, "recurrence": {"schedule": "@daily"}});

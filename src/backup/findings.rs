@@ -201,15 +201,9 @@ fn advise_mkdir(run: &Assessment<'_>, finding: Finding) -> Finding {
     }
 }
 
-pub fn job_is_stuck(look: &Look) -> bool {
-    let created = look.job.as_ref().and_then(|job| job.as_ref().ok()?.metadata.creation_timestamp);
-    let since = created.or(look.backup.status.run.last_entry_finish());
-    since.is_some_and(|since| look.began.duration_since(since) > STALLED_AFTER_AT_LEAST)
-}
-
 fn persistence(run: &Assessment<'_>) -> Option<Finding> {
     let metadata = &run.look.backup.metadata;
-    (run.run_need == Some(RunNeed::Persisting) && job_is_stuck(run.look)).then(|| {
+    (run.run_need == Some(RunNeed::Persisting) && run.look.job_is_stuck()).then(|| {
         let pods = ["describe", "pods", "-l", &format!("job-name={}-solr-backup-persistence", metadata.name)];
         Finding::new(
             Code::LegacyPersistenceStuck,

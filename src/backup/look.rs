@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{Phase, Run, SolrBackup};
@@ -170,6 +170,12 @@ impl Look {
             }
         };
         self.listing(collection).filter(|_| stands)
+    }
+
+    pub fn job_is_stuck(&self) -> bool {
+        let created = self.job.as_ref().and_then(|job| job.as_ref().ok()?.metadata.creation_timestamp);
+        let since = created.or(self.backup.status.run.last_entry_finish());
+        since.is_some_and(|since| self.began.duration_since(since) > SignedDuration::from_hours(1))
     }
 
     /// Makes this the look after `earlier`. Nothing carries over from another object or another run.

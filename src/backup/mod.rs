@@ -12,6 +12,7 @@ mod guards;
 mod indexed;
 mod look;
 mod moves;
+mod paths;
 mod report;
 mod resource;
 mod risks;

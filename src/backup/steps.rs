@@ -113,7 +113,7 @@ fn waiting(run: &Assessment<'_>) -> Option<Progress> {
         _ if !operator_may_come => return None,
         (_, Some(names), _) => format!("the operator to take up {names}"),
         (.., Some(RunNeed::Closing)) => "the operator to close the run".to_owned(),
-        (.., Some(RunNeed::Persisting)) if !super::findings::job_is_stuck(look) => "the persistence Job".to_owned(),
+        (.., Some(RunNeed::Persisting)) if !look.job_is_stuck() => "the persistence Job".to_owned(),
         _ => return None,
     };
     Some(progress(run, waiting_for))

@@ -220,5 +220,5 @@ async fn write(session: &Session, names: &[String], options: &Options, settings:
 }
 
 fn output(session: &Session, page: Page, verdict: Exit, items: Vec<Item<Report>>) -> Output {
-    Output::new(if items.is_empty() { session.nothing_found("SolrBackups") } else { page }, verdict).with_backups(items)
+    Output::new(if items.is_empty() { session.nothing_found("SolrBackups") } else { page }, verdict).with(items)
 }

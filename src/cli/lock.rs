@@ -142,7 +142,7 @@ async fn show(session: &Session, names: &[String]) -> Result<Output, Failure> {
     let (items, _, unreadable) = look(session, names).await?;
     let page =
         if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::locks::show(&items, session.now()) };
-    Ok(Output::new(page, Standard::Sight.judge(&items)).with_clouds(items).with_errors(unreadable))
+    Ok(Output::new(page, Standard::Sight.judge(&items)).with(items).with_errors(unreadable))
 }
 
 async fn wait(session: &Session, cloud: &str) -> Result<Output, Failure> {
@@ -164,7 +164,7 @@ async fn wait(session: &Session, cloud: &str) -> Result<Output, Failure> {
         page.line(Tone::Warning, &format!("The spec asks for {unbegun}, which the operator has not begun."));
     }
     let verdict = if look.is_idle() && !look.set.metadata.uid.is_empty() { Exit::Fine } else { Exit::ProblemRemains };
-    Ok(Output::new(page, verdict).with_clouds(items))
+    Ok(Output::new(page, verdict).with(items))
 }
 
 pub async fn change(mut session: Session, target: &Target, edit: Edit) -> Result<Output, Failure> {
@@ -203,5 +203,5 @@ pub async fn change(mut session: Session, target: &Target, edit: Edit) -> Result
     };
     let mut page = ui::locks::edited(&items, dry_run, session.now());
     page.dry_run_footer(dry_run && items.iter().any(remains));
-    Ok(Output::new(page, verdict).with_clouds(items).with_errors(unreadable))
+    Ok(Output::new(page, verdict).with(items).with_errors(unreadable))
 }

@@ -11,6 +11,7 @@ use crate::apply::{Job, PodCheckJob, Settings};
 use crate::facts::Pod;
 use crate::observe::Survey;
 use crate::plan::{Exit, Failure, Next, Severity};
+use crate::replica::PodCheck;
 use crate::ui::{self, Output};
 
 #[derive(Debug, Subcommand)]
@@ -52,7 +53,7 @@ pub async fn run(Command::Check { pods, node, wait, .. }: &Command, session: Ses
         if let (Some(node), true) = (node, looks.is_empty() && unreadable.is_empty()) {
             session.check_node(node).await?;
             let page = session.nothing_found(&format!("Solr pods on node {node}"));
-            return Ok(Output::new(page, Exit::Fine).with_pod_checks(Vec::new()));
+            return Ok(Output::new(page, Exit::Fine).with::<PodCheck>(Vec::new()));
         }
         let mut jobs: Vec<PodCheckJob> =
             looks.into_iter().map(|look| PodCheckJob::new(look, goes, *wait, &session.rules)).collect();
@@ -64,5 +65,5 @@ pub async fn run(Command::Check { pods, node, wait, .. }: &Command, session: Ses
         }
     };
     let verdict = Standard::Findings(Severity::Warning).judge(&items);
-    Ok(Output::new(ui::replicas::pod_checks(&items), verdict).with_pod_checks(items).with_errors(unreadable))
+    Ok(Output::new(ui::replicas::pod_checks(&items), verdict).with(items).with_errors(unreadable))
 }

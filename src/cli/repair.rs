@@ -7,14 +7,14 @@ use super::replica;
 use super::session::Session;
 use super::status::distinct;
 use super::verdict::{Standard, has_plan};
-use crate::apply::{BackupJob, Either, LockJob};
+use crate::apply::{self, BackupJob, LockJob};
 use crate::backup::{self, Depth, Goal};
 use crate::lock::{self, Edit};
 use crate::observe::Pick;
 use crate::plan::{Code, Failure, Trait};
 use crate::replica::Condition;
+use crate::ui::Output;
 use crate::ui::status::Fleet;
-use crate::ui::{Item, Output};
 
 /// Make every repair that needs no person's judgement, and list the rest
 ///
@@ -68,11 +68,14 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
         session.survey_locks(args.cloud.as_slice(), &for_locks),
         session.survey_backups(Pick::OfCloud(args.cloud.as_deref()), Depth::Open, Some(&for_backups)),
     )?;
-    let lock_jobs = locks.looks.into_iter().map(|look| Either::First(LockJob::new(look, &for_locks)));
-    let backup_jobs = backups.looks.into_iter().map(|look| Either::Second(BackupJob::new(look, &for_backups)));
-    let mut items = session.carry_out(&mut lock_jobs.chain(backup_jobs).collect::<Vec<_>>(), settings).await;
-    for item in &mut items {
-        let Either::First(cloud) = &item.report else { continue };
+    let mut lock_jobs: Vec<_> = locks.looks.into_iter().map(|look| LockJob::new(look, &for_locks)).collect();
+    let mut backup_jobs: Vec<_> = backups.looks.into_iter().map(|look| BackupJob::new(look, &for_backups)).collect();
+    let jobs = apply::any(&mut lock_jobs).chain(apply::any(&mut backup_jobs)).collect();
+    let mut outcomes = session.run(jobs, settings).await.into_iter();
+    let mut clouds = session.report::<LockJob>(lock_jobs.into_iter().zip(&mut outcomes)).await;
+    let repaired = session.report::<BackupJob>(backup_jobs.into_iter().zip(outcomes)).await;
+    for item in &mut clouds {
+        let cloud = &item.report;
         for first in
             of_replicas.extract_if(.., |it| it.report.namespace == cloud.namespace && it.report.name == cloud.name)
         {
@@ -83,16 +86,10 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
         }
     }
 
-    let is_planned = has_plan(&items, settings.dry_run);
+    let is_planned = has_plan(&clouds, settings.dry_run) || has_plan(&repaired, settings.dry_run);
     let standard = Standard::Repair { dry_run: settings.dry_run };
-    let verdict = standard.judge_by(&items, |item, finding| !settings.excuses(&item.plan, finding));
-    let (mut clouds, mut repaired) = (Vec::new(), Vec::new());
-    for Item { report, findings, plan, applied, error } in items {
-        match report {
-            Either::First(report) => clouds.push(Item { report, findings, plan, applied, error }),
-            Either::Second(report) => repaired.push(Item { report, findings, plan, applied, error }),
-        }
-    }
+    let of_clouds = standard.judge_by(&clouds, |item, finding| !settings.excuses(&item.plan, finding));
+    let verdict = of_clouds.max(standard.judge_by(&repaired, |item, finding| !settings.excuses(&item.plan, finding)));
     let unreadable = distinct(locks.unreadable, backups.unreadable);
     let fleet = Fleet { clouds: &clouds, backups: &repaired, unreadable: &unreadable, now: session.now() };
     let mut page = if fleet.is_empty() {
@@ -101,5 +98,5 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
         fleet.repaired(settings.dry_run, &session.telling())
     };
     page.dry_run_footer(is_planned);
-    Ok(Output::new(page, verdict).with_clouds(clouds).with_backups(repaired).with_errors(unreadable))
+    Ok(Output::new(page, verdict).with(clouds).with(repaired).with_errors(unreadable))
 }

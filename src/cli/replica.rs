@@ -70,7 +70,7 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
             let verdict = Standard::Repair { dry_run: settings.dry_run }.judge(&items);
             let mut page = ui::replicas::repaired(&items, settings.dry_run);
             page.dry_run_footer(has_plan(&items, settings.dry_run));
-            Ok(Output::new(page, verdict).with_replicas(items))
+            Ok(Output::new(page, verdict).with(items))
         }
     }
 }
@@ -86,7 +86,7 @@ async fn list(session: &Session, names: &[String], lists_all: bool) -> Result<Ou
     let page = if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::replicas::list(&items) };
     let verdict =
         if items.iter().all(|item| item.report.counts.is_some()) { Standard::Sight.judge(&items) } else { Exit::Error };
-    Ok(Output::new(page, verdict).with_replicas(items).with_errors(unreadable))
+    Ok(Output::new(page, verdict).with(items).with_errors(unreadable))
 }
 
 /// Repairs those of the named clouds, or of all, that `is_chosen` picks.

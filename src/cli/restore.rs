@@ -101,7 +101,7 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
         page.line(Tone::Plain, "A backup holds no aliases. Create those that your clients use again.");
     }
     page.dry_run_footer(has_plan(&items, settings.dry_run));
-    Ok(Output::new(page, Standard::Repair { dry_run: settings.dry_run }.judge(&items)).with_restores(items))
+    Ok(Output::new(page, Standard::Repair { dry_run: settings.dry_run }.judge(&items)).with(items))
 }
 
 fn collections(args: &Args, source: &Source, session: &Session) -> Result<Vec<String>, Failure> {

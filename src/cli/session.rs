@@ -10,7 +10,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::files;
 use super::flags::{Global, Writing};
-use crate::apply::{self, Job, Outage, Outcome, Settings};
+use crate::apply::{self, AnyJob, Job, Outage, Outcome, Settings};
 use crate::backup::{self, Depth};
 use crate::consent::Terms;
 use crate::facts::Pod;
@@ -258,11 +258,15 @@ impl Session {
     }
 
     /// Runs the jobs, or in a dry run only foresees them.
-    pub async fn carry_out<J: Job>(&self, jobs: &mut [J], settings: Settings) -> Vec<Item<J::Report>> {
-        let outcomes = match &self.sight {
+    pub async fn run(&self, jobs: Vec<&mut dyn AnyJob>, settings: Settings) -> Vec<Outcome> {
+        match &self.sight {
             Sight::Live(observer) if !settings.dry_run => apply::run(observer, jobs, settings).await,
-            _ => apply::foresee(jobs, settings),
-        };
+            _ => apply::foresee(&jobs, settings),
+        }
+    }
+
+    pub async fn carry_out<J: Job>(&self, jobs: &mut [J], settings: Settings) -> Vec<Item<J::Report>> {
+        let outcomes = self.run(apply::any(jobs).collect(), settings).await;
         self.report::<J>(jobs.iter().zip(outcomes)).await
     }
 

@@ -52,7 +52,7 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
         page.unbroken("    ", Tone::Plain, &session.command(&["backup", "verify"]));
     }
     let output = Output::new(page, verdict).as_check(metrics::of_fleet(&fleet), args.fail_on);
-    Ok(output.with_clouds(clouds).with_backups(backups).with_errors(unreadable))
+    Ok(output.with(clouds).with(backups).with_errors(unreadable))
 }
 
 /// Both surveys read the SolrClouds.

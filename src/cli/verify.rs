@@ -114,8 +114,8 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     });
     let output =
         Output::new(page, verdict).as_check(ui::metrics::of_verifications(&items, session.now()), Severity::Warning);
-    let output = output.with_verifications(items).with_errors(unreadable);
-    Ok(if freed.is_empty() { output } else { output.with_backups(freed) })
+    let output = output.with(items).with_errors(unreadable);
+    Ok(if freed.is_empty() { output } else { output.with(freed) })
 }
 
 /// Also gives the SolrBackups that a scratch collection wedged all the same, after their repair.

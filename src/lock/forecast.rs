@@ -1,8 +1,7 @@
 //! An edit in words: before and after, what the operator will do next, and afterwards what it did.
 
 use super::operation::Kind;
-use super::steps::Sent;
-use super::{Edit, Look, Operation, Stored};
+use super::{Edit, Look, Operation, Sent, Stored};
 use crate::plan::{Change, words};
 
 fn lock_words(stored: &Stored) -> String {

@@ -1,8 +1,10 @@
 //! Decides about one cloud's lock and retry queue: a pure function from what was seen and tried to findings, a plan
 //! and the next steps.
 
+mod attempts;
 mod edit;
 mod findings;
+mod following;
 mod forecast;
 mod guards;
 mod look;
@@ -16,12 +18,12 @@ mod undo;
 mod wait;
 mod work;
 
+pub use attempts::{Attempts, Sent};
 pub use edit::Edit;
 pub use findings::Diagnosis;
 pub use look::{Look, Memory, SolrSide};
 pub use operation::{LOCK, Operation, QUEUE, Stored};
 pub use report::{EditReport, OperationReport, Report, State};
-pub use steps::{Attempts, Sent};
 pub use undo::{UNDO, Undo};
 pub use work::{PodProgress, Stage, Work};
 

@@ -5,58 +5,17 @@ use serde_json::{Map, Value, json};
 
 use super::operation::{LOCK, QUEUE};
 use super::undo::{UNDO, Undo};
-use super::{Edit, Look, NUDGED, Options, Stored, forecast, guards};
+use super::{Attempts, Edit, Look, NUDGED, Options, Sent, Stored, forecast, guards};
 use crate::facts::{Condition, Meta, Pod, Record, resources};
-use crate::plan::{
-    Action, Answer, Batch, Change, Check, Code, Effect, Failure, Next, Part, Plan, Rules, Step, Write, words,
-};
+use crate::plan::{Action, Batch, Check, Code, Effect, Failure, Next, Part, Plan, Rules, Step, Write, words};
 
 /// The operator is told of a change at once, so this is ample to see an edit hold when nothing else waits on it.
 const WATCH: SignedDuration = SignedDuration::from_secs(5);
 
-/// The write to the StatefulSet, as it was sent.
-#[derive(Clone, Debug)]
-pub struct Sent {
-    pub before: Stored,
-    pub after: Stored,
-    pub changes: Vec<Change>,
-    /// An annotation that the write sets or removes. It tells whether an unanswered write landed.
-    mark: (&'static str, Option<String>),
-}
-
-/// What this invocation has already done. It is never stored.
-#[derive(Clone, Debug, Default)]
-pub struct Attempts {
-    unanswered: Option<Sent>,
-    made: Option<Sent>,
-    /// The end of the first look after it.
-    made_by: Option<Timestamp>,
-}
-
-impl Attempts {
-    pub fn made(&self) -> Option<&Sent> {
-        self.made.as_ref()
-    }
-
-    pub fn learn(&mut self, sent: &Option<Sent>, answer: &Answer) {
-        match (sent, answer) {
-            (Some(sent), Answer::Applied) => self.made = Some(sent.clone()),
-            (Some(sent), Answer::Unknown(_)) => self.unanswered = Some(sent.clone()),
-            _ => {}
-        }
-    }
-
-    pub fn see(&mut self, look: &Look) {
-        let landed = |sent: &mut Sent| look.set.metadata.annotations.get(sent.mark.0) == sent.mark.1.as_ref();
-        self.made = self.made.take().or(self.unanswered.take_if(landed));
-        self.made_by = self.made_by.or(self.made.as_ref().map(|_| look.ended));
-    }
-}
-
 type Decided = (Plan, Next<Option<Sent>>);
 
 pub fn decide(look: &Look, attempts: &Attempts, options: &Options, edit: &Edit) -> Decided {
-    let decided = match (&attempts.made, attempts.made_by) {
+    let decided = match (attempts.made(), attempts.made_by) {
         (Some(sent), made_by) => Ok(after_edit(look, options, edit, sent, made_by.unwrap_or(look.ended))),
         (None, _) => before_edit(look, options, edit),
     };

@@ -5,6 +5,7 @@ mod document;
 mod junit;
 pub mod locks;
 pub mod metrics;
+mod output;
 mod page;
 pub mod replicas;
 pub mod restores;
@@ -12,7 +13,8 @@ pub mod status;
 mod telling;
 mod terminal;
 
-pub use document::{Document, Format, Item, Output, json};
+pub use document::{Document, Item};
+pub use output::{Format, Output, json};
 pub use page::{Page, Tone};
 pub use telling::Telling;
 pub use terminal::Terminal;

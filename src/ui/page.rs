@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 use anstyle::{AnsiColor, Style};
+use comfy_table::Table;
+use comfy_table::presets::NOTHING;
 use textwrap::core::display_width;
 
 use crate::plan::words::{self, printable};
@@ -129,17 +131,13 @@ impl Page {
     /// As kubectl prints one. Only the last column has a tone. It wraps once, or else goes below its row.
     pub fn table(&mut self, header: &[&str], rows: Vec<(Vec<String>, Tone)>) {
         let header = (header.iter().map(|name| (*name).to_owned()).collect(), Tone::Plain);
-        let clean = |(cells, tone): (Vec<String>, Tone)| (cells.iter().map(|cell| printable(cell)).collect(), tone);
-        let rows: Vec<(Vec<String>, Tone)> = std::iter::once(header).chain(rows).map(clean).collect();
-        let width = |column: usize| {
-            rows.iter().filter_map(|(cells, _)| cells.get(column)).map(|cell| display_width(cell)).max()
-        };
-        let widths: Vec<usize> = (0..).map_while(width).collect();
-        for (cells, tone) in &rows {
-            let Some((last, first)) = cells.split_last() else { continue };
-            let pad =
-                |(cell, width): (&String, &usize)| format!("{cell}{}", " ".repeat(width + 2 - display_width(cell)));
-            let lead: String = first.iter().zip(&widths).map(pad).collect();
+        let (mut leads, mut lasts) = (Table::new(), Vec::new());
+        for (mut cells, tone) in std::iter::once(header).chain(rows) {
+            lasts.push((printable(&cells.pop().unwrap_or_default()), tone));
+            leads.add_row(cells.iter().map(|cell| printable(cell)));
+        }
+        leads.load_style(NOTHING).column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
+        for (lead, (last, tone)) in leads.lines().zip(&lasts) {
             let room = WIDTH.saturating_sub(display_width(&lead));
             let lines = wrapped(last, room);
             let may_wrap = if room >= NARROWEST_COLUMN { 2 } else { 1 };

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
+use super::telling::Object;
 use super::{Item, Page, Telling, Tone};
-use crate::plan::{Code, Failure, Finding, Plan, words};
+use crate::plan::{Failure, Finding, words};
 use crate::replica::Tally;
 use crate::{backup, lock};
 
@@ -18,34 +19,6 @@ pub struct Fleet<'a> {
     /// The objects that do not parse.
     pub unreadable: &'a [Failure],
     pub now: Timestamp,
-}
-
-/// What a cloud's item and a backup's have in common.
-#[derive(Clone, Copy)]
-pub struct Object<'a> {
-    pub kind: &'static str,
-    pub namespace: &'a str,
-    pub name: &'a str,
-    pub cloud: &'a str,
-    pub verdict: &'a str,
-    pub findings: &'a [Finding],
-    pub plan: &'a Plan,
-    pub applied: &'a [String],
-}
-
-impl Object<'_> {
-    pub fn title(&self) -> String {
-        format!("{} {}/{}", self.kind, self.namespace, self.name)
-    }
-
-    /// Whatever became of the operator meanwhile.
-    fn is_mended(&self) -> bool {
-        self.findings.iter().all(|it| !it.is_problem() || it.code == Code::OperatorInactive)
-    }
-
-    fn has_problem(&self) -> bool {
-        self.findings.iter().any(Finding::is_problem)
-    }
 }
 
 impl<'a> Fleet<'a> {

@@ -5,11 +5,38 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 
-use super::status::Object;
 use super::{Page, Tone};
-use crate::plan::{Code, Finding, Rules, Severity, Trait, words};
+use crate::plan::{Code, Finding, Plan, Rules, Severity, Trait, words};
 
 const COMMANDS_SHOWN: usize = 3;
+
+/// What a cloud's item and a backup's have in common.
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    pub kind: &'static str,
+    pub namespace: &'a str,
+    pub name: &'a str,
+    pub cloud: &'a str,
+    pub verdict: &'a str,
+    pub findings: &'a [Finding],
+    pub plan: &'a Plan,
+    pub applied: &'a [String],
+}
+
+impl Object<'_> {
+    pub fn title(&self) -> String {
+        format!("{} {}/{}", self.kind, self.namespace, self.name)
+    }
+
+    /// Whatever became of the operator meanwhile.
+    pub fn is_mended(&self) -> bool {
+        self.findings.iter().all(|it| !it.is_problem() || it.code == Code::OperatorInactive)
+    }
+
+    pub fn has_problem(&self) -> bool {
+        self.findings.iter().any(Finding::is_problem)
+    }
+}
 
 pub struct Telling<'a> {
     /// `-v`: only findings that are the same in every word are told as one.

@@ -1,0 +1,138 @@
+//! For one collection: every move from where it stands to a finished entry and a free id.
+
+use super::attempts::Attempt;
+use super::case::{Case, Condition, Outcome, Residue, next_run_is_near};
+use super::moves::{Hand, Move};
+use super::{Goal, Look, Options, Phase};
+use crate::facts::Record;
+
+pub fn path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> Vec<Move> {
+    // Held and then left, a collection that cannot succeed would keep the run open for ever.
+    let is_doomed = matches!(case.condition, Condition::Doomed(_));
+    let needs_judgement =
+        || !case.attempt.touched && !is_doomed && case.symptom(look).is_some_and(|code| !options.rules.mends(code));
+    if look.superseded || (options.goal == Goal::Repair && needs_judgement()) {
+        Vec::new()
+    } else if look.behaviour().persists_by_job {
+        legacy_path(case)
+    } else if options.goal == Goal::Abort {
+        abort_path(case)
+    } else {
+        repair_path(case, look, options, hand)
+    }
+}
+
+fn repair_path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> Vec<Move> {
+    let attempt = &case.attempt;
+    let is_tracked = case.phase == Phase::InProgress;
+    let when = |needed: bool, step: Move| if needed { vec![step] } else { Vec::new() };
+    let adopt = when(!is_tracked, Move::Adopt);
+    let by_hand = |own: Vec<Move>| if hand == Hand::Solrctl { own } else { vec![Move::AwaitOperator] };
+    let follow = || vec![Move::AwaitSolr, Move::PurgeOwn, Move::Record];
+    let new_backup = || match hand {
+        Hand::Solrctl => [vec![Move::Mark, Move::Submit], follow()].concat(),
+        Hand::Operator => vec![Move::AwaitNewBackup],
+    };
+    // Reset comes first: the operator would take the old record for the result of an entry that is in progress.
+    let replace_record = || [when(is_tracked, Move::Reset), vec![Move::PurgeOld], new_backup()].concat();
+
+    match &case.condition {
+        Condition::Unsubmitted if attempt.accepted => Vec::new(),
+        Condition::Unsubmitted if attempt.submits >= Attempt::MAX_SUBMITS => when(is_tracked, Move::Unmark),
+        Condition::Unsubmitted => match (hand, is_tracked) {
+            (Hand::Solrctl, true) => [vec![Move::Submit], follow()].concat(),
+            (Hand::Solrctl, false) => new_backup(),
+            (Hand::Operator, true) if attempt.renewed && !attempt.marked => Vec::new(),
+            (Hand::Operator, true) => vec![Move::Reset, Move::AwaitNewBackup],
+            (Hand::Operator, false) => vec![Move::AwaitOperator],
+        },
+        Condition::CannotStart(..) => when(is_tracked, Move::Unmark),
+        Condition::Doomed(cause) => vec![Move::Fail(cause.clone())],
+        Condition::InFlight => [adopt, by_hand(follow())].concat(),
+        Condition::Completed(point) => [adopt, by_hand(vec![Move::PurgeOwn, Move::Succeed(point.clone())])].concat(),
+        Condition::Unproven(_) if attempt.accepted => vec![Move::PurgeOwn, Move::Record],
+        Condition::Unproven(_) if attempt.purged_old_record => {
+            when(is_tracked && hand == Hand::Operator, Move::AwaitOperator)
+        }
+        Condition::Unproven(_) => replace_record(),
+        Condition::Failed(_) if !attempt.renewed && (options.retry_failed || may_be_previous_failure(case, look)) => {
+            replace_record()
+        }
+        Condition::Failed(cause) => [adopt, by_hand(vec![Move::PurgeOwn, Move::Fail(cause.clone())])].concat(),
+        Condition::Landed(point) => vec![Move::Succeed(point.clone())],
+        Condition::Unreadable(_) => Vec::new(),
+        Condition::Orphan => drop_orphan(case.record),
+        Condition::Closed(outcome, residue) => {
+            let purge = when(*residue == Residue::Leftover, Move::PurgeLeftover);
+            let (exists, is_target) = (look.exists(case.collection), look.has_target(case.collection));
+            // An operator that is opening the next run would overwrite the edit, and that run retries anyway.
+            let may_reopen = options.retry_failed
+                && options.goal == Goal::Reconcile
+                && is_target
+                && !(attempt.reopened || attempt.renewed || (next_run_is_near(look) && look.operator.may_act()));
+            match outcome {
+                // Its record may be this run's. Once the run is open, it is judged like any other.
+                Outcome::Omitted if may_reopen && (is_tracked || *residue != Residue::None) => {
+                    vec![Move::Reopen, Move::AwaitSolr]
+                }
+                Outcome::Omitted if may_reopen => [vec![Move::Reopen], new_backup()].concat(),
+                Outcome::Failed | Outcome::Unbacked
+                    if may_reopen && exists && *residue != Residue::Later && !case.record.in_flight() =>
+                {
+                    [purge, vec![Move::Reopen], new_backup()].concat()
+                }
+                _ => purge,
+            }
+        }
+    }
+}
+
+/// A failed record has no date, and the previous run may have left it behind.
+fn may_be_previous_failure(case: &Case<'_>, look: &Look) -> bool {
+    let previous = look.backup.status.history.first();
+    case.phase == Phase::NotStarted
+        && !case.attempt.seen_in_flight
+        && previous.is_some_and(|run| run.phase(case.collection) == Phase::Failed)
+}
+
+fn drop_orphan(record: &Record) -> Vec<Move> {
+    match record {
+        Record::NotFound => vec![Move::Drop],
+        Record::Submitted | Record::Running => vec![Move::AwaitSolr, Move::PurgeOwn, Move::Drop],
+        Record::Completed { .. } | Record::Failed { .. } => vec![Move::PurgeOwn, Move::Drop],
+    }
+}
+
+/// Keeps what this run provably achieved, fails the rest, and starts nothing.
+fn abort_path(case: &Case<'_>) -> Vec<Move> {
+    let fail = |cause: &str| Move::Fail(cause.to_owned());
+    let purge = if case.record.is_finished() { vec![Move::PurgeOwn] } else { Vec::new() };
+    let result = match &case.condition {
+        Condition::Closed(Outcome::Omitted, _) => return vec![fail("left out of the run")],
+        Condition::Closed(Outcome::Unbacked, _) => return vec![fail("the repository lists no point from this run")],
+        Condition::Closed(_, Residue::Leftover) => return vec![Move::PurgeLeftover],
+        Condition::Closed(..) => return Vec::new(),
+        Condition::Completed(point) | Condition::Landed(point) => Move::Succeed(point.clone()),
+        Condition::Failed(cause) | Condition::Doomed(cause) => fail(cause),
+        _ => fail("aborted"),
+    };
+    // Adopted first, or the operator would submit again as soon as the id is free.
+    let is_untracked =
+        case.phase == Phase::NotStarted && matches!(case.condition, Condition::Completed(_) | Condition::Failed(_));
+    [if is_untracked { vec![Move::Adopt] } else { Vec::new() }, purge, vec![result]].concat()
+}
+
+/// Up to 0.4 the operator may have wiped the files of a backup that it did not record, and only its Job can finish a
+/// run. So nothing is adopted or settled: the id is freed and the operator starts over.
+fn legacy_path(case: &Case<'_>) -> Vec<Move> {
+    match (&case.condition, case.phase) {
+        (Condition::Closed(_, Residue::Leftover), _) => vec![Move::PurgeLeftover],
+        (Condition::Closed(..) | Condition::Orphan | Condition::Doomed(_), _) => Vec::new(),
+        (Condition::Unsubmitted, Phase::InProgress) if case.attempt.renewed => Vec::new(),
+        (Condition::Unsubmitted, Phase::InProgress) => vec![Move::Reset, Move::AwaitNewBackup],
+        (Condition::Unsubmitted, _) | (_, Phase::InProgress) => vec![Move::AwaitOperator],
+        _ if case.attempt.renewed => Vec::new(),
+        (Condition::InFlight, _) => vec![Move::AwaitSolr, Move::PurgeOld, Move::AwaitNewBackup],
+        _ => vec![Move::PurgeOld, Move::AwaitNewBackup],
+    }
+}
