@@ -25,7 +25,7 @@ async fn scratch_appears(site: &Site) -> String {
     until("a scratch collection", find).await.unwrap()
 }
 
-fn sweeping(schedule: &str) -> Value {
+fn of_all_collections(schedule: &str) -> Value {
     json!({"recurrence": {"schedule": schedule}})
 }
 
@@ -71,14 +71,14 @@ async fn the_trials_of_one_cloud_take_turns() {
 
 #[tokio::test(start_paused = true)]
 async fn a_trial_is_refused_when_a_run_over_all_collections_is_near() {
-    let (model, _) = Model::stuck(Scenario::Finished, sweeping("@every 5m")).await.unwrap();
+    let (model, _) = Model::stuck(Scenario::Finished, of_all_collections("@every 5m")).await.unwrap();
     run(&model, "backup verify --restore -y").await.exits(4).says("due within 10m").says("--force=backup-run");
     run(&model, "backup verify --restore -y --force=backup-run").await.exits(0);
 }
 
 #[tokio::test(start_paused = true)]
 async fn a_run_that_opens_all_the_same_gets_to_finish_with_the_scratch() {
-    let (model, site) = Model::stuck(Scenario::Finished, sweeping("@every 1h")).await.unwrap();
+    let (model, site) = Model::stuck(Scenario::Finished, of_all_collections("@every 1h")).await.unwrap();
     site.add_operator_pod("v0.9.1").await.unwrap();
     let open_run = async {
         let scratch = scratch_appears(&site).await;
@@ -197,7 +197,7 @@ async fn a_lock_that_the_operator_is_about_to_take_is_waited_for() {
 
 #[tokio::test(start_paused = true)]
 async fn a_restore_under_a_name_that_a_run_is_about_to_back_up_is_refused() {
-    for spec in [recurring("@every 5m", 1), sweeping("@every 5m")] {
+    for spec in [recurring("@every 5m", 1), of_all_collections("@every 5m")] {
         let (model, site) = Model::stuck(Scenario::Finished, spec).await.unwrap();
         site.add_operator_pod("v0.9.1").await.unwrap();
         site.action("DELETE", &[("name", "books")]).await.unwrap();
@@ -231,7 +231,7 @@ async fn a_leftover_beside_a_run_that_does_not_end_is_refused_at_once() {
 
 #[tokio::test(start_paused = true)]
 async fn a_run_over_no_collection_is_not_started() {
-    let (model, site) = Model::stuck(Scenario::Finished, sweeping("@daily")).await.unwrap();
+    let (model, site) = Model::stuck(Scenario::Finished, of_all_collections("@daily")).await.unwrap();
     site.add_operator_pod("v0.9.1").await.unwrap();
     model.solr.borrow_mut().collections.clear();
     run(&model, "backup run nightly -y").await.exits(4).says("covers no collection");

@@ -43,5 +43,5 @@ pub trait Job {
     }
     fn learn(&mut self, why: &Self::Why, answer: &Answer);
     /// On failure the last good look stays.
-    async fn look(&mut self, observer: &Observer) -> Result<(), Failure>;
+    async fn observe(&mut self, observer: &Observer) -> Result<(), Failure>;
 }

@@ -207,7 +207,7 @@ impl Loop<'_> {
             if self.observer.stop.has_come() {
                 return Err(self.stopped(&job.title(), "its turn"));
             }
-            self.look(job, &mut None, &mut Outage::new(self.observer)).await?;
+            self.observe(job, &mut None, &mut Outage::new(self.observer)).await?;
         }
         self.drive(job, applied).await
     }
@@ -303,7 +303,7 @@ impl Loop<'_> {
             let watched = job.watched().filter(|_| !matches!(decision.next, Next::Act(_)));
             drop(decision);
             let mut outage = Outage::new(self.observer);
-            let look_again = async {
+            let observe_again = async {
                 let allowed = self.allowance.spend(job.cloud().map(SolrCloud::title).unwrap_or_default(), job.polls());
                 if !pause.is_zero() || allowed > Instant::now() {
                     place = None;
@@ -312,13 +312,13 @@ impl Loop<'_> {
                 if allowed > Instant::now() {
                     sleep_until(allowed).await;
                 }
-                self.look(job, &mut place, &mut outage).await
+                self.observe(job, &mut place, &mut outage).await
             };
             let (stop, stopped) = (&self.observer.stop, || self.stopped(&title, &doing));
             let result = tokio::select! {
                 biased;
                 () = stop.after(Duration::ZERO) => None,
-                result = look_again => Some(result),
+                result = observe_again => Some(result),
             };
             looked = match result {
                 Some(result) if !stop.has_come() || is_over(&job.decide()) => result?,
@@ -336,7 +336,7 @@ impl Loop<'_> {
     }
 
     /// Gives the time at which the look began.
-    async fn look<'l, J: Job>(
+    async fn observe<'l, J: Job>(
         &'l self,
         job: &mut J,
         place: &mut Option<SemaphorePermit<'l>>,
@@ -347,7 +347,7 @@ impl Loop<'_> {
                 *place = self.places.acquire().await.ok();
             }
             let began = Instant::now();
-            match Box::pin(job.look(self.observer)).await {
+            match Box::pin(job.observe(self.observer)).await {
                 Ok(()) => {
                     outage.failure = None;
                     return Ok(began);

@@ -4,21 +4,21 @@ use std::collections::BTreeSet;
 
 use super::Job;
 use crate::facts::{Pod, Record, SolrCloud};
-use crate::lock::{Diagnosis, Look};
+use crate::lock::{Diagnosis, Observation};
 use crate::observe::Observer;
 use crate::plan::{Answer, Decision, Failure, Finding, Next, Plan, Progress, Rules, words};
 use crate::replica::repair::{self, Situation};
 use crate::replica::{Attempts, Disruption, PodCheck, Purpose, Report};
 
 pub struct ReplicaJob<'a> {
-    look: Look,
+    observed: Observation,
     attempts: Attempts,
     rules: &'a Rules,
     collection: Option<&'a str>,
 }
 
 pub struct PodCheckJob<'a> {
-    pub look: Look,
+    pub observed: Observation,
     /// By ordinal: a pod that is made again is still the one that was asked about.
     going: BTreeSet<u32>,
     waits: bool,
@@ -26,31 +26,31 @@ pub struct PodCheckJob<'a> {
 }
 
 /// On a failure that may pass, the loop tries again; a decider would only give up.
-async fn look_again(observer: &Observer, earlier: &Look) -> Result<Look, Failure> {
-    let look = observer.follow_lock(earlier).await?;
-    look.surroundings()?;
-    Ok(look)
+async fn observe_again(observer: &Observer, earlier: &Observation) -> Result<Observation, Failure> {
+    let observed = observer.follow_lock(earlier).await?;
+    observed.surroundings()?;
+    Ok(observed)
 }
 
 impl<'a> ReplicaJob<'a> {
-    pub fn new(look: Look, rules: &'a Rules, collection: Option<&'a str>) -> ReplicaJob<'a> {
-        ReplicaJob { look, attempts: Attempts::default(), rules, collection }
+    pub fn new(observed: Observation, rules: &'a Rules, collection: Option<&'a str>) -> ReplicaJob<'a> {
+        ReplicaJob { observed, attempts: Attempts::default(), rules, collection }
     }
 
     fn repair(&self, cloud: &Diagnosis<'_>) -> Result<(Plan, Next<Purpose>), Failure> {
-        let (look, surroundings) = (&self.look, self.look.surroundings()?);
-        let foreign = look.solr.as_ref().ok().and_then(|solr| solr.foreign.as_deref());
-        self.rules.wrong_solr(&look.set_ref(), foreign).map_or(Ok(()), Err)?;
-        let diagnosis = cloud.replicas().ok_or_else(|| look.unexamined())?;
-        look.check_none_is_misreported(self.collection)?;
+        let (observed, surroundings) = (&self.observed, self.observed.surroundings()?);
+        let foreign = observed.solr.as_ref().ok().and_then(|solr| solr.foreign.as_deref());
+        self.rules.wrong_solr(&observed.set_ref(), foreign).map_or(Ok(()), Err)?;
+        let diagnosis = cloud.replicas().ok_or_else(|| observed.unexamined())?;
+        observed.check_none_is_misreported(self.collection)?;
         let situation = Situation {
             diagnosis: &diagnosis,
             surroundings,
-            basis: look.set_ref(),
-            suspicions: &look.memory.suspicions,
-            moves: look.in_flight(&look.all_ids()),
+            basis: observed.set_ref(),
+            suspicions: &observed.memory.suspicions,
+            moves: observed.in_flight(&observed.all_ids()),
             leaving: cloud.leaving(),
-            outdated: look.pods.iter().filter(|pod| look.is_outdated(pod)).filter_map(Pod::ordinal).collect(),
+            outdated: observed.pods.iter().filter(|pod| observed.is_outdated(pod)).filter_map(Pod::ordinal).collect(),
             collection: self.collection,
         };
         Ok(repair::decide(&situation, &self.attempts))
@@ -62,15 +62,15 @@ impl Job for ReplicaJob<'_> {
     type Report = Report;
 
     fn title(&self) -> String {
-        self.look.cloud.title()
+        self.observed.cloud.title()
     }
 
     fn cloud(&self) -> Option<&SolrCloud> {
-        Some(&self.look.cloud)
+        Some(&self.observed.cloud)
     }
 
     fn judge(&self) -> (Decision<Purpose>, Report) {
-        let cloud = Diagnosis::of(&self.look, self.rules);
+        let cloud = Diagnosis::of(&self.observed, self.rules);
         let (plan, next) = self.repair(&cloud).unwrap_or_else(|failure| (Plan::default(), Next::Stop(failure)));
         let (report, findings) = cloud.of_replicas(self.collection, false);
         let second_look = if let Next::Confirm(due) = next { Some(due) } else { None };
@@ -78,7 +78,7 @@ impl Job for ReplicaJob<'_> {
     }
 
     fn polls(&self) -> usize {
-        self.look.surroundings().map_or(0, |it| Record::polls(&it.repairs))
+        self.observed.surroundings().map_or(0, |it| Record::polls(&it.repairs))
     }
 
     fn headway(&self) -> usize {
@@ -89,17 +89,17 @@ impl Job for ReplicaJob<'_> {
         self.attempts.learn(why, answer);
     }
 
-    async fn look(&mut self, observer: &Observer) -> Result<(), Failure> {
-        self.look = look_again(observer, &self.look).await?;
-        self.attempts.see(self.look.surroundings()?);
+    async fn observe(&mut self, observer: &Observer) -> Result<(), Failure> {
+        self.observed = observe_again(observer, &self.observed).await?;
+        self.attempts.see(self.observed.surroundings()?);
         Ok(())
     }
 }
 
 impl<'a> PodCheckJob<'a> {
-    pub fn new(look: Look, goes: impl Fn(&Pod) -> bool, waits: bool, rules: &'a Rules) -> PodCheckJob<'a> {
-        let going = look.pods.iter().filter(|pod| goes(pod)).filter_map(Pod::ordinal).collect();
-        PodCheckJob { look, going, waits, rules }
+    pub fn new(observed: Observation, goes: impl Fn(&Pod) -> bool, waits: bool, rules: &'a Rules) -> PodCheckJob<'a> {
+        let going = observed.pods.iter().filter(|pod| goes(pod)).filter_map(Pod::ordinal).collect();
+        PodCheckJob { observed, going, waits, rules }
     }
 }
 
@@ -108,24 +108,25 @@ impl Job for PodCheckJob<'_> {
     type Report = PodCheck;
 
     fn title(&self) -> String {
-        self.look.cloud.title()
+        self.observed.cloud.title()
     }
 
     fn cloud(&self) -> Option<&SolrCloud> {
-        Some(&self.look.cloud)
+        Some(&self.observed.cloud)
     }
 
     fn judge(&self) -> (Decision<()>, PodCheck) {
-        let (look, going) = (&self.look, &self.going);
-        let cloud @ Diagnosis { roster, health, .. } = &Diagnosis::of(look, self.rules);
-        let seen = look.surroundings().and_then(|it| Ok((it, health.as_ref().ok_or_else(|| look.unexamined())?)));
-        let seen = seen.and_then(|seen| look.check_none_is_misreported(None).map(|()| seen));
+        let (observed, going) = (&self.observed, &self.going);
+        let cloud @ Diagnosis { roster, health, .. } = &Diagnosis::of(observed, self.rules);
+        let seen =
+            observed.surroundings().and_then(|it| Ok((it, health.as_ref().ok_or_else(|| observed.unexamined())?)));
+        let seen = seen.and_then(|seen| observed.check_none_is_misreported(None).map(|()| seen));
         let findings = match &seen {
             Ok((surroundings, health)) => Disruption {
                 health,
                 roster,
                 surroundings,
-                moves: look.in_flight(&look.all_ids()),
+                moves: observed.in_flight(&observed.all_ids()),
                 going,
                 leaving: cloud.leaving(),
             }
@@ -145,8 +146,8 @@ impl Job for PodCheckJob<'_> {
 
     fn learn(&mut self, (): &(), _: &Answer) {}
 
-    async fn look(&mut self, observer: &Observer) -> Result<(), Failure> {
-        self.look = look_again(observer, &self.look).await?;
+    async fn observe(&mut self, observer: &Observer) -> Result<(), Failure> {
+        self.observed = observe_again(observer, &self.observed).await?;
         Ok(())
     }
 }

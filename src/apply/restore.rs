@@ -7,49 +7,52 @@ use crate::facts::SolrCloud;
 use crate::observe::Observer;
 use crate::plan::{Answer, Decision, Failure, Finding};
 use crate::restore::several::{self, Judged};
-use crate::restore::{Aim, Look, Purpose, Verification, keep, trial};
+use crate::restore::{Intent, Observation, Purpose, Verification, permanent, trial};
 
 pub struct TrialJob<'a> {
-    pub look: Look,
+    pub observed: Observation,
     attempts: trial::Attempts,
     options: &'a trial::Options,
 }
 
 /// All from one source.
 pub struct RestoreJob {
-    restores: Vec<(Look, keep::Attempts, keep::Options)>,
+    restores: Vec<(Observation, permanent::Attempts, permanent::Options)>,
 }
 
 impl<'a> TrialJob<'a> {
-    pub fn new(look: Look, options: &'a trial::Options) -> TrialJob<'a> {
-        TrialJob { look, attempts: trial::Attempts::default(), options }
+    pub fn new(observed: Observation, options: &'a trial::Options) -> TrialJob<'a> {
+        TrialJob { observed, attempts: trial::Attempts::default(), options }
     }
 
     pub fn left_behind(&self) -> Option<Finding> {
-        trial::left_behind(&self.look, &self.attempts, &self.options.rules)
+        trial::left_behind(&self.observed, &self.attempts, &self.options.rules)
     }
 }
 
 impl RestoreJob {
-    pub fn new(looks: Vec<(Look, keep::Options)>) -> RestoreJob {
-        let begin = |(look, options): (Look, keep::Options)| {
-            let mut attempts = keep::Attempts::default();
-            attempts.see(&look, &options);
-            (look, attempts, options)
+    pub fn new(observations: Vec<(Observation, permanent::Options)>) -> RestoreJob {
+        let begin = |(observed, options): (Observation, permanent::Options)| {
+            let mut attempts = permanent::Attempts::default();
+            attempts.see(&observed, &options);
+            (observed, attempts, options)
         };
-        RestoreJob { restores: looks.into_iter().map(begin).collect() }
+        RestoreJob { restores: observations.into_iter().map(begin).collect() }
     }
 
     fn each(&self) -> Vec<Judged> {
-        self.restores.iter().map(|(look, attempts, options)| keep::decide(look, attempts, options)).collect()
+        self.restores
+            .iter()
+            .map(|(observed, attempts, options)| permanent::decide(observed, attempts, options))
+            .collect()
     }
 }
 
-async fn look_again(observer: &Observer, earlier: &Look, aim: Aim<'_>) -> Result<Look, Failure> {
-    let look = observer.look_for_restore(earlier.source.clone(), aim, Some(earlier)).await;
-    match (&earlier.ground, &look.ground) {
+async fn observe_again(observer: &Observer, earlier: &Observation, intent: Intent<'_>) -> Result<Observation, Failure> {
+    let observed = observer.observe_restore(earlier.source.clone(), intent, Some(earlier)).await;
+    match (&earlier.target, &observed.target) {
         (Ok(_), Err(failure)) => Err(failure.clone()),
-        _ => Ok(look),
+        _ => Ok(observed),
     }
 }
 
@@ -59,11 +62,11 @@ impl Job for TrialJob<'_> {
     const TAKES_TURNS: bool = true;
 
     fn title(&self) -> String {
-        self.look.source.title()
+        self.observed.source.title()
     }
 
     fn cloud(&self) -> Option<&SolrCloud> {
-        self.look.source.cloud.as_deref()
+        self.observed.source.cloud.as_deref()
     }
 
     fn is_optional(why: &Purpose) -> bool {
@@ -71,16 +74,17 @@ impl Job for TrialJob<'_> {
     }
 
     fn judge(&self) -> (Decision<Purpose>, Verification) {
-        trial::decide(&self.look, &self.attempts, self.options)
+        trial::decide(&self.observed, &self.attempts, self.options)
     }
 
     fn learn(&mut self, why: &Purpose, answer: &Answer) {
-        self.attempts.learn(&mut self.look, why, answer);
+        self.attempts.learn(&mut self.observed, why, answer);
     }
 
-    async fn look(&mut self, observer: &Observer) -> Result<(), Failure> {
-        self.look = look_again(observer, &self.look, self.attempts.aim(&self.look, self.options)).await?;
-        self.attempts.see(&self.look, &self.options.rules);
+    async fn observe(&mut self, observer: &Observer) -> Result<(), Failure> {
+        self.observed =
+            observe_again(observer, &self.observed, self.attempts.intent(&self.observed, self.options)).await?;
+        self.attempts.see(&self.observed, &self.options.rules);
         Ok(())
     }
 }
@@ -90,7 +94,7 @@ impl Job for RestoreJob {
     type Report = Vec<Judged>;
 
     fn title(&self) -> String {
-        self.restores.first().map(|(look, ..)| look.source.title()).unwrap_or_default()
+        self.restores.first().map(|(observed, ..)| observed.source.title()).unwrap_or_default()
     }
 
     fn cloud(&self) -> Option<&SolrCloud> {
@@ -107,19 +111,19 @@ impl Job for RestoreJob {
     }
 
     fn learn(&mut self, (place, why): &Self::Why, answer: &Answer) {
-        if let Some((look, attempts, _)) = self.restores.get_mut(*place) {
-            attempts.learn(look, why, answer);
+        if let Some((observed, attempts, _)) = self.restores.get_mut(*place) {
+            attempts.learn(observed, why, answer);
         }
     }
 
-    async fn look(&mut self, observer: &Observer) -> Result<(), Failure> {
+    async fn observe(&mut self, observer: &Observer) -> Result<(), Failure> {
         let active = several::active(&self.each());
         let restores = self.restores.iter_mut().enumerate().filter(|(place, _)| active.contains(place));
-        let looks = restores.map(async |(_, (look, attempts, options))| {
-            *look = look_again(observer, look, options.aim(&options.origin(&look.source))).await?;
-            attempts.see(look, options);
+        let observations = restores.map(async |(_, (observed, attempts, options))| {
+            *observed = observe_again(observer, observed, options.intent(&options.origin(&observed.source))).await?;
+            attempts.see(observed, options);
             Ok(())
         });
-        join_all(looks).await.into_iter().collect()
+        join_all(observations).await.into_iter().collect()
     }
 }

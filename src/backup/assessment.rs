@@ -3,25 +3,25 @@
 use jiff::Timestamp;
 
 use super::case::{Case, Condition, Outcome};
-use super::moves::{Hand, Move, Stage};
+use super::moves::{Actor, Move, Stage};
 use super::paths;
-use super::{Attempts, Driver, Entry, Goal, Look, Options};
+use super::{Attempts, Driver, Entry, Goal, Observation, Options};
 use crate::facts::Record;
 use crate::plan::{Code, Rules};
 
 pub struct Assessment<'a> {
-    pub look: &'a Look,
+    pub observed: &'a Observation,
     pub attempts: &'a Attempts,
     pub options: &'a Options,
-    pub hand: Hand,
+    pub actor: Actor,
     /// The operator has had its turn for longer than its polling period, and has not taken it.
     pub operator_is_idle: bool,
-    pub tracks: Vec<Track<'a>>,
+    pub plans: Vec<CollectionPlan<'a>>,
     pub run_need: Option<RunNeed>,
     pub run_unconfirmed_until: Option<Timestamp>,
 }
 
-pub struct Track<'a> {
+pub struct CollectionPlan<'a> {
     pub case: Case<'a>,
     pub path: Vec<Move>,
     pub unconfirmed_until: Option<Timestamp>,
@@ -36,7 +36,7 @@ pub enum RunNeed {
     NextTime,
 }
 
-impl Track<'_> {
+impl CollectionPlan<'_> {
     fn is_confirmed_suspect(&self) -> bool {
         self.case.is_suspect() && self.unconfirmed_until.is_none()
     }
@@ -55,33 +55,35 @@ impl Track<'_> {
 }
 
 impl<'a> Assessment<'a> {
-    pub fn new(look: &'a Look, attempts: &'a Attempts, options: &'a Options) -> Assessment<'a> {
+    pub fn new(observed: &'a Observation, attempts: &'a Attempts, options: &'a Options) -> Assessment<'a> {
         let is_bystander = matches!(options.goal, Goal::Start | Goal::AwaitDue | Goal::Watch);
-        let may_drive = !is_bystander && options.driver != Driver::Operator && !look.behaviour().persists_by_job;
+        let may_drive = !is_bystander && options.driver != Driver::Operator && !observed.behaviour().persists_by_job;
         let must_drive = options.driver == Driver::Solrctl
             || options.goal == Goal::Abort
             || attempts.took_over
-            || !look.operator.may_act();
+            || !observed.operator.may_act();
         let first = Assessment::with(
-            look,
+            observed,
             attempts,
             options,
-            if may_drive && must_drive { Hand::Solrctl } else { Hand::Operator },
+            if may_drive && must_drive { Actor::Solrctl } else { Actor::Operator },
         );
         if may_drive && first.operator_is_idle {
-            Assessment { operator_is_idle: true, ..Assessment::with(look, attempts, options, Hand::Solrctl) }
+            Assessment { operator_is_idle: true, ..Assessment::with(observed, attempts, options, Actor::Solrctl) }
         } else {
             first
         }
     }
 
-    fn with(look: &'a Look, attempts: &'a Attempts, options: &'a Options, hand: Hand) -> Assessment<'a> {
-        let collections = look.backup.collections(look.existing(), look.behaviour());
-        let cases: Vec<Case> = collections.into_iter().map(|name| Case::new(look, name, attempts.of(name))).collect();
+    fn with(observed: &'a Observation, attempts: &'a Attempts, options: &'a Options, actor: Actor) -> Assessment<'a> {
+        let collections = observed.backup.collections(observed.existing(), observed.behaviour());
+        let cases: Vec<Case> =
+            collections.into_iter().map(|name| Case::new(observed, name, attempts.of(name))).collect();
         // The operator stops at the first submit that Solr refuses, so it will not start the others either.
-        let is_refused = |case: &Case| case.symptom(look) == Some(Code::DuplicateAsyncId) && case.has_lasted(look);
-        let is_blocked = !look.behaviour().persists_by_job && cases.iter().any(is_refused);
-        let track = |case: Case<'a>| {
+        let is_refused =
+            |case: &Case| case.symptom(observed) == Some(Code::DuplicateAsyncId) && case.has_lasted(observed);
+        let is_blocked = !observed.behaviour().persists_by_job && cases.iter().any(is_refused);
+        let plan = |case: Case<'a>| {
             let path = match &attempts.halted {
                 Some(_)
                     if case.attempt.marked
@@ -91,39 +93,45 @@ impl<'a> Assessment<'a> {
                     vec![Move::Unmark]
                 }
                 Some(_) => Vec::new(),
-                None => paths::path(&case, look, options, hand),
+                None => paths::path(&case, observed, options, actor),
             };
-            let is_old = case.has_lasted(look) || (is_blocked && case.phase == super::Phase::NotStarted);
-            Track { unconfirmed_until: unconfirmed_until(&case, &path, look, &options.rules, hand, is_old), path, case }
+            let is_old = case.has_lasted(observed) || (is_blocked && case.phase == super::Phase::NotStarted);
+            CollectionPlan {
+                unconfirmed_until: unconfirmed_until(&case, &path, observed, &options.rules, actor, is_old),
+                path,
+                case,
+            }
         };
-        let tracks: Vec<Track> = cases.into_iter().map(track).collect();
-        let run_need = run_need(look, options, &tracks);
-        let run_unconfirmed_until = look.memory.run.as_ref().and_then(|steady| match run_need? {
+        let plans: Vec<CollectionPlan> = cases.into_iter().map(plan).collect();
+        let run_need = run_need(observed, options, &plans);
+        let run_unconfirmed_until = observed.memory.run.as_ref().and_then(|unchanged| match run_need? {
             RunNeed::Persisting => None,
             // The operator sets the next time as soon as it sees the run that solrctl has just closed.
-            RunNeed::NextTime if attempts.last_step.is_some() || !look.operator.may_act() => None,
-            RunNeed::FinishTime if Rules::has_lasted(look.written, look.began) => {
-                steady.unconfirmed_until(look.began, options.rules.pause(false))
+            RunNeed::NextTime if attempts.last_step.is_some() || !observed.operator.may_act() => None,
+            RunNeed::FinishTime if Rules::has_lasted(observed.written, observed.began) => {
+                unchanged.unconfirmed_until(observed.began, options.rules.pause(false))
             }
-            _ => steady
-                .unconfirmed_until(look.began, options.rules.pause(look.operator.may_act() && !attempts.took_over)),
+            _ => unchanged.unconfirmed_until(
+                observed.began,
+                options.rules.pause(observed.operator.may_act() && !attempts.took_over),
+            ),
         });
 
-        let is_operators_turn = hand == Hand::Operator
-            && (tracks.iter().any(Track::awaits_idle_operator) || run_need == Some(RunNeed::Closing))
-            && tracks.iter().all(|track| track.path.is_empty() || track.awaits());
-        let quiet_since = look.last_change().max(attempts.last_step.unwrap_or(Timestamp::MIN));
-        let operator_is_idle = is_operators_turn && look.began.duration_since(quiet_since) >= Rules::LONG_PAUSE;
-        Assessment { look, attempts, options, hand, operator_is_idle, tracks, run_need, run_unconfirmed_until }
+        let is_operators_turn = actor == Actor::Operator
+            && (plans.iter().any(CollectionPlan::awaits_idle_operator) || run_need == Some(RunNeed::Closing))
+            && plans.iter().all(|plan| plan.path.is_empty() || plan.awaits());
+        let quiet_since = observed.last_change().max(attempts.last_step.unwrap_or(Timestamp::MIN));
+        let operator_is_idle = is_operators_turn && observed.began.duration_since(quiet_since) >= Rules::LONG_PAUSE;
+        Assessment { observed, attempts, options, actor, operator_is_idle, plans, run_need, run_unconfirmed_until }
     }
 
     /// When the suspicions that the first look raised can be settled. `None` when they all are.
     pub fn second_look(&self) -> Option<Timestamp> {
-        let memory = &self.look.memory;
-        let collections = self.tracks.iter().filter_map(|track| {
-            track.unconfirmed_until.filter(|_| {
-                memory.collections.get(track.case.collection).is_some_and(|it| it.arose_with(memory.first_ended))
-                    || (memory.doubted.contains_key(track.case.collection) && !self.has_watched_enough())
+        let memory = &self.observed.memory;
+        let collections = self.plans.iter().filter_map(|plan| {
+            plan.unconfirmed_until.filter(|_| {
+                memory.collections.get(plan.case.collection).is_some_and(|it| it.arose_with(memory.first_ended))
+                    || (memory.doubted.contains_key(plan.case.collection) && !self.has_watched_enough())
             })
         });
         let run = self
@@ -135,22 +143,22 @@ impl<'a> Assessment<'a> {
     /// Solr's answer may change during the second look, and the new one needs a second look too; but not for ever.
     fn has_watched_enough(&self) -> bool {
         let longest = self.options.rules.pause(true).max(Rules::SHORT_PAUSE).saturating_mul(4);
-        self.look.began.duration_since(self.look.memory.first_ended) >= longest
+        self.observed.began.duration_since(self.observed.memory.first_ended) >= longest
     }
 
     /// In doubt from the first look, and neither confirmed nor cleared in all that time.
     pub fn unsettled(&self) -> impl Iterator<Item = &Case<'a>> {
         let is_over = self.has_watched_enough() && self.attempts.last_step.is_none();
-        let unconfirmed = self.tracks.iter().filter(move |track| is_over && track.unconfirmed_until.is_some());
-        unconfirmed.map(|track| &track.case).filter(|case| self.look.memory.doubted.contains_key(case.collection))
+        let unconfirmed = self.plans.iter().filter(move |plan| is_over && plan.unconfirmed_until.is_some());
+        unconfirmed.map(|plan| &plan.case).filter(|case| self.observed.memory.doubted.contains_key(case.collection))
     }
 
     pub fn confirmed(&self) -> impl Iterator<Item = &Case<'a>> {
-        self.tracks.iter().filter(|track| track.is_confirmed_suspect()).map(|track| &track.case)
+        self.plans.iter().filter(|plan| plan.is_confirmed_suspect()).map(|plan| &plan.case)
     }
 
     pub fn cases(&self) -> impl Iterator<Item = &Case<'a>> {
-        self.tracks.iter().map(|track| &track.case)
+        self.plans.iter().map(|plan| &plan.case)
     }
 
     pub fn confirmed_run_need(&self) -> Option<RunNeed> {
@@ -164,20 +172,20 @@ impl<'a> Assessment<'a> {
     }
 
     pub fn command(&self, verb: &str, flags: &[&str]) -> String {
-        self.look.command(&self.options.rules, verb, flags)
+        self.observed.command(&self.options.rules, verb, flags)
     }
 }
 
 fn unconfirmed_until(
     case: &Case<'_>,
     path: &[Move],
-    look: &Look,
+    observed: &Observation,
     rules: &Rules,
-    hand: Hand,
+    actor: Actor,
     is_old: bool,
 ) -> Option<Timestamp> {
     let attempt = &case.attempt;
-    let in_hand = hand == Hand::Solrctl && (attempt.touched || attempt.seen_in_flight);
+    let in_hand = actor == Actor::Solrctl && (attempt.touched || attempt.seen_in_flight);
     let is_own_turn = path.first().is_none_or(|next| next.stage() != Stage::Await);
     let is_certain = (attempt.expected.is_some() && is_own_turn)
         || (in_hand && case.phase == super::Phase::InProgress && matches!(case.condition, Condition::Completed(_)));
@@ -186,25 +194,25 @@ fn unconfirmed_until(
         return None;
     }
     let operator_agrees = case.entry.is_some_and(Entry::says_notfound) && *case.record == Record::NotFound;
-    let may_pass = case.is_suspect() && !is_old && !operator_agrees && look.alias_target(case.collection).is_none();
-    let pause = rules.pause(look.operator.may_act() && may_pass);
+    let may_pass = case.is_suspect() && !is_old && !operator_agrees && observed.alias_target(case.collection).is_none();
+    let pause = rules.pause(observed.operator.may_act() && may_pass);
     let pause = if in_hand { Rules::SHORT_PAUSE } else { pause };
     let since_submit = attempt
         .not_found_since_submit
         .as_ref()
-        .and_then(|steady| steady.unconfirmed_until(look.began, Rules::SHORT_PAUSE));
-    look.memory.collections.get(case.collection)?.unconfirmed_until(look.began, pause).max(since_submit)
+        .and_then(|unchanged| unchanged.unconfirmed_until(observed.began, Rules::SHORT_PAUSE));
+    observed.memory.collections.get(case.collection)?.unconfirmed_until(observed.began, pause).max(since_submit)
 }
 
-fn run_need(look: &Look, options: &Options, tracks: &[Track<'_>]) -> Option<RunNeed> {
-    let (backup, run) = (&look.backup, &look.backup.status.run);
-    let all_closed = tracks.iter().all(|track| matches!(track.case.condition, Condition::Closed(..)));
-    let omits = tracks.iter().any(|track| matches!(track.case.condition, Condition::Closed(Outcome::Omitted, _)));
-    if look.superseded || !all_closed {
+fn run_need(observed: &Observation, options: &Options, plans: &[CollectionPlan<'_>]) -> Option<RunNeed> {
+    let (backup, run) = (&observed.backup, &observed.backup.status.run);
+    let all_closed = plans.iter().all(|plan| matches!(plan.case.condition, Condition::Closed(..)));
+    let omits = plans.iter().any(|plan| matches!(plan.case.condition, Condition::Closed(Outcome::Omitted, _)));
+    if observed.superseded || !all_closed {
         None
     } else if !run.finished {
-        let need = if look.behaviour().persists_by_job { RunNeed::Persisting } else { RunNeed::Closing };
-        (!tracks.is_empty() || options.goal == Goal::Abort).then_some(need)
+        let need = if observed.behaviour().persists_by_job { RunNeed::Persisting } else { RunNeed::Closing };
+        (!plans.is_empty() || options.goal == Goal::Abort).then_some(need)
     } else if run.finish_timestamp.is_none() && run.last_entry_finish().is_some() && !omits {
         Some(RunNeed::FinishTime)
     } else {

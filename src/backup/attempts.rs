@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 
 use super::moves::Move;
-use super::{Look, Phase};
-use crate::facts::{Record, Steady};
+use super::{Observation, Phase};
+use crate::facts::{Record, Unchanged};
 use crate::plan::{Answer, Failure};
 
 /// What a step was for.
@@ -51,7 +51,7 @@ pub struct Attempt {
     /// Why the last submit got no clear answer.
     pub unanswered: Option<String>,
     /// A `notfound` from before a submit says nothing about one after it.
-    pub not_found_since_submit: Option<Steady<()>>,
+    pub not_found_since_submit: Option<Unchanged<()>>,
     pub duplicates: u8,
     /// Points that began after this were made by solrctl's own submit, whatever Solr's clock says.
     pub own_points_after: Option<Timestamp>,
@@ -79,11 +79,11 @@ impl Attempts {
             .take(6)
     }
 
-    pub fn see(&mut self, look: &Look) {
-        let Ok(solr) = &look.solr else { return };
-        for (collection, record) in solr.records.iter().filter(|_| !look.superseded) {
+    pub fn see(&mut self, observed: &Observation) {
+        let Ok(solr) = &observed.solr else { return };
+        for (collection, record) in solr.records.iter().filter(|_| !observed.superseded) {
             let attempt = self.collections.entry(collection.clone()).or_default();
-            let phase = look.backup.status.run.phase(collection);
+            let phase = observed.backup.status.run.phase(collection);
             attempt.expected.take_if(|expected| *expected != (phase, record.clone()));
             match record {
                 Record::NotFound => {}
@@ -93,8 +93,8 @@ impl Attempts {
             }
             let is_missed = attempt.submits > 0 && *record == Record::NotFound;
             attempt.not_found_since_submit =
-                is_missed.then(|| Steady::after(attempt.not_found_since_submit.as_ref(), (), look.ended));
-            if attempt.reopen_unanswered && phase.is_open() && !look.backup.status.run.finished {
+                is_missed.then(|| Unchanged::after(attempt.not_found_since_submit.as_ref(), (), observed.ended));
+            if attempt.reopen_unanswered && phase.is_open() && !observed.backup.status.run.finished {
                 attempt.reopened = true;
             }
             attempt.seen_in_flight |= record.in_flight();
@@ -103,20 +103,20 @@ impl Attempts {
         }
     }
 
-    /// `look` is the one that the step was decided on.
-    pub fn learn(&mut self, look: &Look, purpose: &Purpose, answer: &Answer) {
+    /// `observed` is the one that the step was decided on.
+    pub fn learn(&mut self, observed: &Observation, purpose: &Purpose, answer: &Answer) {
         if matches!(answer, Answer::Outdated | Answer::Throttled(_)) {
             return;
         }
         self.took_over |= purpose.takes_over;
-        self.last_step = Some(look.ended);
+        self.last_step = Some(observed.ended);
         if let Answer::Failed(failure) = answer {
             self.halted = Some(failure.clone());
         }
         for (collection, made) in &purpose.moves {
             let attempt = self.collections.entry(collection.clone()).or_default();
-            let phase = look.backup.status.run.phase(collection);
-            let record = look.record(collection).cloned().unwrap_or(Record::NotFound);
+            let phase = observed.backup.status.run.phase(collection);
+            let record = observed.record(collection).cloned().unwrap_or(Record::NotFound);
             let is_free = record == Record::NotFound;
             attempt.touched = true;
             // A write whose answer was lost counts as made: every guard here errs towards doing less.
@@ -151,7 +151,7 @@ impl Attempts {
                     attempt.doomed = matches!(record, Record::Failed { .. });
                     Some((phase, Record::NotFound))
                 }
-                Move::Submit => attempt.learn_from_submit(look, collection, answer).then_some((phase, record)),
+                Move::Submit => attempt.learn_from_submit(observed, collection, answer).then_some((phase, record)),
                 Move::Fail(cause) => {
                     attempt.failure = Some(cause.clone());
                     None
@@ -164,11 +164,11 @@ impl Attempts {
 
 impl Attempt {
     /// True if Solr certainly has no request because of it.
-    fn learn_from_submit(&mut self, look: &Look, collection: &str, answer: &Answer) -> bool {
+    fn learn_from_submit(&mut self, observed: &Observation, collection: &str, answer: &Answer) -> bool {
         self.submits += 1;
         self.not_found_since_submit = None;
         self.renewed = true;
-        if let Some(points) = look.points(collection) {
+        if let Some(points) = observed.points(collection) {
             self.own_points_after = Some(points.iter().map(|point| point.start_time).max().unwrap_or(Timestamp::MIN));
         }
         match answer {

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::attempts::Attempt;
-use super::{Entry, Look, Phase};
+use super::{Entry, Observation, Phase};
 use crate::facts::{Listing, Point, Presence, Record};
 use crate::plan::{Code, Rules, words};
 
@@ -42,7 +42,7 @@ pub enum Condition {
     Unreadable(String),
     /// The run waits for an entry that the operator no longer polls.
     Orphan,
-    Closed(Outcome, Residue),
+    Closed(Outcome, RemainingRecord),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ pub enum Outcome {
 
 /// What Solr still holds under the id of a finished entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Residue {
+pub enum RemainingRecord {
     None,
     Leftover,
     /// In the next run's way, unless it is that run's own.
@@ -71,40 +71,40 @@ pub enum Residue {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(look: &'a Look, collection: &'a str, attempt: Attempt) -> Case<'a> {
-        let run = &look.backup.status.run;
+    pub fn new(observed: &'a Observation, collection: &'a str, attempt: Attempt) -> Case<'a> {
+        let run = &observed.backup.status.run;
         let (entry, phase) = (run.entry(collection), run.phase(collection));
-        let record = look.record(collection).unwrap_or(&Record::NotFound);
-        let sees_solr = look.record(collection).is_some();
+        let record = observed.record(collection).unwrap_or(&Record::NotFound);
+        let sees_solr = observed.record(collection).is_some();
         let mut case = Case { collection, entry, phase, record, sees_solr, attempt, condition: Condition::Orphan };
         if run.finished || !phase.is_open() {
-            case.condition = Condition::Closed(case.outcome(look), case.residue(look));
-        } else if look.has_target(collection) {
-            case.condition = case.open_condition(look);
+            case.condition = Condition::Closed(case.outcome(observed), case.remaining(observed));
+        } else if observed.has_target(collection) {
+            case.condition = case.open_condition(observed);
         }
         case
     }
 
-    fn open_condition(&self, look: &Look) -> Condition {
+    fn open_condition(&self, observed: &Observation) -> Condition {
         match self.record {
             Record::Submitted | Record::Running => Condition::InFlight,
             Record::Failed { cause } => Condition::Failed(cause.clone()),
-            Record::Completed { .. } if look.behaviour().persists_by_job => {
+            Record::Completed { .. } if observed.behaviour().persists_by_job => {
                 Condition::Unproven("proves nothing, as this operator may have emptied its directory since".to_owned())
             }
             Record::Completed { collection: Some(collection), began: Some(began) } if collection == self.collection => {
-                self.judge_completed(look, *began)
+                self.judge_completed(observed, *began)
             }
             Record::Completed { .. } => Condition::Unproven("is not of a backup of this collection".to_owned()),
-            Record::NotFound => self.judge_not_found(look),
+            Record::NotFound => self.judge_not_found(observed),
         }
     }
 
-    fn judge_completed(&self, look: &Look, began: Timestamp) -> Condition {
-        if !self.is_of_this_run(look, began) {
+    fn judge_completed(&self, observed: &Observation, began: Timestamp) -> Condition {
+        if !self.is_of_this_run(observed, began) {
             return Condition::Unproven(format!("is older than this run: it is from {}", words::time(began)));
         }
-        match points(look, self.collection) {
+        match points(observed, self.collection) {
             Ok(points) => match points.iter().find(|point| point.start_time == began) {
                 Some(point) => Condition::Completed(point.clone()),
                 None => Condition::Unproven("has no point in the repository".to_owned()),
@@ -113,16 +113,16 @@ impl<'a> Case<'a> {
         }
     }
 
-    fn judge_not_found(&self, look: &Look) -> Condition {
+    fn judge_not_found(&self, observed: &Observation) -> Condition {
         let Attempt { doomed, failure, marked, submits, accepted, purged_own_record, .. } = &self.attempt;
         if let (true, Some(cause)) = (doomed, failure) {
             return Condition::Doomed(cause.clone());
         }
         let may_have_run = (self.phase == Phase::InProgress && !marked) || *submits > 0 || *purged_own_record;
-        if may_have_run && !look.behaviour().persists_by_job {
-            match points(look, self.collection) {
+        if may_have_run && !observed.behaviour().persists_by_job {
+            match points(observed, self.collection) {
                 Ok(points) => {
-                    if let Some(point) = points.iter().rfind(|point| self.is_of_this_run(look, point.start_time)) {
+                    if let Some(point) = points.iter().rfind(|point| self.is_of_this_run(observed, point.start_time)) {
                         return Condition::Landed(point.clone());
                     }
                 }
@@ -135,12 +135,12 @@ impl<'a> Case<'a> {
         if *accepted && *purged_own_record {
             return Condition::Doomed("Solr completed it, but the repository does not list its point".to_owned());
         }
-        if let Some(target) = look.alias_target(self.collection) {
+        if let Some(target) = observed.alias_target(self.collection) {
             return Condition::Doomed(format!(
                 "{} is an alias of {target}, and the operator backs up only collections",
                 self.collection
             ));
-        } else if !look.exists(self.collection) {
+        } else if !observed.exists(self.collection) {
             return Condition::Doomed(format!("Solr has no collection {}", self.collection));
         }
         if self.attempt.id_is_claimed() {
@@ -150,9 +150,9 @@ impl<'a> Case<'a> {
         {
             return Condition::CannotStart(Code::SubmitRejected, cause.clone());
         }
-        match look.listing(self.collection) {
-            _ if look.behaviour().persists_by_job => Condition::Unsubmitted,
-            _ if awaits_repository(look) => {
+        match observed.listing(self.collection) {
+            _ if observed.behaviour().persists_by_job => Condition::Unsubmitted,
+            _ if awaits_repository(observed) => {
                 Condition::CannotStart(Code::RepositoryUnavailable, "not every pod has the repository yet".to_owned())
             }
             Some(Listing::NoSuchLocation(why)) => Condition::CannotStart(Code::MkdirFailed, why.clone()),
@@ -161,22 +161,22 @@ impl<'a> Case<'a> {
         }
     }
 
-    fn is_of_this_run(&self, look: &Look, began: Timestamp) -> bool {
-        look.backup.earliest_start(self.collection).is_some_and(|earliest| began >= earliest)
+    fn is_of_this_run(&self, observed: &Observation, began: Timestamp) -> bool {
+        observed.backup.earliest_start(self.collection).is_some_and(|earliest| began >= earliest)
             || self.attempt.own_points_after.is_some_and(|floor| began > floor)
     }
 
-    fn outcome(&self, look: &Look) -> Outcome {
-        let backup = &look.backup;
+    fn outcome(&self, observed: &Observation) -> Outcome {
+        let backup = &observed.backup;
         match self.phase {
             Phase::Failed => Outcome::Failed,
             Phase::Succeeded => {
                 let earliest = backup.earliest_start(self.collection).unwrap_or(Timestamp::MIN);
                 let is_recent = |point: &Point| {
                     earliest.duration_since(point.start_time) <= Rules::CLOCK_TOLERANCE
-                        || self.is_of_this_run(look, point.start_time)
+                        || self.is_of_this_run(observed, point.start_time)
                 };
-                match points(look, self.collection) {
+                match points(observed, self.collection) {
                     Ok(points) if points.iter().any(is_recent) => Outcome::Succeeded,
                     Ok(_) => Outcome::Unbacked,
                     Err(_) => Outcome::Claimed,
@@ -195,73 +195,77 @@ impl<'a> Case<'a> {
         }
     }
 
-    fn residue(&self, look: &Look) -> Residue {
-        let run = &look.backup.status.run;
+    fn remaining(&self, observed: &Observation) -> RemainingRecord {
+        let run = &observed.backup.status.run;
         let ended_by = if run.finished { run.ended_by() } else { Some(Timestamp::MAX) };
         match self.record {
-            Record::NotFound => Residue::None,
-            _ if look.superseded => Residue::Later,
+            Record::NotFound => RemainingRecord::None,
+            _ if observed.superseded => RemainingRecord::Later,
             // A late pass of the operator can submit behind a closed run, and nothing then cleans up.
-            record if record.in_flight() && run.finished && look.backup.schedule().is_some() => Residue::Doubtful,
-            record if record.in_flight() => Residue::Later,
-            record if record.began().is_some_and(|began| ended_by.is_none_or(|end| began >= end)) => {
-                if look.backup.schedule().is_some() { Residue::Doubtful } else { Residue::Later }
+            record if record.in_flight() && run.finished && observed.backup.schedule().is_some() => {
+                RemainingRecord::Doubtful
             }
-            _ if next_run_is_near(look) => Residue::Doubtful,
-            _ => Residue::Leftover,
+            record if record.in_flight() => RemainingRecord::Later,
+            record if record.began().is_some_and(|began| ended_by.is_none_or(|end| began >= end)) => {
+                if observed.backup.schedule().is_some() { RemainingRecord::Doubtful } else { RemainingRecord::Later }
+            }
+            _ if next_run_is_near(observed) => RemainingRecord::Doubtful,
+            _ => RemainingRecord::Leftover,
         }
     }
 
     /// The catalogue's name for how status and Solr disagree, if they do.
-    pub fn symptom(&self, look: &Look) -> Option<Code> {
+    pub fn symptom(&self, observed: &Observation) -> Option<Code> {
         match (&self.condition, self.phase, self.record) {
-            (Condition::Closed(_, residue), ..) => (*residue == Residue::Leftover).then_some(Code::LeftoverRecord),
+            (Condition::Closed(_, remaining), ..) => {
+                (*remaining == RemainingRecord::Leftover).then_some(Code::LeftoverRecord)
+            }
             (Condition::Orphan, ..) => Some(Code::OrphanEntry),
             (_, Phase::InProgress, Record::NotFound) => Some(Code::RequestLost),
             (Condition::Doomed(_), ..) => Some(Code::SubmitRejected),
             (_, _, Record::NotFound) => None,
             (_, Phase::NotStarted, _) => Some(Code::DuplicateAsyncId),
-            (Condition::Unproven(_), ..) if !look.behaviour().persists_by_job => Some(Code::DuplicateAsyncId),
+            (Condition::Unproven(_), ..) if !observed.behaviour().persists_by_job => Some(Code::DuplicateAsyncId),
             _ => None,
         }
     }
 
     /// Whether the servers' own dates show that this suspect state is too old to be a passing one. A request that
     /// runs, has failed or is gone has no date, and a completed one does not say when it ended.
-    pub fn has_lasted(&self, look: &Look) -> bool {
+    pub fn has_lasted(&self, observed: &Observation) -> bool {
         let solr_side_is_old = match self.condition {
-            Condition::Orphan => !look.backup.spec.collections.is_empty(),
-            _ => self.phase != Phase::InProgress && Rules::has_lasted(self.record.began(), look.began),
+            Condition::Orphan => !observed.backup.spec.collections.is_empty(),
+            _ => self.phase != Phase::InProgress && Rules::has_lasted(self.record.began(), observed.began),
         };
-        solr_side_is_old && Rules::has_lasted(look.written, look.began)
+        solr_side_is_old && Rules::has_lasted(observed.written, observed.began)
     }
 
     /// Whether a healthy run shows this for a moment at most.
     pub fn is_suspect(&self) -> bool {
         match self.condition {
             Condition::InFlight => self.phase != Phase::InProgress,
-            Condition::Closed(_, residue) => residue == Residue::Leftover,
+            Condition::Closed(_, remaining) => remaining == RemainingRecord::Leftover,
             _ => true,
         }
     }
 }
 
-fn points<'a>(look: &'a Look, collection: &str) -> Result<&'a [Point], &'a str> {
-    look.listing(collection).map_or(Err("the SolrCloud has no such repository"), Listing::points)
+fn points<'a>(observed: &'a Observation, collection: &str) -> Result<&'a [Point], &'a str> {
+    observed.listing(collection).map_or(Err("the SolrCloud has no such repository"), Listing::points)
 }
 
-pub fn next_run_is_near(look: &Look) -> bool {
-    look.backup.is_due_within(NEXT_RUN_MARGIN, look.ended)
+pub fn next_run_is_near(observed: &Observation) -> bool {
+    observed.backup.is_due_within(NEXT_RUN_MARGIN, observed.ended)
 }
 
 /// The operator opens no run before every pod has the repository. With no operator, a missing word means nothing.
-fn awaits_repository(look: &Look) -> bool {
-    let Some(cloud) = look.cloud.as_deref().filter(|_| look.backup.status.run.start_timestamp.is_none()) else {
+fn awaits_repository(observed: &Observation) -> bool {
+    let Some(cloud) = observed.cloud.as_deref().filter(|_| observed.backup.status.run.start_timestamp.is_none()) else {
         return false;
     };
-    let name = cloud.repository(&look.backup.spec.repository_name).map(|repository| repository.name.as_str());
+    let name = cloud.repository(&observed.backup.spec.repository_name).map(|repository| repository.name.as_str());
     match &cloud.status.backup_repositories_available {
         Some(available) => name.and_then(|name| available.get(name)) != Some(&true),
-        None => look.operator.presence == Presence::Running,
+        None => observed.operator.presence == Presence::Running,
     }
 }

@@ -1,10 +1,10 @@
 //! The commands that findings and refusals suggest for a SolrBackup.
 
-use super::Look;
+use super::Observation;
 
 use crate::plan::Rules;
 
-impl Look {
+impl Observation {
     /// `solrctl backup <verb> <this one> <flags>`
     pub fn command(&self, rules: &Rules, verb: &str, flags: &[&str]) -> String {
         let metadata = &self.backup.metadata;

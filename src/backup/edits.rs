@@ -7,15 +7,15 @@ use serde_json::{Map, Value, json};
 
 use super::assessment::{Assessment, RunNeed};
 use super::case::{Case, Condition};
-use super::moves::{Hand, Move};
+use super::moves::{Actor, Move};
 use super::{Entry, Phase, Run};
 use crate::facts::Point;
 use crate::plan::words;
 
 /// Every patch also holds the targets that have no entry.
 pub fn status_patch(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Value {
-    let look = run.look;
-    let before = &look.backup.status.run;
+    let observed = run.observed;
+    let before = &observed.backup.status.run;
     let mut status = Map::new();
     let mut set = |field: &str, value: Value| status.insert(field.to_owned(), value);
     let time = |time: Timestamp| Value::from(words::time(time));
@@ -28,12 +28,12 @@ pub fn status_patch(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Value
     entries.retain_mut(|entry| {
         moves
             .get(entry.collection())
-            .is_none_or(|(case, step)| edit(entry, case, step, look.backup.async_id(case.collection)))
+            .is_none_or(|(case, step)| edit(entry, case, step, observed.backup.async_id(case.collection)))
     });
     let after = Run::of(entries);
     set("collectionBackupStatuses", json!(after.entries));
 
-    if look.behaviour().persists_by_job {
+    if observed.behaviour().persists_by_job {
         // That schema requires both. An empty version leaves the operator's start step as it was.
         if before.persistence_status.is_none() {
             set("solrVersion", before.solr_version.as_str().into());
@@ -54,20 +54,20 @@ pub fn status_patch(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Value
     let solr_has_begun = round.iter().any(|(_, step)| matches!(step, Move::Adopt | Move::Succeed(_)));
     if before.start_timestamp.is_none() && (ends || solr_has_begun) {
         // The schedule counts from it, so it is never in the future, however far ahead Solr's clock is.
-        set("startTimestamp", time(after.entries.iter().filter_map(Entry::start).fold(look.ended, Ord::min)));
+        set("startTimestamp", time(after.entries.iter().filter_map(Entry::start).fold(observed.ended, Ord::min)));
         if let Some(version) =
-            look.cloud.as_ref().map(|cloud| &cloud.status.version).filter(|version| !version.is_empty())
+            observed.cloud.as_ref().map(|cloud| &cloud.status.version).filter(|version| !version.is_empty())
         {
             set("solrVersion", version.as_str().into());
         }
     }
-    if ends && run.hand == Hand::Solrctl {
+    if ends && run.actor == Actor::Solrctl {
         let all_succeeded = after.entries.iter().all(|entry| entry.phase() == Phase::Succeeded);
         set("finished", true.into());
         set("successful", (all_succeeded && !after.entries.is_empty()).into());
         // A run that is only corrected keeps its end: the next run's records are told apart by it.
         let known_end = before.finish_timestamp.or(after.last_entry_finish()).filter(|_| before.finished);
-        let end = known_end.unwrap_or(look.ended.max(after.last_entry_finish().unwrap_or(Timestamp::MIN)));
+        let end = known_end.unwrap_or(observed.ended.max(after.last_entry_finish().unwrap_or(Timestamp::MIN)));
         set("finishTimestamp", time(end));
     }
     json!({"status": status})

@@ -10,21 +10,21 @@ pub const CAUSE_REASON: &str = "BackupFailureCause";
 
 /// Adds what is known of the cause to a `backup-failed`, or else where to look for it.
 pub fn with_cause(run: &Assessment<'_>, mut finding: Finding) -> Finding {
-    let (look, backup) = (run.look, &run.look.backup);
+    let (observed, backup) = (run.observed, &run.observed.backup);
     let failed: BTreeSet<&str> = finding.collections.iter().map(String::as_str).collect();
     let is_seen = run.cases().any(|case| failed.contains(case.collection) && case.attempt.failure.is_some());
-    let leaderless = look.solr.iter().flat_map(|solr| &solr.leaderless);
+    let leaderless = observed.solr.iter().flat_map(|solr| &solr.leaderless);
     let mut causes: Vec<String> = leaderless.map(|shard| format!("{shard} has no live replica to back up")).collect();
     if !causes.is_empty() {
         let list = run.options.rules.solrctl(&backup.metadata.namespace, &["replica", "list", &backup.spec.solr_cloud]);
         finding.remedy.advice = "See what the shard needs. Until it is back, each backup of it fails.".to_owned();
         finding.remedy.command = Some(list);
     }
-    let unreadable: BTreeSet<&str> = failed.iter().filter_map(|name| look.listing(name)?.points().err()).collect();
+    let unreadable: BTreeSet<&str> = failed.iter().filter_map(|name| observed.listing(name)?.points().err()).collect();
     causes.extend(unreadable.into_iter().map(|why| format!("the repository cannot be listed: {why}")));
-    causes.extend(look.kept_causes.iter().filter(|_| !is_seen).map(|event| event.quote()));
+    causes.extend(observed.kept_causes.iter().filter(|_| !is_seen).map(|event| event.quote()));
     // What is wrong now need not be what was wrong then.
-    if is_seen || !look.kept_causes.is_empty() || failed.is_empty() {
+    if is_seen || !observed.kept_causes.is_empty() || failed.is_empty() {
         return finding.evidence(causes);
     }
     let search = LogSearch {

@@ -3,9 +3,9 @@
 use jiff::SignedDuration;
 
 use super::assessment::{Assessment, RunNeed};
-use super::case::{Case, Condition, Outcome, Residue};
+use super::case::{Case, Condition, Outcome, RemainingRecord};
 use super::report::evidence;
-use super::{Look, failed, risks};
+use super::{Observation, failed, risks};
 use crate::facts::SolrCloud;
 use crate::plan::{Code, Finding, LogSearch, Rules, Severity, words};
 
@@ -15,8 +15,8 @@ const STALLED_AFTER_AT_LEAST: SignedDuration = SignedDuration::from_hours(1);
 const STALLED_AFTER_WITHOUT_HISTORY: SignedDuration = SignedDuration::from_hours(6);
 
 pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = super::setup_findings(run.look, &run.options.rules);
-    let sees_solr = run.look.cloud.is_some() && run.look.solr.is_ok();
+    let mut findings: Vec<Finding> = super::setup_findings(run.observed, &run.options.rules);
+    let sees_solr = run.observed.cloud.is_some() && run.observed.solr.is_ok();
     if sees_solr && findings.iter().all(|finding| finding.code != Code::RepositoryMissing) {
         findings.extend(disagreements(run).into_iter().chain(obstacles(run)).flatten());
     }
@@ -29,7 +29,7 @@ pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
     findings.extend(unsettled.map(|finding| {
         finding.possibly("a Solr node is restarting, or cut off from ZooKeeper").advise("Run this again.")
     }));
-    let (metadata, status) = (&run.look.backup.metadata, &run.look.backup.status);
+    let (metadata, status) = (&run.observed.backup.metadata, &run.observed.backup.status);
     let opened = status
         .run
         .start_timestamp
@@ -42,7 +42,7 @@ pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
             _ => opened,
         };
     }
-    findings.extend(risks::all(run.look, &run.options.rules));
+    findings.extend(risks::all(run.observed, &run.options.rules));
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     findings
 }
@@ -58,9 +58,9 @@ fn to_reconcile(run: &Assessment<'_>, finding: Option<Finding>, advice: &str) ->
 
 /// Where the status and Solr disagree.
 fn disagreements(run: &Assessment<'_>) -> Vec<Option<Finding>> {
-    let (look, is_legacy) = (run.look, run.look.behaviour().persists_by_job);
+    let (observed, is_legacy) = (run.observed, run.observed.behaviour().persists_by_job);
     let showing = |code: Code, summary: &str| {
-        about(code, summary, run.confirmed().filter(|case| case.symptom(look) == Some(code)))
+        about(code, summary, run.confirmed().filter(|case| case.symptom(observed) == Some(code)))
     };
     let unless_legacy = |finding: Option<Finding>, advice: &str, legacy_advice: &str| match is_legacy {
         true => finding.map(|finding| finding.advise(legacy_advice)),
@@ -71,7 +71,7 @@ fn disagreements(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         "Solr holds a request for {} that the status does not know. \
          The operator submits the same id again and again, and Solr refuses it.",
     );
-    let wipe = (is_legacy && duplicate.is_some() && look.backup.status.run.solr_version.is_empty()).then(|| {
+    let wipe = (is_legacy && duplicate.is_some() && observed.backup.status.run.solr_version.is_empty()).then(|| {
         let summary = "This operator empties the backup directory on every pass until it has stored solrVersion.";
         Finding::new(Code::LegacyWipeHazard, summary)
             .advise("Do not trust the files of a backup that the status does not know. The repair takes it again.")
@@ -104,7 +104,7 @@ fn disagreements(run: &Assessment<'_>) -> Vec<Option<Finding>> {
 
 /// Where they agree, and the run gets no further all the same.
 fn obstacles(run: &Assessment<'_>) -> Vec<Option<Finding>> {
-    let (look, backup, rules) = (run.look, &run.look.backup, &run.options.rules);
+    let (observed, backup, rules) = (run.observed, &run.observed.backup, &run.options.rules);
     let blocked = |code: Code, summary: &str| {
         let cases =
             run.confirmed().filter(|case| matches!(case.condition, Condition::CannotStart(why, _) if why == code));
@@ -117,7 +117,7 @@ fn obstacles(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     let claimed = claimed.map(|finding| {
         let id = backup.async_id(finding.collections.first().map_or("", String::as_str));
         let advice = "Remove the id's node in ZooKeeper (DELETESTATUS does not), then run this again.";
-        finding.advise(advice).run(look.unclaim_command(rules, &id))
+        finding.advise(advice).run(observed.unclaim_command(rules, &id))
     });
     let refused = blocked(Code::SubmitRejected, "Solr does not take the backup of {}.")
         .map(|finding| finding.advise("Remove the cause. The operator, or this command, then submits it again."));
@@ -127,7 +127,7 @@ fn obstacles(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         "The repository is in the SolrCloud's spec, but not yet in every Solr pod.",
     );
     let unavailable = unavailable.map(|finding| advise_on_repository(run, finding));
-    let stalled = run.cases().filter(|case| case.condition == Condition::InFlight && is_stalled(case, look));
+    let stalled = run.cases().filter(|case| case.condition == Condition::InFlight && is_stalled(case, observed));
     let stalled = about(Code::RequestStalled, "Solr has been working on {} for far longer than usual.", stalled);
     let stalled = stalled.map(|finding| {
         finding.possibly("a much larger index, or a slow repository").possibly("a stuck Overseer").advise(
@@ -135,8 +135,8 @@ fn obstacles(run: &Assessment<'_>) -> Vec<Option<Finding>> {
              A running request cannot be cancelled; a restart makes Solr fail it or run it again.",
         )
     });
-    let no_collections = (!backup.status.run.finished && run.tracks.is_empty()).then(|| {
-        let why = if look.behaviour().lists_collections {
+    let no_collections = (!backup.status.run.finished && run.plans.is_empty()).then(|| {
+        let why = if observed.behaviour().lists_collections {
             "Solr has none"
         } else {
             "this operator does not list them itself"
@@ -149,21 +149,21 @@ fn obstacles(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     vec![claimed, refused, no_location, unavailable, stalled, no_collections, persistence(run)]
 }
 
-fn is_stalled(case: &Case<'_>, look: &Look) -> bool {
-    let earlier = look.backup.status.history.iter().filter_map(|run| run.entry(case.collection));
+fn is_stalled(case: &Case<'_>, observed: &Observation) -> bool {
+    let earlier = observed.backup.status.history.iter().filter_map(|run| run.entry(case.collection));
     let longest = earlier.filter_map(|entry| Some(entry.finish()?.duration_since(entry.start()?))).max();
     let limit =
         longest.map_or(STALLED_AFTER_WITHOUT_HISTORY, |longest| longest.saturating_mul(3).max(STALLED_AFTER_AT_LEAST));
-    case.entry.and_then(|entry| entry.start()).is_some_and(|start| look.began.duration_since(start) > limit)
+    case.entry.and_then(|entry| entry.start()).is_some_and(|start| observed.began.duration_since(start) > limit)
 }
 
 fn advise_on_repository(run: &Assessment<'_>, mut finding: Finding) -> Finding {
-    let (backup, rules) = (&run.look.backup, &run.options.rules);
+    let (backup, rules) = (&run.observed.backup, &run.options.rules);
     let is_in_every_pod = |cloud: &&SolrCloud| {
         let name = cloud.repository(&backup.spec.repository_name).map(|it| &it.name);
         name.and_then(|name| cloud.status.backup_repositories_available.as_ref()?.get(name)) == Some(&true)
     };
-    match run.look.cloud.as_deref().filter(is_in_every_pod).and_then(SolrCloud::provided_config_map) {
+    match run.observed.cloud.as_deref().filter(is_in_every_pod).and_then(SolrCloud::provided_config_map) {
         Some(name) => {
             finding.summary =
                 format!("Every pod is up to date, but the custom solr.xml in ConfigMap {name} lacks the repository.");
@@ -178,12 +178,12 @@ fn advise_on_repository(run: &Assessment<'_>, mut finding: Finding) -> Finding {
 }
 
 fn advise_mkdir(run: &Assessment<'_>, finding: Finding) -> Finding {
-    let look = run.look;
-    let location = look.request("").map(|request| request.location).unwrap_or_default();
-    let repository = look.cloud.as_ref().and_then(|cloud| cloud.repository(&look.backup.spec.repository_name));
-    let has_several_pods = look.cloud.as_ref().is_some_and(|cloud| cloud.replicas() > 1);
+    let observed = run.observed;
+    let location = observed.request("").map(|request| request.location).unwrap_or_default();
+    let repository = observed.cloud.as_ref().and_then(|cloud| cloud.repository(&observed.backup.spec.repository_name));
+    let has_several_pods = observed.cloud.as_ref().is_some_and(|cloud| cloud.replicas() > 1);
     // The operator dates a run only once it has made the directory, through pod 0.
-    let exists_in_pod_0 = look.backup.status.run.start_timestamp.is_some();
+    let exists_in_pod_0 = observed.backup.status.run.start_timestamp.is_some();
     if has_several_pods
         && repository.is_some_and(|it| it.private_volume().is_some() || (it.is_volume() && exists_in_pod_0))
     {
@@ -195,21 +195,21 @@ fn advise_mkdir(run: &Assessment<'_>, finding: Finding) -> Finding {
         finding.advise(format!("{}{unless}", risks::SHARE_THE_VOLUME))
     } else if repository.is_some_and(|repository| repository.is_volume()) {
         let advice = "The operator makes it through pod 0 when a run starts. Make it by hand, then run this again.";
-        finding.advise(advice).run(look.in_first_pod(&run.options.rules, &["mkdir", "-p", &location]))
+        finding.advise(advice).run(observed.in_first_pod(&run.options.rules, &["mkdir", "-p", &location]))
     } else {
         finding.advise(format!("Create {location} in the bucket, or correct spec.location."))
     }
 }
 
 fn persistence(run: &Assessment<'_>) -> Option<Finding> {
-    let metadata = &run.look.backup.metadata;
-    (run.run_need == Some(RunNeed::Persisting) && run.look.job_is_stuck()).then(|| {
+    let metadata = &run.observed.backup.metadata;
+    (run.run_need == Some(RunNeed::Persisting) && run.observed.job_is_stuck()).then(|| {
         let pods = ["describe", "pods", "-l", &format!("job-name={}-solr-backup-persistence", metadata.name)];
         Finding::new(
             Code::LegacyPersistenceStuck,
             "Solr has finished, but the Job that archives the backup has not ended in an hour.",
         )
-        .evidence(super::report::job_state(run.look))
+        .evidence(super::report::job_state(run.observed))
         .advise(
             "See why its pod cannot start or upload. Do not delete the Job: it may already have emptied the directory.",
         )
@@ -218,8 +218,8 @@ fn persistence(run: &Assessment<'_>) -> Option<Finding> {
 }
 
 fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
-    let backup = &run.look.backup;
-    let can_retry = !run.look.superseded && !run.look.behaviour().persists_by_job;
+    let backup = &run.observed.backup;
+    let can_retry = !run.observed.superseded && !run.observed.behaviour().persists_by_job;
     let ended = |outcome: Outcome| {
         run.cases().filter(move |case| matches!(case.condition, Condition::Closed(it, _) if it == outcome))
     };
@@ -227,7 +227,7 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         true => finding
             .advise("Remove the cause, then take the missing backups.")
             .run(run.command("reconcile", &["--retry-failed"])),
-        false if run.look.superseded => finding.advise("The next run has begun, and tries again."),
+        false if run.observed.superseded => finding.advise("The next run has begun, and tries again."),
         false => finding.advise("Remove the cause, then delete the SolrBackup and create it again."),
     };
     let omitted = about(
@@ -259,7 +259,7 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     });
     // Solr is asked only where the answer is wanted, so a listing that is there and is an error is a failure to see.
     let unseen =
-        ended(Outcome::Claimed).filter_map(|case| Some((case, run.look.listing(case.collection)?.points().err()?)));
+        ended(Outcome::Claimed).filter_map(|case| Some((case, run.observed.listing(case.collection)?.points().err()?)));
     let (unseen, mut reasons): (Vec<&Case>, Vec<&str>) = unseen.unzip();
     reasons.dedup();
     let unseen = about(
@@ -270,13 +270,13 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     let unseen = unseen.map(|finding| {
         finding.evidence(reasons.into_iter().map(str::to_owned)).advise("Restore Solr's access to the repository.")
     });
-    let is_leftover = |case: &&Case| matches!(case.condition, Condition::Closed(_, Residue::Leftover));
+    let is_leftover = |case: &&Case| matches!(case.condition, Condition::Closed(_, RemainingRecord::Leftover));
     let leftover = about(
         Code::LeftoverRecord,
         "Solr still holds the finished request for {}. It would block the next run.",
         run.confirmed().filter(is_leftover),
     );
-    let is_doubtful = |case: &&Case| matches!(case.condition, Condition::Closed(_, Residue::Doubtful));
+    let is_doubtful = |case: &&Case| matches!(case.condition, Condition::Closed(_, RemainingRecord::Doubtful));
     let doubtful = about(
         Code::LeftoverRecord,
         "Solr holds a request for {} that would block the next run. It stays, as it may be that run's.",
@@ -291,7 +291,8 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     let failed = about(Code::BackupFailed, "The backup of {} failed.", ended(Outcome::Failed)).or_else(|| {
         let is_bare = backup.status.run.successful == Some(false) && omitted.is_none();
         is_bare.then(|| {
-            Finding::new(Code::BackupFailed, "The run ended as failed.").evidence(super::report::job_state(run.look))
+            Finding::new(Code::BackupFailed, "The run ended as failed.")
+                .evidence(super::report::job_state(run.observed))
         })
     });
     let doubtful = doubtful.map(|finding| finding.severity(Severity::Info));
@@ -307,8 +308,8 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
 }
 
 fn schedule(run: &Assessment<'_>) -> Option<Finding> {
-    let (look, status) = (run.look, &run.look.backup.status);
-    let schedule = &look.backup.schedule()?.schedule;
+    let (observed, status) = (run.observed, &run.observed.backup.status);
+    let schedule = &observed.backup.schedule()?.schedule;
     let write_it = "Write the schedule as five cron fields, as @daily or the like, or as @every 6h.";
     // A next time that is stored already still comes once, and hides the fault until then.
     if let Some(fault) = super::schedule::fault(schedule) {
@@ -317,18 +318,18 @@ fn schedule(run: &Assessment<'_>) -> Option<Finding> {
         let edit = run
             .options
             .rules
-            .kubectl(&look.backup.metadata.namespace, &["edit", "solrbackup", &look.backup.metadata.name]);
+            .kubectl(&observed.backup.metadata.namespace, &["edit", "solrbackup", &observed.backup.metadata.name]);
         return Some(
             finding
                 .evidence([format!("spec.recurrence.schedule is \"{schedule}\": {fault}")])
                 .advise(write_it)
                 .run(edit),
         );
-    } else if !status.run.finished || look.superseded {
+    } else if !status.run.finished || observed.superseded {
         return None;
     }
-    let operator = format!("operator: {}", look.operator.describe());
-    match status.next_scheduled_time.map(|next| (next, look.began.duration_since(next))) {
+    let operator = format!("operator: {}", observed.operator.describe());
+    match status.next_scheduled_time.map(|next| (next, observed.began.duration_since(next))) {
         Some((next, late)) if late > OVERDUE_AFTER => Some(
             Finding::new(
                 Code::ScheduleOverdue,
@@ -339,7 +340,7 @@ fn schedule(run: &Assessment<'_>) -> Option<Finding> {
             .advise("Start or restart the operator. It then begins the run at once."),
         ),
         None if run.confirmed_run_need() == Some(RunNeed::NextTime)
-            && look.operator.may_act()
+            && observed.operator.may_act()
             && run.attempts.last_step.is_none() =>
         {
             Some(
@@ -356,17 +357,17 @@ fn schedule(run: &Assessment<'_>) -> Option<Finding> {
 
 /// The operator stops at its first error, so its silence needs a finding only when nothing else explains it.
 fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
-    let (look, status) = (run.look, &run.look.backup.status);
-    let seen = [format!("operator: {}", look.operator.describe())];
-    let finish = |finding: Finding| match look.behaviour().persists_by_job {
+    let (observed, status) = (run.observed, &run.observed.backup.status);
+    let seen = [format!("operator: {}", observed.operator.describe())];
+    let finish = |finding: Finding| match observed.behaviour().persists_by_job {
         true => finding.advise("Start the operator, or look in its log."),
         false => finding
             .advise("Start the operator or look in its log; or let solrctl finish this run.")
             .run(run.command("reconcile", &[])),
     };
-    if !look.operator.may_act() {
+    if !observed.operator.may_act() {
         let finding = |summary: &str| Finding::new(Code::OperatorInactive, summary).evidence(seen);
-        return match (status.run.finished, look.backup.schedule()) {
+        return match (status.run.finished, observed.backup.schedule()) {
             (false, _) if is_explained => None,
             (false, _) => Some(finish(finding("No operator is running, so nothing will finish this run."))),
             (true, Some(_)) => {
@@ -375,21 +376,23 @@ fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
             (true, None) => None,
         };
     }
-    if run.attempts.last_step.is_some_and(|step| look.began.duration_since(step) < Rules::LONG_PAUSE) {
+    if run.attempts.last_step.is_some_and(|step| observed.began.duration_since(step) < Rules::LONG_PAUSE) {
         return None;
     }
     let neglected =
         |wanted: fn(&Condition) -> bool| run.confirmed().filter(move |case| wanted(&case.condition) && !is_explained);
-    let search = LogSearch::by_operator("SolrBackup", &look.backup.metadata.namespace, &look.backup.metadata.name);
-    let unlisted = run.cases().find_map(|case| look.listing(case.collection)?.points().err());
+    let search =
+        LogSearch::by_operator("SolrBackup", &observed.backup.metadata.namespace, &observed.backup.metadata.name);
+    let unlisted = run.cases().find_map(|case| observed.listing(case.collection)?.points().err());
     let unlisted = unlisted.map(|why| format!("the repository cannot be listed: {why}")).into_iter();
     let unsubmitted = || neglected(|it| *it == Condition::Unsubmitted);
     if status.run.start_timestamp.is_some()
         && let Some(finding) =
             about(Code::SubmitRejected, "The run has started, but Solr has no request for {}.", unsubmitted())
     {
-        let finding =
-            finding.evidence(unlisted.chain(look.warning.as_ref().map(|event| event.quote()))).with_cause_in(search);
+        let finding = finding
+            .evidence(unlisted.chain(observed.warning.as_ref().map(|event| event.quote())))
+            .with_cause_in(search);
         let finding = finding.possibly("Solr refuses the operator's submit");
         let finding = finding.possibly("Solr holds the id without a record (claimed-without-record)");
         let finding = finding.possibly("the operator is not acting (operator-inactive)");
@@ -400,7 +403,7 @@ fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
     let unattended = neglected(|it| {
         matches!(it, Condition::Unsubmitted | Condition::Completed(_) | Condition::Failed(_) | Condition::Unproven(_))
     });
-    let unclosed = run.confirmed_run_need() == Some(RunNeed::Closing) && !is_explained && !run.tracks.is_empty();
+    let unclosed = run.confirmed_run_need() == Some(RunNeed::Closing) && !is_explained && !run.plans.is_empty();
     let finding = about(Code::OperatorInactive, "The operator has not taken up {}.", unattended).or_else(|| {
         unclosed.then(|| {
             Finding::new(
@@ -413,7 +416,7 @@ fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
         .evidence(seen)
         .evidence(unlisted)
         .with_cause_in(search)
-        .evidence(look.warning.as_ref().map(|event| event.quote()))
+        .evidence(observed.warning.as_ref().map(|event| event.quote()))
         .possibly("it is down, hangs on a call to Solr, or cannot reach this Solr");
     Some(finish(match status.run.start_timestamp {
         None => finding.possibly("it cannot make the backup directory through pod 0 (mkdir-failed)"),

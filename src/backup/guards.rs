@@ -15,48 +15,49 @@ pub fn objection(run: &Assessment<'_>, would_write: bool) -> Option<Next<Purpose
 
 /// `repair` takes up only a run with a finding of its own kinds, and then sees it to the end.
 pub fn not_for_repair(run: &Assessment<'_>, findings: &[Finding]) -> Option<Plan> {
-    let look = run.look;
+    let observed = run.observed;
     let is_mendable = |finding: &Finding| finding.is_problem() && run.options.rules.mends(finding.code);
     // An interrupted repair leaves a run that nothing else will finish, and that shows no sign of the fault.
-    let status = &look.backup.status.run;
+    let status = &observed.backup.status.run;
     let is_half_done = !status.finished
         && !status.entries.is_empty()
-        && !look.operator.may_act()
+        && !observed.operator.may_act()
         && [Code::RequestLost, Code::DuplicateAsyncId].into_iter().any(|code| run.options.rules.mends(code));
     if run.options.goal != Goal::Repair {
         None
     } else if run.attempts.last_step.is_none() && !findings.iter().any(is_mendable) && !is_half_done {
         Some(Plan::default())
     } else {
-        let mut owners = [&look.backup.metadata].into_iter().chain(look.cloud.as_ref().map(|cloud| &cloud.metadata));
+        let mut owners =
+            [&observed.backup.metadata].into_iter().chain(observed.cloud.as_ref().map(|cloud| &cloud.metadata));
         let owner = owners.find(|owner| owner.opts_out_of_repair())?;
         Some(Plan::left_alone(format!("{} has the annotation {}", owner.name, Meta::REPAIR)))
     }
 }
 
 fn cannot_see(run: &Assessment<'_>) -> Option<Next<Purpose>> {
-    let look = run.look;
-    let lacks_repository = !look.backup.status.run.finished && look.request("").is_none();
-    if look.cloud.is_none() || look.solr.is_err() || lacks_repository {
+    let observed = run.observed;
+    let lacks_repository = !observed.backup.status.run.finished && observed.request("").is_none();
+    if observed.cloud.is_none() || observed.solr.is_err() || lacks_repository {
         return Some(Next::Done);
     }
     // What solrctl has marked in vain is taken back, whatever else it cannot see.
-    if run.tracks.iter().any(|track| track.path.first() == Some(&Move::Unmark)) {
+    if run.plans.iter().any(|plan| plan.path.first() == Some(&Move::Unmark)) {
         return None;
     }
-    let unreadable = run.tracks.iter().filter(|track| matches!(track.case.condition, Condition::Unreadable(_)));
-    unreadable.map(|track| track.unconfirmed_until).min().map(|until| until.map_or(Next::Done, Next::Confirm))
+    let unreadable = run.plans.iter().filter(|plan| matches!(plan.case.condition, Condition::Unreadable(_)));
+    unreadable.map(|plan| plan.unconfirmed_until).min().map(|until| until.map_or(Next::Done, Next::Confirm))
 }
 
 fn abort_objection(run: &Assessment<'_>) -> Option<Failure> {
-    let (look, rules) = (run.look, &run.options.rules);
-    let object = look.backup.to_ref();
-    if look.behaviour().persists_by_job {
+    let (observed, rules) = (run.observed, &run.options.rules);
+    let object = observed.backup.to_ref();
+    if observed.behaviour().persists_by_job {
         let message =
             format!("{object} belongs to an operator up to 0.4, where only the persistence Job can end a run");
         return Some(Failure::refused(message, "it has no schedule to resume: delete it and create it again"));
     }
-    if let (Err(failure), false) = (&look.solr, rules.forces(Check::SolrUnreachable)) {
+    if let (Err(failure), false) = (&observed.solr, rules.forces(Check::SolrUnreachable)) {
         let hint = format!(
             "{}; or, at the risk of closing a run that Solr is still working on, add {}",
             failure.hint,
@@ -67,9 +68,9 @@ fn abort_objection(run: &Assessment<'_>) -> Option<Failure> {
             hint,
         ));
     }
-    let in_flight = run.cases().filter(|case| case.phase.is_open() && case.record.in_flight() && !look.superseded);
-    let ids = words::list(in_flight.map(|case| look.backup.async_id(case.collection)));
-    (!ids.is_empty() && !look.backup.status.run.finished && !rules.forces(Check::RequestInFlight)).then(|| {
+    let in_flight = run.cases().filter(|case| case.phase.is_open() && case.record.in_flight() && !observed.superseded);
+    let ids = words::list(in_flight.map(|case| observed.backup.async_id(case.collection)));
+    (!ids.is_empty() && !observed.backup.status.run.finished && !rules.forces(Check::RequestInFlight)).then(|| {
         let hint = format!(
             "wait for it; or, at the risk that its record blocks the next run, add {}",
             Check::RequestInFlight.flag()
@@ -79,34 +80,34 @@ fn abort_objection(run: &Assessment<'_>) -> Option<Failure> {
 }
 
 pub fn unsafe_to_write(run: &Assessment<'_>) -> Option<Failure> {
-    let (look, rules) = (run.look, &run.options.rules);
-    let object = look.backup.to_ref();
-    let is_one_off = look.backup.spec.recurrence.is_none() && !look.behaviour().persists_by_job;
-    if let Ok(solr) = &look.solr {
+    let (observed, rules) = (run.observed, &run.options.rules);
+    let object = observed.backup.to_ref();
+    let is_one_off = observed.backup.spec.recurrence.is_none() && !observed.behaviour().persists_by_job;
+    if let Ok(solr) = &observed.solr {
         if let Some(refusal) = rules.wrong_solr(&object, solr.foreign.as_deref()) {
             return Some(refusal);
         }
-        if let Some((collection, rival)) = solr.rivals.first_key_value() {
-            let id = look.backup.async_id(collection);
+        if let Some((collection, other)) = solr.id_collisions.first_key_value() {
+            let id = observed.backup.async_id(collection);
             return Some(Failure::refused(
-                format!("{object} and SolrBackup {rival} both use the async id {id}, so a record could be either's"),
+                format!("{object} and SolrBackup {other} both use the async id {id}, so a record could be either's"),
                 "create one of them again under another name",
             ));
         }
     }
-    if is_one_off && look.behaviour().panics_on_finished_one_off {
+    if is_one_off && observed.behaviour().panics_on_finished_one_off {
         return Some(Failure::refused(
             format!("finishing {object} would put operator 0.6.0 into a crash loop, as it has no spec.recurrence"),
-            format!("upgrade the operator, or first run: {}", look.v060_workaround(rules)),
+            format!("upgrade the operator, or first run: {}", observed.v060_workaround(rules)),
         ));
     }
-    if is_one_off && look.operator.version_is_hidden && !rules.forces(Check::OperatorVersion) {
+    if is_one_off && observed.operator.version_is_hidden && !rules.forces(Check::OperatorVersion) {
         return Some(Failure::refused(
             format!("the operator's version cannot be read, and finishing {object} would crash version 0.6.0"),
             format!("say which it is with --operator-version, or add {}", Check::OperatorVersion.flag()),
         ));
     }
-    (look.behaviour().persists_by_job && run.options.driver == Driver::Solrctl).then(|| {
+    (observed.behaviour().persists_by_job && run.options.driver == Driver::Solrctl).then(|| {
         let message = format!("{object} belongs to an operator up to 0.4, where only the operator can finish a run");
         Failure::refused(message, "leave out --driver self")
     })

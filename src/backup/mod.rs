@@ -10,8 +10,8 @@ mod failed;
 mod findings;
 mod guards;
 mod indexed;
-mod look;
 mod moves;
+mod observation;
 mod paths;
 mod report;
 mod resource;
@@ -26,7 +26,7 @@ pub use attempts::{Attempts, Purpose};
 
 pub use coverage::Holdings;
 pub use failed::CAUSE_REASON;
-pub use look::{Depth, Job, Look, Memory, SolrSide};
+pub use observation::{Depth, Job, Memory, Observation, SolrSide};
 pub use report::{CollectionReport, EarlierRun, Report, State};
 pub use resource::{Entry, Phase, Run, SolrBackup};
 pub use setup::setup_findings;
@@ -72,8 +72,8 @@ pub struct Options {
     pub retry_failed: bool,
 }
 
-pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Purpose>, Report) {
-    let assessment = Assessment::new(look, attempts, options);
+pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options) -> (Decision<Purpose>, Report) {
+    let assessment = Assessment::new(observed, attempts, options);
     let findings = findings::all(&assessment);
     let (plan, next) = match options.goal {
         Goal::Start => start::decide(&assessment),
@@ -84,7 +84,7 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
     let second_look = assessment.second_look().filter(|_| match options.goal {
         Goal::Start | Goal::AwaitDue => false,
         Goal::Abort => true,
-        Goal::Reconcile | Goal::Repair | Goal::Watch => look.cloud.is_some() && look.solr.is_ok(),
+        Goal::Reconcile | Goal::Repair | Goal::Watch => observed.cloud.is_some() && observed.solr.is_ok(),
     });
     let report = Report::new(&assessment, &findings);
     (Decision { findings, plan, next, second_look }, report)

@@ -59,7 +59,7 @@ impl Move {
 
 /// Who submits, polls and records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Hand {
+pub enum Actor {
     Operator,
     Solrctl,
 }

@@ -1,37 +1,37 @@
 //! For one collection: every move from where it stands to a finished entry and a free id.
 
 use super::attempts::Attempt;
-use super::case::{Case, Condition, Outcome, Residue, next_run_is_near};
-use super::moves::{Hand, Move};
-use super::{Goal, Look, Options, Phase};
+use super::case::{Case, Condition, Outcome, RemainingRecord, next_run_is_near};
+use super::moves::{Actor, Move};
+use super::{Goal, Observation, Options, Phase};
 use crate::facts::Record;
 
-pub fn path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> Vec<Move> {
+pub fn path(case: &Case<'_>, observed: &Observation, options: &Options, actor: Actor) -> Vec<Move> {
     // Held and then left, a collection that cannot succeed would keep the run open for ever.
     let is_doomed = matches!(case.condition, Condition::Doomed(_));
     let needs_judgement =
-        || !case.attempt.touched && !is_doomed && case.symptom(look).is_some_and(|code| !options.rules.mends(code));
-    if look.superseded || (options.goal == Goal::Repair && needs_judgement()) {
+        || !case.attempt.touched && !is_doomed && case.symptom(observed).is_some_and(|code| !options.rules.mends(code));
+    if observed.superseded || (options.goal == Goal::Repair && needs_judgement()) {
         Vec::new()
-    } else if look.behaviour().persists_by_job {
+    } else if observed.behaviour().persists_by_job {
         legacy_path(case)
     } else if options.goal == Goal::Abort {
         abort_path(case)
     } else {
-        repair_path(case, look, options, hand)
+        repair_path(case, observed, options, actor)
     }
 }
 
-fn repair_path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> Vec<Move> {
+fn repair_path(case: &Case<'_>, observed: &Observation, options: &Options, actor: Actor) -> Vec<Move> {
     let attempt = &case.attempt;
     let is_tracked = case.phase == Phase::InProgress;
     let when = |needed: bool, step: Move| if needed { vec![step] } else { Vec::new() };
     let adopt = when(!is_tracked, Move::Adopt);
-    let by_hand = |own: Vec<Move>| if hand == Hand::Solrctl { own } else { vec![Move::AwaitOperator] };
+    let by_actor = |own: Vec<Move>| if actor == Actor::Solrctl { own } else { vec![Move::AwaitOperator] };
     let follow = || vec![Move::AwaitSolr, Move::PurgeOwn, Move::Record];
-    let new_backup = || match hand {
-        Hand::Solrctl => [vec![Move::Mark, Move::Submit], follow()].concat(),
-        Hand::Operator => vec![Move::AwaitNewBackup],
+    let new_backup = || match actor {
+        Actor::Solrctl => [vec![Move::Mark, Move::Submit], follow()].concat(),
+        Actor::Operator => vec![Move::AwaitNewBackup],
     };
     // Reset comes first: the operator would take the old record for the result of an entry that is in progress.
     let replace_record = || [when(is_tracked, Move::Reset), vec![Move::PurgeOld], new_backup()].concat();
@@ -39,45 +39,49 @@ fn repair_path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> V
     match &case.condition {
         Condition::Unsubmitted if attempt.accepted => Vec::new(),
         Condition::Unsubmitted if attempt.submits >= Attempt::MAX_SUBMITS => when(is_tracked, Move::Unmark),
-        Condition::Unsubmitted => match (hand, is_tracked) {
-            (Hand::Solrctl, true) => [vec![Move::Submit], follow()].concat(),
-            (Hand::Solrctl, false) => new_backup(),
-            (Hand::Operator, true) if attempt.renewed && !attempt.marked => Vec::new(),
-            (Hand::Operator, true) => vec![Move::Reset, Move::AwaitNewBackup],
-            (Hand::Operator, false) => vec![Move::AwaitOperator],
+        Condition::Unsubmitted => match (actor, is_tracked) {
+            (Actor::Solrctl, true) => [vec![Move::Submit], follow()].concat(),
+            (Actor::Solrctl, false) => new_backup(),
+            (Actor::Operator, true) if attempt.renewed && !attempt.marked => Vec::new(),
+            (Actor::Operator, true) => vec![Move::Reset, Move::AwaitNewBackup],
+            (Actor::Operator, false) => vec![Move::AwaitOperator],
         },
         Condition::CannotStart(..) => when(is_tracked, Move::Unmark),
         Condition::Doomed(cause) => vec![Move::Fail(cause.clone())],
-        Condition::InFlight => [adopt, by_hand(follow())].concat(),
-        Condition::Completed(point) => [adopt, by_hand(vec![Move::PurgeOwn, Move::Succeed(point.clone())])].concat(),
+        Condition::InFlight => [adopt, by_actor(follow())].concat(),
+        Condition::Completed(point) => [adopt, by_actor(vec![Move::PurgeOwn, Move::Succeed(point.clone())])].concat(),
         Condition::Unproven(_) if attempt.accepted => vec![Move::PurgeOwn, Move::Record],
         Condition::Unproven(_) if attempt.purged_old_record => {
-            when(is_tracked && hand == Hand::Operator, Move::AwaitOperator)
+            when(is_tracked && actor == Actor::Operator, Move::AwaitOperator)
         }
         Condition::Unproven(_) => replace_record(),
-        Condition::Failed(_) if !attempt.renewed && (options.retry_failed || may_be_previous_failure(case, look)) => {
+        Condition::Failed(_)
+            if !attempt.renewed && (options.retry_failed || may_be_previous_failure(case, observed)) =>
+        {
             replace_record()
         }
-        Condition::Failed(cause) => [adopt, by_hand(vec![Move::PurgeOwn, Move::Fail(cause.clone())])].concat(),
+        Condition::Failed(cause) => [adopt, by_actor(vec![Move::PurgeOwn, Move::Fail(cause.clone())])].concat(),
         Condition::Landed(point) => vec![Move::Succeed(point.clone())],
         Condition::Unreadable(_) => Vec::new(),
         Condition::Orphan => drop_orphan(case.record),
-        Condition::Closed(outcome, residue) => {
-            let purge = when(*residue == Residue::Leftover, Move::PurgeLeftover);
-            let (exists, is_target) = (look.exists(case.collection), look.has_target(case.collection));
+        Condition::Closed(outcome, remaining) => {
+            let purge = when(*remaining == RemainingRecord::Leftover, Move::PurgeLeftover);
+            let (exists, is_target) = (observed.exists(case.collection), observed.has_target(case.collection));
             // An operator that is opening the next run would overwrite the edit, and that run retries anyway.
             let may_reopen = options.retry_failed
                 && options.goal == Goal::Reconcile
                 && is_target
-                && !(attempt.reopened || attempt.renewed || (next_run_is_near(look) && look.operator.may_act()));
+                && !(attempt.reopened
+                    || attempt.renewed
+                    || (next_run_is_near(observed) && observed.operator.may_act()));
             match outcome {
                 // Its record may be this run's. Once the run is open, it is judged like any other.
-                Outcome::Omitted if may_reopen && (is_tracked || *residue != Residue::None) => {
+                Outcome::Omitted if may_reopen && (is_tracked || *remaining != RemainingRecord::None) => {
                     vec![Move::Reopen, Move::AwaitSolr]
                 }
                 Outcome::Omitted if may_reopen => [vec![Move::Reopen], new_backup()].concat(),
                 Outcome::Failed | Outcome::Unbacked
-                    if may_reopen && exists && *residue != Residue::Later && !case.record.in_flight() =>
+                    if may_reopen && exists && *remaining != RemainingRecord::Later && !case.record.in_flight() =>
                 {
                     [purge, vec![Move::Reopen], new_backup()].concat()
                 }
@@ -88,8 +92,8 @@ fn repair_path(case: &Case<'_>, look: &Look, options: &Options, hand: Hand) -> V
 }
 
 /// A failed record has no date, and the previous run may have left it behind.
-fn may_be_previous_failure(case: &Case<'_>, look: &Look) -> bool {
-    let previous = look.backup.status.history.first();
+fn may_be_previous_failure(case: &Case<'_>, observed: &Observation) -> bool {
+    let previous = observed.backup.status.history.first();
     case.phase == Phase::NotStarted
         && !case.attempt.seen_in_flight
         && previous.is_some_and(|run| run.phase(case.collection) == Phase::Failed)
@@ -110,7 +114,7 @@ fn abort_path(case: &Case<'_>) -> Vec<Move> {
     let result = match &case.condition {
         Condition::Closed(Outcome::Omitted, _) => return vec![fail("left out of the run")],
         Condition::Closed(Outcome::Unbacked, _) => return vec![fail("the repository lists no point from this run")],
-        Condition::Closed(_, Residue::Leftover) => return vec![Move::PurgeLeftover],
+        Condition::Closed(_, RemainingRecord::Leftover) => return vec![Move::PurgeLeftover],
         Condition::Closed(..) => return Vec::new(),
         Condition::Completed(point) | Condition::Landed(point) => Move::Succeed(point.clone()),
         Condition::Failed(cause) | Condition::Doomed(cause) => fail(cause),
@@ -126,7 +130,7 @@ fn abort_path(case: &Case<'_>) -> Vec<Move> {
 /// run. So nothing is adopted or settled: the id is freed and the operator starts over.
 fn legacy_path(case: &Case<'_>) -> Vec<Move> {
     match (&case.condition, case.phase) {
-        (Condition::Closed(_, Residue::Leftover), _) => vec![Move::PurgeLeftover],
+        (Condition::Closed(_, RemainingRecord::Leftover), _) => vec![Move::PurgeLeftover],
         (Condition::Closed(..) | Condition::Orphan | Condition::Doomed(_), _) => Vec::new(),
         (Condition::Unsubmitted, Phase::InProgress) if case.attempt.renewed => Vec::new(),
         (Condition::Unsubmitted, Phase::InProgress) => vec![Move::Reset, Move::AwaitNewBackup],

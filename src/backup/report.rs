@@ -4,9 +4,9 @@ use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::assessment::{Assessment, RunNeed, Track};
-use super::case::{Case, Condition, Outcome, Residue};
-use super::{Look, Phase, Run, Trials};
+use super::assessment::{Assessment, CollectionPlan, RunNeed};
+use super::case::{Case, Condition, Outcome, RemainingRecord};
+use super::{Observation, Phase, Run, Trials};
 use crate::facts::{Operator, Point, Record, is_yet_to_come};
 use crate::plan::{Code, Finding, Severity, words};
 
@@ -76,20 +76,20 @@ pub struct CollectionReport {
 
 impl Report {
     pub fn new(run: &Assessment<'_>, findings: &[Finding]) -> Report {
-        let (look, backup) = (run.look, &run.look.backup);
-        let collection = |track: &Track| {
-            let name = track.case.collection;
+        let (observed, backup) = (run.observed, &run.observed.backup);
+        let collection = |plan: &CollectionPlan| {
+            let name = plan.case.collection;
             CollectionReport {
                 name: name.to_owned(),
                 async_id: backup.async_id(name),
-                status: track.case.entry.map(|entry| entry.phase()),
-                solr: look.record(name).map(Record::state),
-                points: look.points(name).map(<[Point]>::to_vec),
-                verdict: match look.record(name) {
-                    None if track.case.phase.is_open() => "unknown: Solr was not asked".to_owned(),
-                    _ if track.unconfirmed_until.is_some() && track.awaits() => "waiting for the operator".to_owned(),
-                    _ if track.unconfirmed_until.is_some() => "changing: seen like this only briefly".to_owned(),
-                    _ => verdict(&track.case),
+                status: plan.case.entry.map(|entry| entry.phase()),
+                solr: observed.record(name).map(Record::state),
+                points: observed.points(name).map(<[Point]>::to_vec),
+                verdict: match observed.record(name) {
+                    None if plan.case.phase.is_open() => "unknown: Solr was not asked".to_owned(),
+                    _ if plan.unconfirmed_until.is_some() && plan.awaits() => "waiting for the operator".to_owned(),
+                    _ if plan.unconfirmed_until.is_some() => "changing: seen like this only briefly".to_owned(),
+                    _ => verdict(&plan.case),
                 },
             }
         };
@@ -101,46 +101,50 @@ impl Report {
         };
         let trials = Trials::of(&backup.metadata).unwrap_or_default();
         let (state, verdict) = overall(run, findings);
-        let repository = look.cloud.as_ref().and_then(|cloud| cloud.repository(&backup.spec.repository_name));
+        let repository = observed.cloud.as_ref().and_then(|cloud| cloud.repository(&backup.spec.repository_name));
         Report {
             namespace: backup.metadata.namespace.clone(),
             name: backup.metadata.name.clone(),
             cloud: backup.spec.solr_cloud.clone(),
             repository: repository.map(|repository| repository.name.clone()),
-            location: look.request("").map(|request| request.location),
+            location: observed.request("").map(|request| request.location),
             schedule: backup.schedule().map(|recurrence| recurrence.schedule.clone()),
             next_scheduled_time: backup.status.next_scheduled_time,
             start_time: backup.status.run.start_timestamp,
             finish_time: backup.status.run.finish_timestamp,
             last_success_time: last_success(run, findings),
-            last_restore_time: run.cases().map(|case| trials.last_passed(case.collection, look.ended)).min().flatten(),
+            last_restore_time: run
+                .cases()
+                .map(|case| trials.last_passed(case.collection, observed.ended))
+                .min()
+                .flatten(),
             named: backup.spec.collections.to_vec(),
             history: backup.status.history.iter().map(earlier).collect(),
             state,
             verdict,
-            operator: look.operator.clone(),
-            collections: run.tracks.iter().map(collection).collect(),
+            operator: observed.operator.clone(),
+            collections: run.plans.iter().map(collection).collect(),
         }
     }
 }
 
 /// A run that was closed early, without some collections, has no finish time.
 fn last_success(run: &Assessment<'_>, findings: &[Finding]) -> Option<Timestamp> {
-    let status = &run.look.backup.status;
+    let status = &run.observed.backup.status;
     let is_doubted = findings.iter().any(|finding| matches!(finding.code, Code::FalseSuccess | Code::StaleSuccess));
     let runs = [&status.run].into_iter().filter(|_| !is_doubted).chain(&status.history);
     // A repair closes a run long after its backups were made, so the entries' own times come first.
     let whole = runs.filter(|run| run.successful == Some(true) && run.finish_timestamp.is_some());
     whole
         .filter_map(|run| run.last_entry_finish().or(run.finish_timestamp))
-        .filter(|time| !is_yet_to_come(*time, run.look.ended))
+        .filter(|time| !is_yet_to_come(*time, run.observed.ended))
         .max()
 }
 
 fn overall(run: &Assessment<'_>, findings: &[Finding]) -> (State, String) {
     let problems: Vec<&Finding> = findings.iter().filter(|finding| finding.is_problem()).collect();
     let has = |codes: &[Code]| problems.iter().any(|finding| codes.contains(&finding.code));
-    let is_finished = run.look.backup.status.run.finished;
+    let is_finished = run.observed.backup.status.run.finished;
     let is_stuck = has(&[Code::ScheduleOverdue, Code::BadSchedule, Code::NoCollections])
         || (!is_finished
             && (has(&[Code::OperatorInactive]) || problems.iter().any(|it| it.severity == Severity::Critical)));
@@ -157,12 +161,12 @@ fn overall(run: &Assessment<'_>, findings: &[Finding]) -> (State, String) {
     } else {
         (State::Running, "running")
     };
-    let job = job_state(run.look).filter(|_| run.run_need == Some(RunNeed::Persisting));
+    let job = job_state(run.observed).filter(|_| run.run_need == Some(RunNeed::Persisting));
     (state, crate::plan::verdict(word, job, findings))
 }
 
-pub fn job_state(look: &Look) -> Option<String> {
-    Some(match look.job.as_ref()? {
+pub fn job_state(observed: &Observation) -> Option<String> {
+    Some(match observed.job.as_ref()? {
         Ok(job) => {
             let pods = &job.status;
             format!("persistence Job has {} active, {} succeeded, {} failed", pods.active, pods.succeeded, pods.failed)
@@ -204,7 +208,7 @@ fn verdict(case: &Case<'_>) -> String {
         Condition::Failed(cause) => format!("failed, but not recorded: {cause}"),
         Condition::Unreadable(why) => format!("the repository cannot be read: {why}"),
         Condition::Orphan => "no longer a target".to_owned(),
-        Condition::Closed(outcome, residue) => {
+        Condition::Closed(outcome, remaining) => {
             let outcome = match (outcome, &case.attempt.failure) {
                 (Outcome::Succeeded, _) => "backed up; its point is listed".to_owned(),
                 (Outcome::Claimed, _) => "recorded as successful".to_owned(),
@@ -214,10 +218,10 @@ fn verdict(case: &Case<'_>) -> String {
                 (Outcome::Omitted, _) => "left out of the run".to_owned(),
                 (Outcome::NotInRun, _) => "not part of the last run".to_owned(),
             };
-            match residue {
-                Residue::None => outcome,
-                Residue::Leftover | Residue::Doubtful => format!("{outcome}; its id is still taken"),
-                Residue::Later => format!("{outcome}; a later request has its id"),
+            match remaining {
+                RemainingRecord::None => outcome,
+                RemainingRecord::Leftover | RemainingRecord::Doubtful => format!("{outcome}; its id is still taken"),
+                RemainingRecord::Later => format!("{outcome}; a later request has its id"),
             }
         }
     }

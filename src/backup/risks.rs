@@ -2,19 +2,21 @@
 
 use std::collections::BTreeSet;
 
-use super::{Look, Trials};
+use super::{Observation, Trials};
 use crate::facts::is_yet_to_come;
 use crate::plan::{Code, Finding, Rules, words};
 
 pub const SHARE_THE_VOLUME: &str = "Give the repository a volume that all Solr pods share, such as a ReadWriteMany claim or \
                                     NFS, or use S3 or GCS. Each pod writes its own shards, and one reads them all.";
 
-pub fn all(look: &Look, rules: &Rules) -> impl Iterator<Item = Finding> {
-    [failed_trials(look, rules), disabled(look, rules), not_shared(look), impossible_date(look)].into_iter().flatten()
+pub fn all(observed: &Observation, rules: &Rules) -> impl Iterator<Item = Finding> {
+    [failed_trials(observed, rules), disabled(observed, rules), not_shared(observed), impossible_date(observed)]
+        .into_iter()
+        .flatten()
 }
 
-fn failed_trials(look: &Look, rules: &Rules) -> Option<Finding> {
-    let metadata = &look.backup.metadata;
+fn failed_trials(observed: &Observation, rules: &Rules) -> Option<Finding> {
+    let metadata = &observed.backup.metadata;
     let trials = match Trials::of(metadata) {
         Ok(trials) => trials,
         Err(why) => {
@@ -26,7 +28,8 @@ fn failed_trials(look: &Look, rules: &Rules) -> Option<Finding> {
             );
         }
     };
-    let covered: BTreeSet<&str> = look.backup.collections(look.existing(), look.behaviour()).into_iter().collect();
+    let covered: BTreeSet<&str> =
+        observed.backup.collections(observed.existing(), observed.behaviour()).into_iter().collect();
     let failed = trials.failed.iter().filter(|(name, _)| covered.contains(name.as_str()));
     let (names, since) =
         (words::list(failed.clone().map(|(name, _)| name)), failed.clone().map(|(_, it)| it.time).min()?);
@@ -36,23 +39,23 @@ fn failed_trials(look: &Look, rules: &Rules) -> Option<Finding> {
         if failed.clone().any(|(_, it)| it.read_data) { &["--restore", "--read-data"] } else { &["--restore"] };
     let finding = finding.evidence(failed.map(|(name, it)| format!("{name}, point {}: {}", it.point, it.cause)));
     let advice = "Try the newest point again. If that fails too, it says what to do. One that passes ends this.";
-    Some(finding.advise(advice).run(look.command(rules, "verify", flags)))
+    Some(finding.advise(advice).run(observed.command(rules, "verify", flags)))
 }
 
-fn disabled(look: &Look, rules: &Rules) -> Option<Finding> {
-    let backup = &look.backup;
+fn disabled(observed: &Observation, rules: &Rules) -> Option<Finding> {
+    let backup = &observed.backup;
     // Operator 0.6.0 needs a disabled recurrence on every SolrBackup that is to run once.
     let is_disabled = backup.spec.recurrence.is_some() && backup.schedule().is_none();
-    (is_disabled && !look.behaviour().panics_on_finished_one_off).then(|| {
+    (is_disabled && !observed.behaviour().panics_on_finished_one_off).then(|| {
         Finding::new(Code::ScheduleDisabled, "Its schedule is disabled, so no further run will start.")
             .advise("If that is not meant, enable it. A run that is due then starts at once.")
-            .run(look.patch_command(rules, r#"{"spec":{"recurrence":{"disabled":false}}}"#))
+            .run(observed.patch_command(rules, r#"{"spec":{"recurrence":{"disabled":false}}}"#))
     })
 }
 
-fn not_shared(look: &Look) -> Option<Finding> {
-    let cloud = look.cloud.as_deref().filter(|cloud| cloud.replicas() > 1)?;
-    let repository = cloud.repository(&look.backup.spec.repository_name)?;
+fn not_shared(observed: &Observation) -> Option<Finding> {
+    let cloud = observed.cloud.as_deref().filter(|cloud| cloud.replicas() > 1)?;
+    let repository = cloud.repository(&observed.backup.spec.repository_name)?;
     let summary = format!(
         "Repository {} is an {} volume, so each of the {} pods has its own.",
         repository.name,
@@ -62,10 +65,10 @@ fn not_shared(look: &Look) -> Option<Finding> {
     Some(Finding::new(Code::RepositoryNotShared, summary).advise(SHARE_THE_VOLUME))
 }
 
-fn impossible_date(look: &Look) -> Option<Finding> {
-    let run = &look.backup.status.run;
+fn impossible_date(observed: &Observation) -> Option<Finding> {
+    let run = &observed.backup.status.run;
     let dates = [run.start_timestamp, run.finish_timestamp, run.last_entry_finish()];
-    let date = dates.into_iter().flatten().find(|time| is_yet_to_come(*time, look.ended))?;
+    let date = dates.into_iter().flatten().find(|time| is_yet_to_come(*time, observed.ended))?;
     let finding =
         Finding::new(Code::ImpossibleDate, format!("The run is dated {}, which is in the future.", words::time(date)));
     Some(finding.advise(

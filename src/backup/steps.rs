@@ -1,8 +1,8 @@
 //! Lines up the collections' moves: all of them as a plan to show, the first as steps to take.
 
-use super::assessment::{Assessment, RunNeed, Track};
+use super::assessment::{Assessment, CollectionPlan, RunNeed};
 use super::case::Case;
-use super::moves::{Hand, Move, Stage};
+use super::moves::{Actor, Move, Stage};
 use super::{Goal, Purpose, edits};
 use crate::facts::Point;
 use crate::plan::{
@@ -13,12 +13,12 @@ use crate::plan::{
 type Round<'r, 'a> = Vec<(&'r Case<'a>, &'r Move)>;
 
 pub fn plan(run: &Assessment<'_>) -> Plan {
-    let tracks = || run.tracks.iter().filter(|track| track.unconfirmed_until.is_none());
+    let plans = || run.plans.iter().filter(|plan| plan.unconfirmed_until.is_none());
     let run_edit = run_edit(run).filter(|_| run.run_unconfirmed_until.is_none());
-    if run_edit.is_none() && !tracks().any(Track::writes) {
+    if run_edit.is_none() && !plans().any(CollectionPlan::writes) {
         return no_plan();
     }
-    let mut paths: Vec<(&Case, &[Move])> = tracks().map(|track| (&track.case, track.path.as_slice())).collect();
+    let mut paths: Vec<(&Case, &[Move])> = plans().map(|plan| (&plan.case, plan.path.as_slice())).collect();
     let mut actions: Vec<Action> = Vec::new();
     let mut is_held = run.unheld().next().is_none();
     while let Some(stage) = paths.iter().filter_map(|(_, path)| path.first()).map(Move::stage).min() {
@@ -35,14 +35,14 @@ pub fn plan(run: &Assessment<'_>) -> Plan {
         }
         actions.extend(self::actions(run, &round));
     }
-    let can_end = run.tracks.iter().all(|track| !track.path.is_empty() || !track.case.phase.is_open());
-    let settles = run.tracks.iter().any(|track| track.path.last().is_some_and(|last| last.stage() == Stage::Settle));
-    let closing = run_edit.or((run.hand == Hand::Solrctl && can_end && settles).then_some(RunNeed::Closing));
+    let can_end = run.plans.iter().all(|plan| !plan.path.is_empty() || !plan.case.phase.is_open());
+    let settles = run.plans.iter().any(|plan| plan.path.last().is_some_and(|last| last.stage() == Stage::Settle));
+    let closing = run_edit.or((run.actor == Actor::Solrctl && can_end && settles).then_some(RunNeed::Closing));
     actions.extend(closing.map(|need| Action::new(Effect::EditStatus, run_summary(need))));
 
     let starts_backup =
-        |track: &&Track| track.path.iter().any(|step| matches!(step, Move::Submit | Move::AwaitNewBackup));
-    let new_backups = tracks().filter(starts_backup).map(|track| new_backup(run, track.case.collection)).collect();
+        |plan: &&CollectionPlan| plan.path.iter().any(|step| matches!(step, Move::Submit | Move::AwaitNewBackup));
+    let new_backups = plans().filter(starts_backup).map(|plan| new_backup(run, plan.case.collection)).collect();
     Plan { actions, changes: Vec::new(), new_backups: Some(new_backups), notes: notes(run) }
 }
 
@@ -51,16 +51,16 @@ pub fn no_plan() -> Plan {
 }
 
 pub fn next(run: &Assessment<'_>) -> Next<Purpose> {
-    let heads = || run.tracks.iter().filter_map(|track| Some((track, track.path.first()?)));
+    let heads = || run.plans.iter().filter_map(|plan| Some((plan, plan.path.first()?)));
     // No write may let the run finish while a leftover is still to be purged.
     let leftover = heads().filter(|(_, head)| head.stage() == Stage::Leftovers);
-    if let Some(until) = leftover.filter_map(|(track, _)| track.unconfirmed_until).min() {
+    if let Some(until) = leftover.filter_map(|(plan, _)| plan.unconfirmed_until).min() {
         return Next::Confirm(until);
     }
-    let ready = || heads().filter(|(track, head)| track.unconfirmed_until.is_none() && head.stage() != Stage::Await);
+    let ready = || heads().filter(|(plan, head)| plan.unconfirmed_until.is_none() && head.stage() != Stage::Await);
     if let Some(stage) = ready().map(|(_, head)| head.stage()).min() {
         let round: Round =
-            ready().filter(|(_, head)| head.stage() == stage).map(|(track, head)| (&track.case, head)).collect();
+            ready().filter(|(_, head)| head.stage() == stage).map(|(plan, head)| (&plan.case, head)).collect();
         return Next::Act(match stage {
             Stage::Purge | Stage::Submit if run.unheld().next().is_some() => {
                 status_batch(run, &Vec::new(), hold_summary(run))
@@ -81,8 +81,8 @@ pub fn next(run: &Assessment<'_>) -> Next<Purpose> {
             None => Next::Act(status_batch(run, &Vec::new(), run_summary(need).to_owned())),
         };
     }
-    let undecided = run.tracks.iter().filter(|track| !(track.awaits() && track.case.attempt.touched));
-    match undecided.filter_map(|track| track.unconfirmed_until).min() {
+    let undecided = run.plans.iter().filter(|plan| !(plan.awaits() && plan.case.attempt.touched));
+    match undecided.filter_map(|plan| plan.unconfirmed_until).min() {
         Some(until) => Next::Confirm(until),
         None => waiting(run).map_or(Next::Done, Next::Wait),
     }
@@ -91,9 +91,9 @@ pub fn next(run: &Assessment<'_>) -> Next<Purpose> {
 /// The part of the run's own status that solrctl is to write.
 fn run_edit(run: &Assessment<'_>) -> Option<RunNeed> {
     run.run_need.filter(|need| match need {
-        RunNeed::Closing => run.hand == Hand::Solrctl,
+        RunNeed::Closing => run.actor == Actor::Solrctl,
         RunNeed::FinishTime => {
-            !run.look.behaviour().persists_by_job
+            !run.observed.behaviour().persists_by_job
                 && run.options.goal != Goal::Abort
                 && run.options.rules.allows(Code::MissingFinishTime)
         }
@@ -102,18 +102,19 @@ fn run_edit(run: &Assessment<'_>) -> Option<RunNeed> {
 }
 
 fn waiting(run: &Assessment<'_>) -> Option<Progress> {
-    let look = run.look;
-    let operator_may_come = look.operator.may_act() && !(run.operator_is_idle && look.behaviour().persists_by_job);
+    let observed = run.observed;
+    let operator_may_come =
+        observed.operator.may_act() && !(run.operator_is_idle && observed.behaviour().persists_by_job);
     let names = |in_solr: bool| {
-        let waiting = run.tracks.iter().filter(|track| track.awaits() && track.case.record.in_flight() == in_solr);
-        Some(words::list(waiting.map(|track| track.case.collection))).filter(|names| !names.is_empty())
+        let waiting = run.plans.iter().filter(|plan| plan.awaits() && plan.case.record.in_flight() == in_solr);
+        Some(words::list(waiting.map(|plan| plan.case.collection))).filter(|names| !names.is_empty())
     };
     let waiting_for = match (names(true), names(false), run.run_need) {
         (Some(names), ..) => format!("Solr to back up {names}"),
         _ if !operator_may_come => return None,
         (_, Some(names), _) => format!("the operator to take up {names}"),
         (.., Some(RunNeed::Closing)) => "the operator to close the run".to_owned(),
-        (.., Some(RunNeed::Persisting)) if !look.job_is_stuck() => "the persistence Job".to_owned(),
+        (.., Some(RunNeed::Persisting)) if !observed.job_is_stuck() => "the persistence Job".to_owned(),
         _ => return None,
     };
     Some(progress(run, waiting_for))
@@ -121,11 +122,11 @@ fn waiting(run: &Assessment<'_>) -> Option<Progress> {
 
 /// What may yet pass, such as an operator that is restarting, is waited out.
 pub fn watch(run: &Assessment<'_>, findings: &[Finding]) -> Next<Purpose> {
-    let is_blind = run.look.solr.as_ref().is_err_and(|failure| !failure.passing);
+    let is_blind = run.observed.solr.as_ref().is_err_and(|failure| !failure.passing);
     // A finished run's points are still to be seen, so a Solr that is restarting gets time.
-    let is_in_outage =
-        run.look.solr.is_err() && run.look.began.duration_since(run.look.memory.first_ended) < Rules::LONGEST_OUTAGE;
-    if (run.look.backup.status.run.finished && !is_in_outage)
+    let is_in_outage = run.observed.solr.is_err()
+        && run.observed.began.duration_since(run.observed.memory.first_ended) < Rules::LONGEST_OUTAGE;
+    if (run.observed.backup.status.run.finished && !is_in_outage)
         || is_blind
         || run.confirmed().any(|case| matches!(case.condition, super::case::Condition::Doomed(_)))
         || findings.iter().any(|finding| finding.code.has(Trait::DeadEnd))
@@ -137,7 +138,7 @@ pub fn watch(run: &Assessment<'_>, findings: &[Finding]) -> Next<Purpose> {
 
 pub fn progress(run: &Assessment<'_>, waiting_for: String) -> Progress {
     let done = run.cases().filter(|case| !case.phase.is_open()).count();
-    Progress { done, total: run.tracks.len(), unit: "done", waiting_for }
+    Progress { done, total: run.plans.len(), unit: "done", waiting_for }
 }
 
 fn purpose(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Purpose {
@@ -146,7 +147,7 @@ fn purpose(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Purpose {
 }
 
 fn status_batch(run: &Assessment<'_>, round: &Round<'_, '_>, mut summary: String) -> Batch<Purpose> {
-    let basis = run.look.backup.to_ref();
+    let basis = run.observed.backup.to_ref();
     let body = edits::status_patch(run, round);
     if !round.is_empty() && body.pointer("/status/finished") == Some(&true.into()) {
         summary = format!("{summary}; {}", run_summary(RunNeed::Closing));
@@ -162,9 +163,9 @@ fn status_batch(run: &Assessment<'_>, round: &Round<'_, '_>, mut summary: String
 
 fn solr_batch(run: &Assessment<'_>, round: &Round<'_, '_>, stage: Stage) -> Batch<Purpose> {
     let step = |planned @ &(case, _): &(&Case, &Move)| {
-        let async_id = run.look.backup.async_id(case.collection);
+        let async_id = run.observed.backup.async_id(case.collection);
         let (write, subject) = match stage {
-            Stage::Submit => (Write::Submit(run.look.request(case.collection)?), case.collection.to_owned()),
+            Stage::Submit => (Write::Submit(run.observed.request(case.collection)?), case.collection.to_owned()),
             _ => (Write::Purge { async_id: async_id.clone(), began: case.record.began() }, async_id),
         };
         Some(Step { write, subject: Some(subject), why: purpose(run, std::slice::from_ref(planned)) })
@@ -174,7 +175,7 @@ fn solr_batch(run: &Assessment<'_>, round: &Round<'_, '_>, stage: Stage) -> Batc
         _ => ("RecordRemoved", "remove Solr's record of"),
     };
     Batch {
-        basis: run.look.backup.to_ref(),
+        basis: run.observed.backup.to_ref(),
         reason,
         summary: summary.to_owned(),
         steps: round.iter().filter_map(step).collect(),
@@ -214,7 +215,8 @@ fn actions(run: &Assessment<'_>, round: &Round<'_, '_>) -> Vec<Action> {
         };
         let after = if let Move::Fail(cause) = step { format!("{after} ({cause})") } else { after.to_owned() };
         let is_record = effect(step.stage()) == Effect::RemoveRecord;
-        let subject = if is_record { run.look.backup.async_id(case.collection) } else { case.collection.to_owned() };
+        let subject =
+            if is_record { run.observed.backup.async_id(case.collection) } else { case.collection.to_owned() };
         let phrase = (effect(step.stage()), before, after);
         match lines.iter_mut().find(|(known, _)| *known == phrase) {
             Some((_, subjects)) => subjects.push(subject),
@@ -243,24 +245,24 @@ pub fn new_backup(run: &Assessment<'_>, collection: &str) -> NewBackup {
         let evicted = points.iter().take((points.len() + 1).saturating_sub(max as usize));
         evicted.map(|point| PointAtRisk { id: point.id, start_time: point.start_time }).collect()
     };
-    let evicts = match run.look.request(collection).and_then(|request| request.max_points) {
+    let evicts = match run.observed.request(collection).and_then(|request| request.max_points) {
         None => Some(Vec::new()),
-        Some(max) => run.look.points(collection).map(|points| at_risk(points, max)),
+        Some(max) => run.observed.points(collection).map(|points| at_risk(points, max)),
     };
     NewBackup { collection: collection.to_owned(), evicts }
 }
 
 fn notes(run: &Assessment<'_>) -> Vec<String> {
     let patience = words::span(Rules::LONG_PAUSE);
-    let note = if run.look.behaviour().persists_by_job {
+    let note = if run.observed.behaviour().persists_by_job {
         "Before Solr 8.9, a new backup fails if the directory of an earlier one is still there.".to_owned()
-    } else if run.look.backup.status.run.finished && !run.options.retry_failed {
+    } else if run.observed.backup.status.run.finished && !run.options.retry_failed {
         return Vec::new();
     } else if run.operator_is_idle {
         format!("The operator has not acted for {patience}, so solrctl finishes the run itself.")
-    } else if run.hand == Hand::Solrctl && !run.look.operator.may_act() {
+    } else if run.actor == Actor::Solrctl && !run.observed.operator.may_act() {
         "No operator is running, so solrctl finishes the run itself.".to_owned()
-    } else if run.hand == Hand::Operator && run.options.driver == super::Driver::Auto {
+    } else if run.actor == Actor::Operator && run.options.driver == super::Driver::Auto {
         format!("If the operator does not act within {patience}, solrctl finishes the run itself.")
     } else {
         return Vec::new();

@@ -11,7 +11,7 @@ use super::verdict::{Standard, has_plan};
 use super::{find, restore, verify};
 use crate::apply::{BackupJob, Outcome, Settings};
 use crate::backup::{Depth, Goal, Options, Report, State};
-use crate::observe::{Pick, Survey};
+use crate::observe::{Selection, Survey};
 use crate::plan::{Code, Exit, Failure, Finding, Trait};
 use crate::ui::{self, Item, Output, Page};
 
@@ -140,8 +140,10 @@ async fn pursue(session: &Session, name: &str, goal: Goal, settings: Settings) -
     let (names, options) = ([name.to_owned()], Options { rules: session.rules.clone(), goal, ..Options::default() });
     session.check_one_namespace(&names)?;
     let glance = async || session.glance_at_backups(&names).await;
-    let look = if goal == Goal::Start { glance().await } else { session.patiently(glance).await }?.looks.pop();
-    let items = session.carry_out(look.map(|look| BackupJob::new(look, &options)).as_mut_slice(), settings).await;
+    let observed =
+        if goal == Goal::Start { glance().await } else { session.patiently(glance).await }?.observations.pop();
+    let items =
+        session.carry_out(observed.map(|observed| BackupJob::new(observed, &options)).as_mut_slice(), settings).await;
     items.into_iter().next().ok_or_else(|| Failure::not_selected("SolrBackup", name))
 }
 
@@ -180,14 +182,14 @@ fn ended(session: &Session, item: Item<Report>) -> Output {
     output(session, ui::backups::show(&items, session.now()), verdict, items)
 }
 
-pub async fn look(
+pub async fn observe(
     session: &Session,
-    pick: Pick<'_>,
+    selection: Selection<'_>,
     depth: Depth,
 ) -> Result<(Vec<Item<Report>>, Vec<Failure>), Failure> {
     let options = Options { rules: session.rules.clone(), ..Options::default() };
-    let Survey { looks, unreadable, .. } = session.survey_backups(pick, depth, Some(&options)).await?;
-    let jobs = looks.into_iter().map(|look| (BackupJob::new(look, &options), Outcome::default()));
+    let Survey { observations, unreadable, .. } = session.survey_backups(selection, depth, Some(&options)).await?;
+    let jobs = observations.into_iter().map(|observed| (BackupJob::new(observed, &options), Outcome::default()));
     Ok((session.report::<BackupJob>(jobs).await, unreadable))
 }
 
@@ -197,14 +199,15 @@ async fn read(
     depth: Depth,
     page: impl Fn(&[Item<Report>]) -> Page,
 ) -> Result<Output, Failure> {
-    let (items, unreadable) = look(session, Pick::Named(names), depth).await?;
-    Ok(output(session, page(&items), Standard::Sight.judge(&items), items).with_errors(unreadable))
+    let (items, unreadable) = observe(session, Selection::Named(names), depth).await?;
+    Ok(output(session, page(&items), Standard::Showing.judge(&items), items).with_errors(unreadable))
 }
 
 async fn write(session: &Session, names: &[String], options: &Options, settings: Settings) -> Result<Output, Failure> {
     session.check_one_namespace(names)?;
-    let survey = session.survey_backups(Pick::Named(names), Depth::Everything, Some(options)).await?;
-    let mut jobs: Vec<BackupJob> = survey.looks.into_iter().map(|look| BackupJob::new(look, options)).collect();
+    let survey = session.survey_backups(Selection::Named(names), Depth::Everything, Some(options)).await?;
+    let mut jobs: Vec<BackupJob> =
+        survey.observations.into_iter().map(|observed| BackupJob::new(observed, options)).collect();
     let items = session.carry_out(&mut jobs, settings).await;
     let counts = |item: &Item<Report>, finding: &Finding| match options.goal {
         // Abort was asked to close the run, whatever is wrong with it.

@@ -83,5 +83,5 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
             items.push(item);
         }
     }
-    Ok(Output::new(page, Standard::Sight.judge(&items)).with(items).with_errors(errors))
+    Ok(Output::new(page, Standard::Showing.judge(&items)).with(items).with_errors(errors))
 }

@@ -9,7 +9,7 @@ use super::session::Session;
 use super::verdict::Standard;
 use crate::apply::{LockJob, Outcome, Settings};
 use crate::backup::Holdings;
-use crate::lock::{Edit, Look, Options, Report};
+use crate::lock::{Edit, Observation, Options, Report};
 use crate::observe::Survey;
 use crate::plan::{Exit, Failure, Finding};
 use crate::ui::{self, Item, Output, Tone};
@@ -125,32 +125,33 @@ pub async fn run(command: &Command, session: Session) -> Result<Output, Failure>
 }
 
 /// Also gives each cloud's SolrCloud and collections.
-pub async fn look(
+pub async fn observe(
     session: &Session,
     names: &[String],
 ) -> Result<(Vec<Item<Report>>, Vec<Holdings>, Vec<Failure>), Failure> {
     let options = Options { rules: session.rules.clone(), ..Options::default() };
-    let Survey { looks, unreadable, .. } = session.survey_locks(names, &options).await?;
-    let holdings =
-        looks.iter().map(|look| Holdings::new(&look.cloud, look.topology.as_ref().and_then(|it| it.as_deref().ok())));
+    let Survey { observations, unreadable, .. } = session.survey_locks(names, &options).await?;
+    let holdings = observations
+        .iter()
+        .map(|observed| Holdings::new(&observed.cloud, observed.topology.as_ref().and_then(|it| it.as_deref().ok())));
     let holdings: Vec<Holdings> = holdings.collect();
-    let jobs = looks.into_iter().map(|look| (LockJob::new(look, &options), Outcome::default()));
+    let jobs = observations.into_iter().map(|observed| (LockJob::new(observed, &options), Outcome::default()));
     Ok((session.report::<LockJob>(jobs).await, holdings, unreadable))
 }
 
 async fn show(session: &Session, names: &[String]) -> Result<Output, Failure> {
-    let (items, _, unreadable) = look(session, names).await?;
+    let (items, _, unreadable) = observe(session, names).await?;
     let page =
         if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::locks::show(&items, session.now()) };
-    Ok(Output::new(page, Standard::Sight.judge(&items)).with(items).with_errors(unreadable))
+    Ok(Output::new(page, Standard::Showing.judge(&items)).with(items).with_errors(unreadable))
 }
 
 async fn wait(session: &Session, cloud: &str) -> Result<Output, Failure> {
     let (names, settings) = ([cloud.to_owned()], Settings::WAITING);
     session.check_one_namespace(&names)?;
     let options = Options { rules: session.rules.clone(), waits: true, ..Options::default() };
-    let look = session.patiently(async || session.survey_locks(&names, &options).await).await?.looks.pop();
-    let mut job = [LockJob::new(look.ok_or_else(|| Failure::not_selected("SolrCloud", cloud))?, &options)];
+    let observed = session.patiently(async || session.survey_locks(&names, &options).await).await?.observations.pop();
+    let mut job = [LockJob::new(observed.ok_or_else(|| Failure::not_selected("SolrCloud", cloud))?, &options)];
     let mut items = session.carry_out(&mut job, settings).await;
     for item in items.iter_mut().filter(|item| item.findings.iter().any(Finding::is_problem)) {
         if let Some(timeout) = item.error.as_mut().filter(|error| error.exit == Exit::TimedOut) {
@@ -159,11 +160,12 @@ async fn wait(session: &Session, cloud: &str) -> Result<Output, Failure> {
     }
 
     // It was asked about lock and queue, and is judged by those. What else is wrong is shown.
-    let ([LockJob { look, .. }], mut page) = (&job, ui::locks::show(&items, session.now()));
-    if let Some(unbegun) = look.next_operation(&[]).filter(|_| look.is_idle()) {
+    let ([LockJob { observed, .. }], mut page) = (&job, ui::locks::show(&items, session.now()));
+    if let Some(unbegun) = observed.next_operation(&[]).filter(|_| observed.is_idle()) {
         page.line(Tone::Warning, &format!("The spec asks for {unbegun}, which the operator has not begun."));
     }
-    let verdict = if look.is_idle() && !look.set.metadata.uid.is_empty() { Exit::Fine } else { Exit::ProblemRemains };
+    let verdict =
+        if observed.is_idle() && !observed.set.metadata.uid.is_empty() { Exit::Fine } else { Exit::ProblemRemains };
     Ok(Output::new(page, verdict).with(items))
 }
 
@@ -173,9 +175,9 @@ pub async fn change(mut session: Session, target: &Target, edit: Edit) -> Result
     let settings = session.begin_writing(&target.writing, true)?;
     let options =
         Options { rules: session.rules.clone(), edit: Some(edit), expect: target.expect.clone(), ..Options::default() };
-    let Survey { looks, unreadable, .. } = session.survey_locks(names, &options).await?;
-    let fingerprint = looks.first().map(Look::fingerprint).unwrap_or_default();
-    let mut jobs: Vec<LockJob> = looks.into_iter().map(|look| LockJob::new(look, &options)).collect();
+    let Survey { observations, unreadable, .. } = session.survey_locks(names, &options).await?;
+    let fingerprint = observations.first().map(Observation::fingerprint).unwrap_or_default();
+    let mut jobs: Vec<LockJob> = observations.into_iter().map(|observed| LockJob::new(observed, &options)).collect();
     let mut items = session.carry_out(&mut jobs, settings).await;
     // The same words would now mean the next operation in the lock or the queue.
     let errors = items.iter_mut().filter_map(|item| item.error.as_mut());
@@ -198,7 +200,7 @@ pub async fn change(mut session: Session, target: &Target, edit: Edit) -> Result
     };
     let verdict = match (items.iter().any(remains), items.iter().all(saw_nothing)) {
         (true, _) => Exit::ProblemRemains,
-        (_, true) => Standard::Sight.judge(&items),
+        (_, true) => Standard::Showing.judge(&items),
         _ => Exit::Fine,
     };
     let mut page = ui::locks::edited(&items, dry_run, session.now());

@@ -49,14 +49,15 @@ pub async fn run(Command::Check { pods, node, wait, .. }: &Command, session: Ses
     let goes = |pod: &Pod| node.as_ref().map_or(pods.contains(&pod.metadata.name), |node| *node == pod.spec.node_name);
     let (items, unreadable) = loop {
         let survey = async || session.survey_pods(pods, &goes).await;
-        let Survey { looks, unreadable, .. } = if *wait { session.patiently(survey).await } else { survey().await }?;
-        if let (Some(node), true) = (node, looks.is_empty() && unreadable.is_empty()) {
+        let Survey { observations, unreadable, .. } =
+            if *wait { session.patiently(survey).await } else { survey().await }?;
+        if let (Some(node), true) = (node, observations.is_empty() && unreadable.is_empty()) {
             session.check_node(node).await?;
             let page = session.nothing_found(&format!("Solr pods on node {node}"));
             return Ok(Output::new(page, Exit::Fine).with::<PodCheck>(Vec::new()));
         }
         let mut jobs: Vec<PodCheckJob> =
-            looks.into_iter().map(|look| PodCheckJob::new(look, goes, *wait, &session.rules)).collect();
+            observations.into_iter().map(|observed| PodCheckJob::new(observed, goes, *wait, &session.rules)).collect();
         let must_wait = jobs.iter().any(|job| matches!(job.decide().next, Next::Wait(_)));
         let items = session.carry_out(&mut jobs, Settings::WAITING).await;
         // One cloud's yes may have gone stale while another was waited for.

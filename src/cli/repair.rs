@@ -10,7 +10,7 @@ use super::verdict::{Standard, has_plan};
 use crate::apply::{self, BackupJob, LockJob};
 use crate::backup::{self, Depth, Goal};
 use crate::lock::{self, Edit};
-use crate::observe::Pick;
+use crate::observe::Selection;
 use crate::plan::{Code, Failure, Trait};
 use crate::replica::Condition;
 use crate::ui::Output;
@@ -45,9 +45,9 @@ fn safe_code() -> impl TypedValueParser<Value = Code> {
         .try_map(move |name| codes().find(|code| code.name() == name).ok_or("unknown code"))
 }
 
-fn has_lost_replica(look: &lock::Look) -> bool {
-    !look.cloud.metadata.opts_out_of_repair()
-        && look.health(&look.roster()).is_some_and(|it| it.count(Condition::Lost) > 0)
+fn has_lost_replica(observed: &lock::Observation) -> bool {
+    !observed.cloud.metadata.opts_out_of_repair()
+        && observed.health(&observed.roster()).is_some_and(|it| it.count(Condition::Lost) > 0)
 }
 
 pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
@@ -66,10 +66,12 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     let for_backups = backup::Options { rules, goal: Goal::Repair, driver, retry_failed };
     let (locks, backups) = futures::try_join!(
         session.survey_locks(args.cloud.as_slice(), &for_locks),
-        session.survey_backups(Pick::OfCloud(args.cloud.as_deref()), Depth::Open, Some(&for_backups)),
+        session.survey_backups(Selection::OfCloud(args.cloud.as_deref()), Depth::Open, Some(&for_backups)),
     )?;
-    let mut lock_jobs: Vec<_> = locks.looks.into_iter().map(|look| LockJob::new(look, &for_locks)).collect();
-    let mut backup_jobs: Vec<_> = backups.looks.into_iter().map(|look| BackupJob::new(look, &for_backups)).collect();
+    let mut lock_jobs: Vec<_> =
+        locks.observations.into_iter().map(|observed| LockJob::new(observed, &for_locks)).collect();
+    let mut backup_jobs: Vec<_> =
+        backups.observations.into_iter().map(|observed| BackupJob::new(observed, &for_backups)).collect();
     let jobs = apply::any(&mut lock_jobs).chain(apply::any(&mut backup_jobs)).collect();
     let mut outcomes = session.run(jobs, settings).await.into_iter();
     let mut clouds = session.report::<LockJob>(lock_jobs.into_iter().zip(&mut outcomes)).await;
@@ -95,7 +97,7 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     let mut page = if fleet.is_empty() {
         session.nothing_found("SolrClouds or SolrBackups")
     } else {
-        fleet.repaired(settings.dry_run, &session.telling())
+        fleet.repaired(settings.dry_run, &session.grouping())
     };
     page.dry_run_footer(is_planned);
     Ok(Output::new(page, verdict).with(clouds).with(repaired).with_errors(unreadable))

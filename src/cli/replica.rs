@@ -9,7 +9,7 @@ use super::lock::Target;
 use super::session::Session;
 use super::verdict::{Standard, has_plan};
 use crate::apply::{ReplicaJob, Settings};
-use crate::lock::{Diagnosis, Edit, Look, Options};
+use crate::lock::{Diagnosis, Edit, Observation, Options};
 use crate::observe::Survey;
 use crate::plan::{Exit, Failure, Plan, Rules};
 use crate::replica::{Report, repair};
@@ -77,15 +77,18 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
 
 async fn list(session: &Session, names: &[String], lists_all: bool) -> Result<Output, Failure> {
     let options = Options { rules: session.rules.clone(), is_for_replicas: true, ..Options::default() };
-    let Survey { looks, unreadable, .. } = session.survey_locks(names, &options).await?;
-    let item = |look: &Look| {
-        let (report, findings) = Diagnosis::of(look, &options.rules).of_replicas(None, lists_all);
+    let Survey { observations, unreadable, .. } = session.survey_locks(names, &options).await?;
+    let item = |observed: &Observation| {
+        let (report, findings) = Diagnosis::of(observed, &options.rules).of_replicas(None, lists_all);
         Item { report, findings, plan: Plan::default(), applied: Vec::new(), error: None }
     };
-    let items: Vec<Item<Report>> = looks.iter().map(item).collect();
+    let items: Vec<Item<Report>> = observations.iter().map(item).collect();
     let page = if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::replicas::list(&items) };
-    let verdict =
-        if items.iter().all(|item| item.report.counts.is_some()) { Standard::Sight.judge(&items) } else { Exit::Error };
+    let verdict = if items.iter().all(|item| item.report.counts.is_some()) {
+        Standard::Showing.judge(&items)
+    } else {
+        Exit::Error
+    };
     Ok(Output::new(page, verdict).with(items).with_errors(unreadable))
 }
 
@@ -95,16 +98,17 @@ pub async fn repair(
     names: &[String],
     collection: Option<&str>,
     settings: Settings,
-    is_chosen: impl Fn(&Look) -> bool,
+    is_chosen: impl Fn(&Observation) -> bool,
 ) -> Result<Vec<Item<Report>>, Failure> {
     let confirm_after = session.rules.confirm_after.map(|pause| pause.max(repair::LEAST_PAUSE));
     let rules = Rules { confirm_after, ..session.rules.clone() };
     let options = Options { rules, is_for_replicas: true, reads_surroundings: true, ..Options::default() };
-    let looks = session.survey_locks(names, &options).await?.looks;
-    if let Some((name, look)) = collection.zip(looks.first()) {
-        look.check_has_collection(name)?;
+    let observations = session.survey_locks(names, &options).await?.observations;
+    if let Some((name, observed)) = collection.zip(observations.first()) {
+        observed.check_has_collection(name)?;
     }
-    let chosen = looks.into_iter().filter(is_chosen);
-    let mut jobs: Vec<ReplicaJob> = chosen.map(|look| ReplicaJob::new(look, &options.rules, collection)).collect();
+    let chosen = observations.into_iter().filter(is_chosen);
+    let mut jobs: Vec<ReplicaJob> =
+        chosen.map(|observed| ReplicaJob::new(observed, &options.rules, collection)).collect();
     Ok(session.carry_out(&mut jobs, settings).await)
 }

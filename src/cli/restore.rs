@@ -12,7 +12,7 @@ use super::source::{self, collection_name};
 use super::verdict::{Standard, has_plan};
 use crate::apply::RestoreJob;
 use crate::plan::{Decision, Failure, Next};
-use crate::restore::keep::{Choice, Options};
+use crate::restore::permanent::{Choice, Options};
 use crate::restore::several::{self, Judged};
 use crate::restore::{Restoration, Source};
 use crate::ui::{self, Item, Output, Tone};
@@ -83,15 +83,15 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     let source = args.source.sources(&session, names, args.all).await?.0.pop();
     let source = Rc::new(source.ok_or_else(|| Failure::not_selected("SolrBackup", &args.name))?);
 
-    let look = async |collection: String| {
+    let observed = async |collection: String| {
         let into = args.into.clone().unwrap_or(format!("{collection}{}", args.suffix.as_deref().unwrap_or_default()));
         let choice = args.point.map(|id| Choice::Point(id.into())).or(args.before.map(Choice::NewestBefore));
         let (rules, alias, given) = (session.rules.clone(), args.alias.clone(), given.clone());
         let options = Options { rules, collection, into, choice: choice.unwrap_or(Choice::Newest), alias, given };
-        let look = session.look_for_restore(source.clone(), options.aim(&options.origin(&source))).await?;
-        Ok::<_, Failure>((look, options))
+        let observed = session.observe_restore(source.clone(), options.intent(&options.origin(&source))).await?;
+        Ok::<_, Failure>((observed, options))
     };
-    let job = RestoreJob::new(try_join_all(collections(args, &source, &session)?.into_iter().map(look)).await?);
+    let job = RestoreJob::new(try_join_all(collections(args, &source, &session)?.into_iter().map(observed)).await?);
     let whole = session.carry_out(&mut [job], settings).await.pop().ok_or_else(Failure::cloud_is_gone)?;
     let (plan, items) = (whole.plan.clone(), one_by_one(whole));
 

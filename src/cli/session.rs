@@ -16,13 +16,13 @@ use crate::consent::Terms;
 use crate::facts::Pod;
 use crate::k8s::{self, ClusterChoice, Kube};
 use crate::lock;
-use crate::observe::{Access, Cache, Namespace, Observer, Pick, Scope, Snapshot, Survey};
+use crate::observe::{Access, Cache, Namespace, Observer, Scope, Selection, Snapshot, Survey};
 use crate::plan::{Check, Decision, Failure, Finding, LogExcerpt, LogSearch, Rules};
-use crate::restore::{self, Aim, Ground, Source};
+use crate::restore::{self, Intent, RestoreTarget, Source};
 use crate::seams::{Clock, ClusterClock, Console, KubeWire, Level};
 use crate::solr::{Dialer, HttpDialer, Limits, SolrUrl};
 use crate::stop::Stop;
-use crate::ui::{Item, Page, Telling, Tone};
+use crate::ui::{Grouping, Item, Page, Tone};
 
 const NEVER: Duration = Duration::from_secs(365 * 86_400);
 
@@ -69,13 +69,13 @@ pub struct Call<'a> {
     pub spans_namespaces: bool,
 }
 
-enum Sight {
+enum Origin {
     Live(Box<Observer>),
     File(Box<Snapshot>),
 }
 
 pub struct Session {
-    sight: Sight,
+    origin: Origin,
     pub console: Rc<dyn Console>,
     pub scope: Scope,
     pub context: String,
@@ -107,7 +107,14 @@ impl Session {
             }
             let scope = Scope { selector: snapshot.selector.clone(), ..scope };
             let rules = Rules { confirm_after: snapshot.confirm_after, ..rules(call, &context) };
-            return Ok(Session { sight: Sight::File(Box::new(snapshot)), console, scope, context, rules, is_verbose });
+            return Ok(Session {
+                origin: Origin::File(Box::new(snapshot)),
+                console,
+                scope,
+                context,
+                rules,
+                is_verbose,
+            });
         }
 
         let url = global.solr_url.as_deref().map(SolrUrl::parse).transpose()?;
@@ -133,7 +140,7 @@ impl Session {
             cache: Cache::default(),
         };
         Ok(Session {
-            sight: Sight::Live(Box::new(observer)),
+            origin: Origin::Live(Box::new(observer)),
             console,
             scope,
             rules: rules(call, &context),
@@ -143,58 +150,69 @@ impl Session {
     }
 
     pub fn now(&self) -> Timestamp {
-        match &self.sight {
-            Sight::Live(observer) => observer.clock.now(),
-            Sight::File(snapshot) => snapshot.taken_at,
+        match &self.origin {
+            Origin::Live(observer) => observer.clock.now(),
+            Origin::File(snapshot) => snapshot.taken_at,
         }
     }
 
     pub async fn survey_backups(
         &self,
-        pick: Pick<'_>,
+        selection: Selection<'_>,
         depth: Depth,
         options: Option<&backup::Options>,
-    ) -> Result<Survey<backup::Look>, Failure> {
-        match &self.sight {
-            Sight::Live(observer) => observer.survey_backups(pick, depth, options).await,
-            Sight::File(snapshot) => snapshot.survey_backups(&self.scope, pick, depth),
+    ) -> Result<Survey<backup::Observation>, Failure> {
+        match &self.origin {
+            Origin::Live(observer) => observer.survey_backups(selection, depth, options).await,
+            Origin::File(snapshot) => snapshot.survey_backups(&self.scope, selection, depth),
         }
     }
 
     /// With every listing, and no second look: nothing that a restore rests on needs one.
-    pub async fn glance_at_backups(&self, names: &[String]) -> Result<Survey<backup::Look>, Failure> {
-        self.survey_backups(Pick::Named(names), Depth::Everything, None).await
+    pub async fn glance_at_backups(&self, names: &[String]) -> Result<Survey<backup::Observation>, Failure> {
+        self.survey_backups(Selection::Named(names), Depth::Everything, None).await
     }
 
-    pub async fn look_for_restore(&self, source: Rc<Source>, aim: Aim<'_>) -> Result<restore::Look, Failure> {
-        match &self.sight {
-            Sight::Live(observer) => Ok(observer.look_for_restore(source, aim, None).await),
-            Sight::File(snapshot) => snapshot.look_for_restore(source, aim),
+    pub async fn observe_restore(
+        &self,
+        source: Rc<Source>,
+        intent: Intent<'_>,
+    ) -> Result<restore::Observation, Failure> {
+        match &self.origin {
+            Origin::Live(observer) => Ok(observer.observe_restore(source, intent, None).await),
+            Origin::File(snapshot) => snapshot.observe_restore(source, intent),
         }
     }
 
     /// For what no snapshot holds.
     pub fn observer(&self) -> Result<&Observer, Failure> {
-        match &self.sight {
-            Sight::Live(observer) => Ok(observer),
-            Sight::File(_) => {
+        match &self.origin {
+            Origin::Live(observer) => Ok(observer),
+            Origin::File(_) => {
                 Err(Failure::usage("a snapshot holds only what its SolrBackups list", "leave out --from"))
             }
         }
     }
 
     /// What a trial restore would meet in each of these clouds that can be asked.
-    pub async fn grounds(&self, backups: &[backup::Look]) -> BTreeMap<String, Result<Ground, Failure>> {
-        match &self.sight {
-            Sight::Live(observer) => observer.grounds(backups).await,
-            Sight::File(snapshot) => snapshot.grounds.clone(),
+    pub async fn restore_targets(
+        &self,
+        backups: &[backup::Observation],
+    ) -> BTreeMap<String, Result<RestoreTarget, Failure>> {
+        match &self.origin {
+            Origin::Live(observer) => observer.restore_targets(backups).await,
+            Origin::File(snapshot) => snapshot.restore_targets.clone(),
         }
     }
 
-    pub async fn survey_locks(&self, names: &[String], options: &lock::Options) -> Result<Survey<lock::Look>, Failure> {
-        match &self.sight {
-            Sight::Live(observer) => observer.survey_locks(names, options).await,
-            Sight::File(snapshot) => snapshot.survey_locks(&self.scope, names),
+    pub async fn survey_locks(
+        &self,
+        names: &[String],
+        options: &lock::Options,
+    ) -> Result<Survey<lock::Observation>, Failure> {
+        match &self.origin {
+            Origin::Live(observer) => observer.survey_locks(names, options).await,
+            Origin::File(snapshot) => snapshot.survey_locks(&self.scope, names),
         }
     }
 
@@ -202,17 +220,17 @@ impl Session {
         &self,
         names: &[String],
         is_chosen: &dyn Fn(&Pod) -> bool,
-    ) -> Result<Survey<lock::Look>, Failure> {
-        match &self.sight {
-            Sight::Live(observer) => observer.survey_pods(names, is_chosen).await,
-            Sight::File(snapshot) => snapshot.survey_pods(&self.scope, names, is_chosen),
+    ) -> Result<Survey<lock::Observation>, Failure> {
+        match &self.origin {
+            Origin::Live(observer) => observer.survey_pods(names, is_chosen).await,
+            Origin::File(snapshot) => snapshot.survey_pods(&self.scope, names, is_chosen),
         }
     }
 
     pub async fn check_node(&self, name: &str) -> Result<(), Failure> {
-        match &self.sight {
-            Sight::Live(observer) => observer.check_node(name).await,
-            Sight::File(_) => {
+        match &self.origin {
+            Origin::Live(observer) => observer.check_node(name).await,
+            Origin::File(_) => {
                 Err(Failure::error(format!("the snapshot has no Solr pod on node {name}"), "ask the cluster"))
             }
         }
@@ -220,10 +238,10 @@ impl Session {
 
     pub fn begin_writing(&mut self, writing: &Writing, waits: bool) -> Result<Settings, Failure> {
         self.rules.forced.extend(writing.forced());
-        match &mut self.sight {
-            Sight::Live(observer) => observer.access.trust_url = self.rules.forces(Check::SolrIdentity),
-            Sight::File(_) if writing.dry_run => {}
-            Sight::File(_) => {
+        match &mut self.origin {
+            Origin::Live(observer) => observer.access.trust_url = self.rules.forces(Check::SolrIdentity),
+            Origin::File(_) if writing.dry_run => {}
+            Origin::File(_) => {
                 return Err(Failure::usage("nothing can be written with --from", "add --dry-run, or leave out --from"));
             }
         }
@@ -235,11 +253,11 @@ impl Session {
     }
 
     /// A command that waits rides out an outage at its start, as it would a later one.
-    pub async fn patiently<T>(&self, look: impl AsyncFn() -> Result<T, Failure>) -> Result<T, Failure> {
-        let Sight::Live(observer) = &self.sight else { return look().await };
+    pub async fn patiently<T>(&self, observe: impl AsyncFn() -> Result<T, Failure>) -> Result<T, Failure> {
+        let Origin::Live(observer) = &self.origin else { return observe().await };
         let mut outage = Outage::new(observer);
         loop {
-            match look().await {
+            match observe().await {
                 Err(failure) => outage.sit_out(failure).await?,
                 seen => return seen,
             }
@@ -259,8 +277,8 @@ impl Session {
 
     /// Runs the jobs, or in a dry run only foresees them.
     pub async fn run(&self, jobs: Vec<&mut dyn AnyJob>, settings: Settings) -> Vec<Outcome> {
-        match &self.sight {
-            Sight::Live(observer) if !settings.dry_run => apply::run(observer, jobs, settings).await,
+        match &self.origin {
+            Origin::Live(observer) if !settings.dry_run => apply::run(observer, jobs, settings).await,
             _ => apply::foresee(&jobs, settings),
         }
     }
@@ -289,21 +307,21 @@ impl Session {
     }
 
     pub async fn search_logs(&self, search: &LogSearch) -> LogExcerpt {
-        match &self.sight {
-            Sight::Live(observer) => observer.search_logs(search, &self.rules).await,
-            Sight::File(snapshot) => snapshot.search_logs(search, &self.rules),
+        match &self.origin {
+            Origin::Live(observer) => observer.search_logs(search, &self.rules).await,
+            Origin::File(snapshot) => snapshot.search_logs(search, &self.rules),
         }
     }
 
     /// This command's scope, with other words.
     pub fn command(&self, args: &[&str]) -> String {
-        self.rules.solrctl_in(&self.telling().scope, args)
+        self.rules.solrctl_in(&self.grouping().scope, args)
     }
 
-    pub fn telling(&self) -> Telling<'_> {
+    pub fn grouping(&self) -> Grouping<'_> {
         let mut scope = self.scope.namespace.as_deref().map_or(vec!["-A"], |namespace| vec!["-n", namespace]);
         scope.extend(self.scope.selector.iter().flat_map(|selector| ["-l", selector]));
-        Telling { is_verbose: self.is_verbose, rules: &self.rules, scope }
+        Grouping { is_verbose: self.is_verbose, rules: &self.rules, scope }
     }
 
     /// Such as "No SolrBackups in namespace prod".

@@ -10,7 +10,7 @@ use super::files::MAX_SNAPSHOT_MIB;
 use super::session::Session;
 use crate::backup::{self, Depth};
 use crate::lock;
-use crate::observe::{Pick, Snapshot};
+use crate::observe::{Selection, Snapshot};
 use crate::plan::{Exit, Failure, words};
 use crate::ui::{self, Output, Page, Tone};
 
@@ -37,13 +37,17 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
     let for_backups = backup::Options { rules, ..backup::Options::default() };
     let (clouds, backups) = futures::try_join!(
         session.survey_locks(&[], &for_locks),
-        session.survey_backups(Pick::OfCloud(None), Depth::Everything, Some(&for_backups)),
+        session.survey_backups(Selection::OfCloud(None), Depth::Everything, Some(&for_backups)),
     )?;
-    let counts =
-        format!("{} and {}", words::count(clouds.looks.len(), "cloud"), words::count(backups.looks.len(), "backup"));
-    let grounds = session.grounds(&backups.looks).await;
-    let of_clouds = clouds.looks.iter().map(|it| lock::decide(it, &Default::default(), &for_locks).0.findings);
-    let of_backups = backups.looks.iter().map(|it| backup::decide(it, &Default::default(), &for_backups).0.findings);
+    let counts = format!(
+        "{} and {}",
+        words::count(clouds.observations.len(), "cloud"),
+        words::count(backups.observations.len(), "backup")
+    );
+    let restore_targets = session.restore_targets(&backups.observations).await;
+    let of_clouds = clouds.observations.iter().map(|it| lock::decide(it, &Default::default(), &for_locks).0.findings);
+    let of_backups =
+        backups.observations.iter().map(|it| backup::decide(it, &Default::default(), &for_backups).0.findings);
     let searches =
         args.logs.then_some(of_clouds.chain(of_backups)).into_iter().flatten().flatten().filter_map(|it| it.log_search);
     let logs = join_all(searches.map(async |search| (search.title(), session.search_logs(&search).await))).await;
@@ -53,10 +57,10 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
         namespace: session.scope.namespace.as_deref().map(str::to_owned),
         selector: session.scope.selector.clone(),
         confirm_after: session.rules.confirm_after,
-        clouds: clouds.earlier.into_iter().chain(clouds.looks).collect(),
-        backups: backups.earlier.into_iter().chain(backups.looks).collect(),
+        clouds: clouds.earlier.into_iter().chain(clouds.observations).collect(),
+        backups: backups.earlier.into_iter().chain(backups.observations).collect(),
         errors: [clouds.unreadable, backups.unreadable].concat(),
-        grounds,
+        restore_targets,
         logs: logs.into_iter().collect(),
     };
     let gaps: Vec<Failure> = snapshot.gaps().collect();

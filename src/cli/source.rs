@@ -78,8 +78,11 @@ impl Args {
         let (mut sources, unreadable) = match &self.cloud {
             Some(cloud) => (self.at_location(session, cloud, names).await?, Vec::new()),
             None => {
-                let Survey { looks, unreadable, .. } = session.glance_at_backups(names).await?;
-                (looks.into_iter().map(|look| Source::of_backup(look, &session.rules)).collect(), unreadable)
+                let Survey { observations, unreadable, .. } = session.glance_at_backups(names).await?;
+                (
+                    observations.into_iter().map(|observed| Source::of_backup(observed, &session.rules)).collect(),
+                    unreadable,
+                )
             }
         };
         let searches_first = self.collections.is_empty() && (all_stored || self.cloud.is_some());

@@ -5,7 +5,7 @@ use super::session::Session;
 use super::verdict::Standard;
 use super::{backup, lock, push};
 use crate::backup::Depth;
-use crate::observe::Pick;
+use crate::observe::Selection;
 use crate::plan::{Failure, Severity};
 use crate::ui::status::Fleet;
 use crate::ui::{Output, Tone, metrics};
@@ -30,8 +30,8 @@ pub struct Args {
 
 pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
     let ((mut clouds, holdings, unreadable_clouds), (backups, unreadable_backups)) = futures::try_join!(
-        lock::look(session, args.cloud.as_slice()),
-        backup::look(session, Pick::OfCloud(args.cloud.as_deref()), Depth::Open),
+        lock::observe(session, args.cloud.as_slice()),
+        backup::observe(session, Selection::OfCloud(args.cloud.as_deref()), Depth::Open),
     )?;
     let (unreadable, standard) = (distinct(unreadable_clouds, unreadable_backups), Standard::Findings(args.fail_on));
     // Otherwise there may be SolrBackups that were not looked at.
@@ -45,7 +45,7 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
     let mut page = if fleet.is_empty() {
         session.nothing_found("SolrClouds or SolrBackups")
     } else {
-        fleet.status(&session.telling())
+        fleet.status(&session.grouping())
     };
     if !backups.is_empty() {
         page.line(Tone::Plain, "What the repositories hold was not examined. For that, run:");

@@ -7,7 +7,7 @@ use crate::ui::Item;
 #[derive(Clone, Copy)]
 pub enum Standard {
     /// It only shows: stuck is not its failure, but not seeing is.
-    Sight,
+    Showing,
     /// Findings of this severity or worse.
     Findings(Severity),
     /// Problems that remain, and in a dry run, anything to do.

@@ -11,9 +11,9 @@ use super::source;
 use super::verdict::{Standard, has_plan};
 use crate::apply::{BackupJob, Settings, TrialJob};
 use crate::backup::{self, Depth, Goal};
-use crate::observe::Pick;
+use crate::observe::Selection;
 use crate::plan::{Code, Exit, Failure, Plan, Rules, Severity};
-use crate::restore::{self, Aim, Source, Verification, trial};
+use crate::restore::{self, Intent, Source, Verification, trial};
 use crate::seams::Level;
 use crate::ui::{self, Item, Output};
 
@@ -125,21 +125,22 @@ async fn try_out(
     options: &trial::Options,
     settings: Settings,
 ) -> Result<(Vec<Item<Verification>>, Vec<Item<backup::Report>>), Failure> {
-    let looks = sources.into_iter().map(|source| session.look_for_restore(Rc::new(source), Aim::BEFORE_TRIAL));
-    let looks = futures::future::try_join_all(looks).await?;
-    let mut jobs: Vec<TrialJob> = looks.into_iter().map(|look| TrialJob::new(look, options)).collect();
+    let observations = sources.into_iter().map(|source| session.observe_restore(Rc::new(source), Intent::BEFORE_TRIAL));
+    let observations = futures::future::try_join_all(observations).await?;
+    let mut jobs: Vec<TrialJob> = observations.into_iter().map(|observed| TrialJob::new(observed, options)).collect();
     let mut items = session.carry_out(&mut jobs, settings).await;
     for (item, job) in items.iter_mut().zip(&jobs).filter(|(item, _)| item.error.is_some()) {
         item.findings.extend(job.left_behind());
     }
 
-    let wedged: Vec<String> = jobs.iter().flat_map(|job| trial::wedged(&job.look)).collect();
+    let wedged: Vec<String> = jobs.iter().flat_map(|job| trial::wedged(&job.observed)).collect();
     if wedged.is_empty() || items.iter().flat_map(|item| &item.error).any(|error| error.exit == Exit::Interrupted) {
         return Ok((items, Vec::new()));
     }
     let rules = Rules { only: [Code::OrphanEntry].into(), ..session.rules.clone() };
     let options = backup::Options { rules, goal: Goal::Repair, ..backup::Options::default() };
-    let survey = session.survey_backups(Pick::Uids(&wedged), Depth::Open, Some(&options)).await?;
-    let mut jobs: Vec<BackupJob> = survey.looks.into_iter().map(|look| BackupJob::new(look, &options)).collect();
+    let survey = session.survey_backups(Selection::Uids(&wedged), Depth::Open, Some(&options)).await?;
+    let mut jobs: Vec<BackupJob> =
+        survey.observations.into_iter().map(|observed| BackupJob::new(observed, &options)).collect();
     Ok((items, session.carry_out(&mut jobs, settings).await))
 }

@@ -12,9 +12,9 @@ mod scratch;
 mod solr;
 mod startup;
 mod statefulset;
-mod steady;
 mod surroundings;
 mod topology;
+mod unchanged;
 
 pub use cloud::{Limit, SecretRef, SolrCloud, TlsSpec, quantity};
 pub use collection::{Alias, Collection, Contents, Lack, Origin, ShardIndex};
@@ -26,9 +26,9 @@ pub use scratch::Scratch;
 pub use solr::{Listing, Point, Record};
 pub use startup::{Cause, Delay, Startup};
 pub use statefulset::{Event, StatefulSet};
-pub use steady::Steady;
 pub use surroundings::{Budget, Surroundings};
 pub use topology::{CoreState, Counts, Replica, ReplicaState, ReplicaType, Shard, Topology};
+pub use unchanged::Unchanged;
 
 use std::collections::BTreeMap;
 

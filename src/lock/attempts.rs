@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{Look, Stored};
+use super::{Observation, Stored};
 use crate::plan::{Answer, Change};
 
 /// The write to the StatefulSet, as it was sent.
@@ -37,9 +37,9 @@ impl Attempts {
         }
     }
 
-    pub fn see(&mut self, look: &Look) {
-        let landed = |sent: &mut Sent| look.set.metadata.annotations.get(sent.mark.0) == sent.mark.1.as_ref();
+    pub fn see(&mut self, observed: &Observation) {
+        let landed = |sent: &mut Sent| observed.set.metadata.annotations.get(sent.mark.0) == sent.mark.1.as_ref();
         self.made = self.made.take().or(self.unanswered.take_if(landed));
-        self.made_by = self.made_by.or(self.made.as_ref().map(|_| look.ended));
+        self.made_by = self.made_by.or(self.made.as_ref().map(|_| observed.ended));
     }
 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 
 use super::operation::{Kind, scales_both_ways};
-use super::{Look, Operation, Stage, Work};
+use super::{Observation, Operation, Stage, Work};
 use crate::facts::{Behaviour, Pod, Presence, Record, Roster};
 use crate::plan::{Code, Finding, Rules, Severity, words};
 use crate::replica::{self, Health, Hold};
@@ -42,13 +42,13 @@ fn is_about_pods(code: Code) -> bool {
     matches!(code, Code::PodNotStarting | Code::LockPodsUnready)
 }
 
-pub fn keys(look: &Look) -> Vec<String> {
-    Diagnosis::of(look, &Rules::default()).suspicions().into_iter().map(|suspicion| suspicion.key).collect()
+pub fn keys(observed: &Observation) -> Vec<String> {
+    Diagnosis::of(observed, &Rules::default()).suspicions().into_iter().map(|suspicion| suspicion.key).collect()
 }
 
 /// A look, and all that follows from it.
 pub struct Diagnosis<'a> {
-    pub look: &'a Look,
+    pub observed: &'a Observation,
     pub rules: &'a Rules,
     pub roster: Roster<'a>,
     pub health: Option<Health<'a>>,
@@ -56,31 +56,31 @@ pub struct Diagnosis<'a> {
 }
 
 impl<'a> Diagnosis<'a> {
-    pub fn of(look: &'a Look, rules: &'a Rules) -> Diagnosis<'a> {
-        let roster = look.roster();
-        let health = look.health(&roster);
-        Diagnosis { look, rules, work: Work::of(look, &roster, health.as_ref()), roster, health }
+    pub fn of(observed: &'a Observation, rules: &'a Rules) -> Diagnosis<'a> {
+        let roster = observed.roster();
+        let health = observed.health(&roster);
+        Diagnosis { observed, rules, work: Work::of(observed, &roster, health.as_ref()), roster, health }
     }
 
     /// The confirmed findings, root causes first, and when the rest of the first look's suspicions can be settled.
     pub fn findings(&self, is_for_replicas: bool) -> (Vec<Finding>, Option<Timestamp>) {
-        let (look, rules) = (self.look, self.rules);
+        let (observed, rules) = (self.observed, self.rules);
         let (mut findings, mut second_look, mut lasting) = (self.certain(), None, BTreeSet::new());
         let is_in_watch =
-            |since: Timestamp| since.duration_since(look.memory.first_ended) <= rules.pause(true).saturating_mul(2);
+            |since: Timestamp| since.duration_since(observed.memory.first_ended) <= rules.pause(true).saturating_mul(2);
         for Suspicion { key, passes, finding } in self.suspicions() {
             let is_wanted = !is_for_replicas || finding.as_ref().is_none_or(|it| is_about_pods(it.code));
-            let Some(steady) = look.memory.suspicions.get(&key).filter(|_| is_wanted) else { continue };
-            let may_pass = passes == Passes::ByItself || (passes == Passes::ByOperator && look.operator.may_act());
-            match steady.unconfirmed_until(look.began, rules.pause(may_pass)) {
+            let Some(unchanged) = observed.memory.suspicions.get(&key).filter(|_| is_wanted) else { continue };
+            let may_pass = passes == Passes::ByItself || (passes == Passes::ByOperator && observed.operator.may_act());
+            match unchanged.unconfirmed_until(observed.began, rules.pause(may_pass)) {
                 None => {
                     findings.extend(finding);
                     lasting.insert(key);
                 }
                 // What the watch for a passing failure turns up is worth one more short pause.
                 until
-                    if steady.arose_with(look.memory.first_ended)
-                        || (passes == Passes::Never && is_in_watch(steady.since)) =>
+                    if unchanged.arose_with(observed.memory.first_ended)
+                        || (passes == Passes::Never && is_in_watch(unchanged.since)) =>
                 {
                     second_look = second_look.max(until)
                 }
@@ -99,14 +99,14 @@ impl<'a> Diagnosis<'a> {
 
     fn since(&self, finding: &Finding) -> Option<Timestamp> {
         use Code::*;
-        let (look, work) = (self.look, self.work.as_ref());
+        let (observed, work) = (self.observed, self.work.as_ref());
         let stood_still = work.and_then(|work| work.still_since.or(work.wanted_since));
         match finding.code {
             _ if finding.blocks => stood_still,
             PodLeftUnready => {
-                look.marked_pods().flat_map(Pod::closed_gates).filter_map(|it| it.last_transition_time).min()
+                observed.marked_pods().flat_map(Pod::closed_gates).filter_map(|it| it.last_transition_time).min()
             }
-            QueueConflictingScale | QueueStaleOperation => look.queued().iter().filter_map(|it| it.started).max(),
+            QueueConflictingScale | QueueStaleOperation => observed.queued().iter().filter_map(|it| it.started).max(),
             LockStalled | LockRequestRunning | LockRequestFailed | LockCycling | LockSolrUnreachable
             | LockBadMetadata | LockUnknownOperation | PvcExpansionStuck | ReconcileBlocked | WorkNotStarted => {
                 work?.wanted_since
@@ -117,7 +117,7 @@ impl<'a> Diagnosis<'a> {
 
     /// The replicas of all collections or of one, and the findings that explain them.
     pub fn of_replicas(&self, collection: Option<&str>, lists_all: bool) -> (replica::Report, Vec<Finding>) {
-        let mut only = Diagnosis::of(self.look, self.rules);
+        let mut only = Diagnosis::of(self.observed, self.rules);
         if let Some((health, collection)) = only.health.as_mut().zip(collection) {
             health.narrow_to(collection);
         }
@@ -129,7 +129,7 @@ impl<'a> Diagnosis<'a> {
             )
         };
         findings.retain(|finding| !is_elsewhere(finding.code));
-        (replica::Report::new(&self.look.cloud, only.replicas().as_ref(), lists_all), findings)
+        (replica::Report::new(&self.observed.cloud, only.replicas().as_ref(), lists_all), findings)
     }
 
     /// The ordinals of the pods that the operator is emptying, or will take next.
@@ -150,17 +150,17 @@ impl<'a> Diagnosis<'a> {
             roster: &self.roster,
             rules: self.rules,
             holds: self.work.as_ref().map_or(&NONE, |work| &work.holds),
-            restore_points: &self.look.restore_points,
+            restore_points: &self.observed.restore_points,
             slow_since: self.work.as_ref().and_then(|work| work.slow_since),
             is_at_rest: self.work.is_none(),
-            can_balance: self.look.why_no_balance().is_none(),
+            can_balance: self.observed.why_no_balance().is_none(),
         })
     }
 
     pub fn command(&self, verb: &[&str], entry: Option<usize>) -> String {
-        let (cloud, position) = (&self.look.cloud.metadata, entry.map(|place| (place + 1).to_string()));
+        let (cloud, position) = (&self.observed.cloud.metadata, entry.map(|place| (place + 1).to_string()));
         // A position means something only in the queue that was seen.
-        let fingerprint = self.look.fingerprint();
+        let fingerprint = self.observed.fingerprint();
         let entry = position.as_deref().map(|position| [position, "--expect", &fingerprint]);
         let args: Vec<&str> = ["lock"]
             .into_iter()
@@ -173,16 +173,16 @@ impl<'a> Diagnosis<'a> {
 
     /// What needs no second look.
     fn certain(&self) -> Vec<Finding> {
-        let (look, stored) = (self.look, self.look.stored());
-        let solr = match &look.solr {
+        let (observed, stored) = (self.observed, self.observed.stored());
+        let solr = match &observed.solr {
             Ok(solr) => solr.foreign.as_deref().map(|evidence| Finding::wrong_solr(evidence, self.rules)),
-            Err(_) if look.set.replicas() == 0 && look.pods.is_empty() && stored.lock.is_none() => None,
+            Err(_) if observed.set.replicas() == 0 && observed.pods.is_empty() && stored.lock.is_none() => None,
             Err(failure) => Some(Finding::solr_unreachable(failure)),
         };
-        let running = look
+        let running = observed
             .held()
             .filter(|held| self.is_overdue(held) && self.is_moving())
-            .map(|held| (look.in_flight(&look.ids_of(&held)), held));
+            .map(|held| (observed.in_flight(&observed.ids_of(&held)), held));
         let running = running.filter(|(ids, _)| !ids.is_empty()).map(|(ids, held)| {
             let summary = format!(
                 "{} is past its timeout, which does not apply while Solr works on {}.",
@@ -203,7 +203,7 @@ impl<'a> Diagnosis<'a> {
     }
 
     fn operator_down(&self) -> Option<Finding> {
-        let (look, operator) = (self.look, &self.look.operator);
+        let (observed, operator) = (self.observed, &self.observed.operator);
         if let Some(crash) = &operator.crash {
             let logs = ["logs", &crash.pod, "-c", &crash.container, "--tail=50"];
             return Some(
@@ -214,11 +214,11 @@ impl<'a> Diagnosis<'a> {
             );
         }
         let (has_annotations, has_lock) =
-            (look.stored() != Default::default(), Behaviour::of(operator.version).has_lock);
+            (observed.stored() != Default::default(), Behaviour::of(operator.version).has_lock);
         let finding = if operator.presence == Presence::Absent {
             let is_needed = (has_annotations && has_lock)
-                || look.next_operation(&[]).is_some()
-                || look.pods.iter().any(|pod| pod.unset_gates().next().is_some());
+                || observed.next_operation(&[]).is_some()
+                || observed.pods.iter().any(|pod| pod.unset_gates().next().is_some());
             Finding::new(Code::OperatorInactive, "No operator is running, so no operation starts or ends.")
                 .severity(if is_needed { Severity::Warning } else { Severity::Info })
                 .advise("Start the operator.")
@@ -234,11 +234,11 @@ impl<'a> Diagnosis<'a> {
 
     /// A Solr that cannot be asked at all, or is another cloud's, has a finding of its own.
     fn unexamined(&self) -> Option<Finding> {
-        let look = self.look;
-        look.solr.as_ref().ok().filter(|solr| solr.foreign.is_none())?;
-        Some(match (&self.health, &look.topology) {
+        let observed = self.observed;
+        observed.solr.as_ref().ok().filter(|solr| solr.foreign.is_none())?;
+        Some(match (&self.health, &observed.topology) {
             (None, Some(Err(failure))) => Finding::replicas_unseen(failure),
-            (None, _) => Finding::replicas_unseen(&look.unexamined()).severity(Severity::Info),
+            (None, _) => Finding::replicas_unseen(&observed.unexamined()).severity(Severity::Info),
             (Some(health), _) if health.topology.misreported.is_empty() => return None,
             (Some(health), _) => Finding::new(
                 Code::ReplicasNotExamined,
@@ -250,17 +250,17 @@ impl<'a> Diagnosis<'a> {
     }
 
     fn suspicions(&self) -> Vec<Suspicion> {
-        let (look, stored) = (self.look, self.look.stored());
+        let (observed, stored) = (self.observed, self.observed.stored());
         let mut all: Vec<Suspicion> = Vec::new();
         let mut suspect = |passes: Passes, about: &str, finding: Option<Finding>| {
             all.extend(finding.map(|it| Suspicion { key: key(it.code, about), passes, finding: Some(it) }));
         };
         let (lock, queue) = (stored.lock.as_deref().unwrap_or_default(), stored.queue.as_deref().unwrap_or_default());
-        let missing = look.set.metadata.uid.is_empty().then(|| {
+        let missing = observed.set.metadata.uid.is_empty().then(|| {
             Finding::new(Code::ReconcileBlocked, "The operator has not created the cloud's StatefulSet.")
                 .possibly("a ConfigMap, an auth or TLS secret, or ZooKeeper's address is missing")
                 .advise("Remove what stops the operator.")
-                .with_cause_in(look.log_search())
+                .with_cause_in(observed.log_search())
         });
         suspect(Passes::ByOperator, "", missing);
         suspect(
@@ -279,7 +279,7 @@ impl<'a> Diagnosis<'a> {
         for finding in self.queue_faults() {
             suspect(Passes::Never, queue, Some(finding));
         }
-        let held = look.held();
+        let held = observed.held();
         let trouble = held.as_ref().and_then(|held| self.trouble(held));
         if let (Some(held), Some(finding)) = (&held, trouble) {
             // A stalled lock must keep its start time to be one. Other troubles outlast a restart.
@@ -293,7 +293,7 @@ impl<'a> Diagnosis<'a> {
             let is_old = self.has_long_been_abandoned(held);
             suspect(if is_evidence || is_old { Passes::Never } else { Passes::ByOperator }, &about, Some(finding));
         }
-        let is_waiting = stored.lock.is_none() && !look.queued().is_empty() && look.operator.may_act();
+        let is_waiting = stored.lock.is_none() && !observed.queued().is_empty() && observed.operator.may_act();
         suspect(
             Passes::ByOperator,
             queue,
@@ -301,14 +301,17 @@ impl<'a> Diagnosis<'a> {
                 .then(|| self.stalled("The lock is free, but the operator does not start the queued work.", None)),
         );
 
-        let is_moving = |pod: &&Pod| look.record(&Look::move_id(&pod.metadata.name)).is_some_and(Record::in_flight);
+        let is_moving =
+            |pod: &&Pod| observed.record(&Observation::move_id(&pod.metadata.name)).is_some_and(Record::in_flight);
         let left: Vec<&Pod> =
-            look.marked_pods().filter(|pod| !look.lock_needs(pod)).filter(|pod| !is_moving(pod)).collect();
+            observed.marked_pods().filter(|pod| !observed.lock_needs(pod)).filter(|pod| !is_moving(pod)).collect();
         let names = words::list(left.iter().map(|pod| &pod.metadata.name));
-        let passes = if Rules::has_lasted(look.written, look.began) { Passes::Never } else { Passes::ByOperator };
+        let passes =
+            if Rules::has_lasted(observed.written, observed.began) { Passes::Never } else { Passes::ByOperator };
         suspect(passes, &names, (!left.is_empty()).then(|| self.left_unready(&left, &names)));
-        let queued_ids: Vec<String> = look.queued().iter().flat_map(|operation| look.ids_of(operation)).collect();
-        let stale: Vec<String> = look.unowned_records().into_iter().filter(|id| !queued_ids.contains(id)).collect();
+        let queued_ids: Vec<String> =
+            observed.queued().iter().flat_map(|operation| observed.ids_of(operation)).collect();
+        let stale: Vec<String> = observed.unowned_records().into_iter().filter(|id| !queued_ids.contains(id)).collect();
         suspect(Passes::ByOperator, &stale.join(" "), (!stale.is_empty()).then(|| self.stale_records(&stale)));
 
         suspect(
@@ -317,7 +320,7 @@ impl<'a> Diagnosis<'a> {
             self.pods_not_starting(),
         );
         // A snapshot from before these rules holds no second look at what they suspect.
-        if look.topology.is_some() {
+        if observed.topology.is_some() {
             suspect(Passes::ByOperator, "unbegun", self.work_not_started());
             suspect(Passes::ByItself, "", self.pods_left_behind());
             suspect(Passes::ByItself, "", self.move_impossible());
@@ -343,7 +346,7 @@ impl<'a> Diagnosis<'a> {
     }
 
     fn queue_faults(&self) -> Vec<Finding> {
-        let (look, queue) = (self.look, self.look.queued());
+        let (observed, queue) = (self.observed, self.observed.queued());
         let drop_first = |code: Code, summary: &str, is_faulty: &dyn Fn(&Operation) -> bool| {
             let (place, operation) = queue.iter().enumerate().find(|(_, operation)| is_faulty(operation))?;
             let finding = Finding::new(code, summary).evidence([format!("{}. {}", place + 1, operation.describe())]);
@@ -356,7 +359,7 @@ impl<'a> Diagnosis<'a> {
         let is_stale = |operation: &Operation| {
             matches!(operation.kind(), Kind::ScalingUp | Kind::PvcExpansion)
                 && !operation.has_bad_metadata()
-                && !look.spec_asks_for(operation)
+                && !observed.spec_asks_for(operation)
         };
         let conflicts = |operation: &Operation| operation.kind() == Kind::ScalingDown && scales_both_ways(&queue);
         let faults = [
@@ -380,7 +383,7 @@ impl<'a> Diagnosis<'a> {
     }
 
     fn left_unready(&self, pods: &[&Pod], names: &str) -> Finding {
-        let is_wanted_out = pods.iter().all(|pod| self.look.spec_needs(pod));
+        let is_wanted_out = pods.iter().all(|pod| self.observed.spec_needs(pod));
         let summary = match is_wanted_out {
             true => format!("No operation holds {names} out of service now, though the spec asks for one that will."),
             false => format!("An operation took {names} out of service, and nothing will ever put it back."),
@@ -394,7 +397,7 @@ impl<'a> Diagnosis<'a> {
     }
 
     fn stale_records(&self, ids: &[String]) -> Finding {
-        let states = ids.iter().map(|id| format!("{id}: {}", self.look.record(id).map_or("", Record::state)));
+        let states = ids.iter().map(|id| format!("{id}: {}", self.observed.record(id).map_or("", Record::state)));
         Finding::new(
             Code::StaleOperationRecord,
             "Solr holds a finished request of no current operation. The next one would take it for its own.",
@@ -406,11 +409,11 @@ impl<'a> Diagnosis<'a> {
 
     /// `lock clear` would also remove a held lock, and one that is taken after this was printed.
     fn tidy_command(&self) -> String {
-        let cloud = &self.look.cloud.metadata;
-        match self.look.stored().lock {
+        let cloud = &self.observed.cloud.metadata;
+        match self.observed.stored().lock {
             None => self
                 .rules
-                .solrctl(&cloud.namespace, &["lock", "clear", &cloud.name, "--expect", &self.look.fingerprint()]),
+                .solrctl(&cloud.namespace, &["lock", "clear", &cloud.name, "--expect", &self.observed.fingerprint()]),
             Some(_) => self.rules.solrctl(&cloud.namespace, &["repair", &cloud.name]),
         }
     }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::{Look, Memory, findings};
-use crate::facts::{Record, Steady};
+use super::{Memory, Observation, findings};
+use crate::facts::{Record, Unchanged};
 
-impl Look {
+impl Observation {
     /// Makes this the look after `earlier`.
-    pub fn following(mut self, earlier: Option<&Look>) -> Look {
+    pub fn following(mut self, earlier: Option<&Observation>) -> Observation {
         let held = self.held();
         let same_work = earlier
             .filter(|earlier| earlier.held().zip(held.as_ref()).is_some_and(|(then, now)| then.is_same_work(now)));
@@ -24,18 +24,18 @@ impl Look {
         self.memory = Memory {
             first_ended: before.map_or(self.ended, |before| before.first_ended),
             first: before.map_or_else(|| (self.set.metadata.uid.clone(), self.stored()), |before| before.first.clone()),
-            state: Some(Steady::after(before.and_then(|before| before.state.as_ref()), state, self.ended)),
+            state: Some(Unchanged::after(before.and_then(|before| before.state.as_ref()), state, self.ended)),
             suspicions: BTreeMap::new(),
             failures,
             restarted: same_work.is_some_and(|earlier| {
                 earlier.memory.restarted || earlier.held().map(|it| it.started) != held.map(|it| it.started)
             }),
         };
-        let steady = |key: String| {
-            let steady = Steady::after(before.and_then(|before| before.suspicions.get(&key)), (), self.ended);
-            (key, steady)
+        let unchanged = |key: String| {
+            let unchanged = Unchanged::after(before.and_then(|before| before.suspicions.get(&key)), (), self.ended);
+            (key, unchanged)
         };
-        self.memory.suspicions = findings::keys(&self).into_iter().map(steady).collect();
+        self.memory.suspicions = findings::keys(&self).into_iter().map(unchanged).collect();
         self
     }
 }

@@ -1,7 +1,7 @@
 //! An edit in words: before and after, what the operator will do next, and afterwards what it did.
 
 use super::operation::Kind;
-use super::{Edit, Look, Operation, Sent, Stored};
+use super::{Edit, Observation, Operation, Sent, Stored};
 use crate::plan::{Change, words};
 
 fn lock_words(stored: &Stored) -> String {
@@ -62,11 +62,11 @@ pub fn summary(edit: &Edit, before: &Stored, after: &Stored) -> String {
     }
 }
 
-pub fn notes(look: &Look, edit: &Edit, after: &Stored) -> Vec<String> {
-    let before = look.stored();
-    let operator = if look.operator.may_act() { "The operator" } else { "No operator is running. Once one is, it" };
-    let next = after.queued().map(|queue| look.next_operation(&queue));
-    let released = look.held().filter(|_| after.lock.is_none());
+pub fn notes(observed: &Observation, edit: &Edit, after: &Stored) -> Vec<String> {
+    let before = observed.stored();
+    let operator = if observed.operator.may_act() { "The operator" } else { "No operator is running. Once one is, it" };
+    let next = after.queued().map(|queue| observed.next_operation(&queue));
+    let released = observed.held().filter(|_| after.lock.is_none());
     let mut notes = vec![match (after.held(), next) {
         (Err(_), _) | (Ok(None), Err(_)) => format!("{operator} will do nothing while an annotation does not parse."),
         (Ok(Some(held)), _) if held.kind() == Kind::Unknown => {
@@ -82,13 +82,13 @@ pub fn notes(look: &Look, edit: &Edit, after: &Stored) -> Vec<String> {
         (Ok(None), Ok(Some(next))) => format!("{operator} will take the lock for {next}."),
         (Ok(None), Ok(None)) => format!("{operator} will leave the lock free: nothing is waiting."),
     }];
-    let has_its_size = look.cloud.replicas() == look.set.replicas();
+    let has_its_size = observed.cloud.replicas() == observed.set.replicas();
     if has_its_size && after.queued().unwrap_or_default().iter().any(|it| it.kind() == Kind::ScalingDown) {
         notes.push("A queued ScalingDown that the spec no longer asks for becomes a BalanceReplicas.".to_owned());
     }
     if *edit == Edit::Nudge {
         notes.push("Pending work then proceeds, which can restart pods.".to_owned());
-        let unwanted = look.held().filter(|held| !held.has_bad_metadata() && !look.spec_asks_for(held));
+        let unwanted = observed.held().filter(|held| !held.has_bad_metadata() && !observed.spec_asks_for(held));
         notes.extend(
             unwanted.map(|held| {
                 format!("The spec no longer asks for {}, and it would proceed all the same.", held.label())
@@ -102,9 +102,9 @@ pub fn notes(look: &Look, edit: &Edit, after: &Stored) -> Vec<String> {
     }
     let loses_balance = |operation: &Operation| match operation.kind() {
         Kind::BalanceReplicas => true,
-        Kind::ScalingUp => look.cloud.replicas() <= look.set.replicas(),
+        Kind::ScalingUp => observed.cloud.replicas() <= observed.set.replicas(),
         Kind::ScalingDown => has_its_size,
-        Kind::RollingUpdate => operation.migrates_replicas() && !look.wants_rolling_update(),
+        Kind::RollingUpdate => operation.migrates_replicas() && !observed.wants_rolling_update(),
         Kind::PvcExpansion | Kind::Unknown => false,
     };
     let lost = dropped(&before, after).into_iter().filter(loses_balance);
@@ -118,10 +118,10 @@ pub fn notes(look: &Look, edit: &Edit, after: &Stored) -> Vec<String> {
 }
 
 /// What holds after the edit, and whether that leaves the user where they were.
-pub fn outcome(look: &Look, edit: &Edit, sent: &Sent) -> (String, bool) {
-    let (now, held) = (look.stored(), look.held());
+pub fn outcome(observed: &Observation, edit: &Edit, sent: &Sent) -> (String, bool) {
+    let (now, held) = (observed.stored(), observed.held());
     let released = sent.before.held().ok().flatten().filter(|_| sent.after.lock != sent.before.lock);
-    let is_back = |gone: &&Operation| look.queued().iter().any(|queued| queued.text == gone.text);
+    let is_back = |gone: &&Operation| observed.queued().iter().any(|queued| queued.text == gone.text);
     let was_queued = sent.after.queued().unwrap_or_default();
     let gone = dropped(&sent.before, &sent.after);
     if let Some(back) = gone.iter().filter(|gone| !was_queued.contains(gone)).find(is_back) {
@@ -132,7 +132,7 @@ pub fn outcome(look: &Look, edit: &Edit, sent: &Sent) -> (String, bool) {
     }
     let is_balance = |operation: &Operation| operation.kind() == Kind::BalanceReplicas;
     match held {
-        _ if *edit == Edit::Balance && look.queued().iter().any(is_balance) => {
+        _ if *edit == Edit::Balance && observed.queued().iter().any(is_balance) => {
             ("The balance is queued.".to_owned(), false)
         }
         None if *edit == Edit::Balance => {

@@ -1,49 +1,49 @@
 //! Reasons not to make an edit. One that `--force` can override names its check, and the override its risk.
 
 use super::operation::{Kind, scales_both_ways};
-use super::{Edit, Look, Operation, Options, Stored};
+use super::{Edit, Observation, Operation, Options, Stored};
 use crate::facts::{Record, Shard};
 use crate::plan::{Check, Failure, words};
 
 /// An edit applies to what the user saw, or to nothing.
-pub fn unchanged(look: &Look, options: &Options, edit: &Edit) -> Result<(), Failure> {
-    let (cloud, now, (first_uid, first)) = (look.cloud.title(), look.stored(), &look.memory.first);
+pub fn unchanged(observed: &Observation, options: &Options, edit: &Edit) -> Result<(), Failure> {
+    let (cloud, now, (first_uid, first)) = (observed.cloud.title(), observed.stored(), &observed.memory.first);
     let hint = "nothing was written; see what holds now with lock show";
-    if look.set.metadata.uid.is_empty() {
+    if observed.set.metadata.uid.is_empty() {
         return Err(Failure::error(
-            format!("{cloud} has no StatefulSet {}", look.cloud.statefulset_name()),
+            format!("{cloud} has no StatefulSet {}", observed.cloud.statefulset_name()),
             "look in the operator's log",
         ));
     }
     if let Some(expected) =
-        options.expect.as_ref().filter(|expected| !expected.eq_ignore_ascii_case(&look.fingerprint()))
+        options.expect.as_ref().filter(|expected| !expected.eq_ignore_ascii_case(&observed.fingerprint()))
     {
         return Err(Failure::refused(
-            format!("the lock and queue of {cloud} have fingerprint {}, not {expected}", look.fingerprint()),
+            format!("the lock and queue of {cloud} have fingerprint {}, not {expected}", observed.fingerprint()),
             hint,
         ));
     }
     let has_changed = match edit {
         Edit::Nudge | Edit::Tidy => false,
-        Edit::Clear | Edit::Requeue => now.lock != first.lock || look.set.metadata.uid != *first_uid,
-        _ => now != *first || look.set.metadata.uid != *first_uid,
+        Edit::Clear | Edit::Requeue => now.lock != first.lock || observed.set.metadata.uid != *first_uid,
+        _ => now != *first || observed.set.metadata.uid != *first_uid,
     };
     if has_changed {
         let holds =
-            look.held().map_or("no operation holds it".to_owned(), |held| format!("{} holds it", held.describe()));
+            observed.held().map_or("no operation holds it".to_owned(), |held| format!("{} holds it", held.describe()));
         return Err(Failure::refused(format!("the lock or queue of {cloud} changed meanwhile, and {holds}"), hint));
     }
     Ok(())
 }
 
 /// Solr cannot copy a shard that has no leader, and each try would leave a `down` replica.
-pub fn can_balance(look: &Look) -> Result<(), Failure> {
+pub fn can_balance(observed: &Observation) -> Result<(), Failure> {
     let refuse = |problem: &str, hint: &str| {
-        Failure::refused(format!("{} is not balanced: {problem}", look.cloud.title()), hint)
+        Failure::refused(format!("{} is not balanced: {problem}", observed.cloud.title()), hint)
     };
-    look.why_no_balance().map_or(Ok(()), |(problem, hint)| Err(refuse(&problem, hint)))?;
-    let Some(Ok(topology)) = &look.topology else {
-        return Err(refuse(&look.unexamined().message, &look.unexamined().hint));
+    observed.why_no_balance().map_or(Ok(()), |(problem, hint)| Err(refuse(&problem, hint)))?;
+    let Some(Ok(topology)) = &observed.topology else {
+        return Err(refuse(&observed.unexamined().message, &observed.unexamined().hint));
     };
     match words::list(topology.shards.iter().filter(|it| topology.leader(it).is_none()).map(Shard::title)) {
         shards if shards.is_empty() => Ok(()),
@@ -54,21 +54,21 @@ pub fn can_balance(look: &Look) -> Result<(), Failure> {
 }
 
 /// The requests that must not be in flight when the annotations become `after`.
-pub fn ids_at_stake(look: &Look, after: &Stored) -> Vec<String> {
-    let before = look.stored();
+pub fn ids_at_stake(observed: &Observation, after: &Stored) -> Vec<String> {
+    let before = observed.stored();
     let takes_lock = after.lock.is_some() && after.lock != before.lock;
     if takes_lock || (after.queue != before.queue && before.queued().is_err()) {
-        return look.all_ids();
+        return observed.all_ids();
     }
     let kept = after.queued().unwrap_or_default();
-    let dropped = look.queued().into_iter().filter(|operation| !kept.contains(operation));
-    let released = if after.lock == before.lock { Vec::new() } else { look.held_ids() };
-    released.into_iter().chain(dropped.flat_map(|operation| look.ids_of(&operation))).collect()
+    let dropped = observed.queued().into_iter().filter(|operation| !kept.contains(operation));
+    let released = if after.lock == before.lock { Vec::new() } else { observed.held_ids() };
+    released.into_iter().chain(dropped.flat_map(|operation| observed.ids_of(&operation))).collect()
 }
 
 /// Gives the risks that the user has accepted with `--force`.
-pub fn safe(look: &Look, options: &Options, after: &Stored, ids: &[String]) -> Result<Vec<String>, Failure> {
-    let cloud = look.cloud.title();
+pub fn safe(observed: &Observation, options: &Options, after: &Stored, ids: &[String]) -> Result<Vec<String>, Failure> {
+    let cloud = observed.cloud.title();
     let mut risks: Vec<String> = Vec::new();
     let mut check = |check: Check, problem: String, advice: &str, risk: &str| {
         if !options.rules.forces(check) {
@@ -81,7 +81,7 @@ pub fn safe(look: &Look, options: &Options, after: &Stored, ids: &[String]) -> R
         Ok(())
     };
     let overlap = "another operation starts while Solr is still moving replicas";
-    match &look.solr {
+    match &observed.solr {
         Err(failure) => {
             let ids = if ids.is_empty() { "its requests".to_owned() } else { words::list(ids) };
             check(
@@ -91,12 +91,12 @@ pub fn safe(look: &Look, options: &Options, after: &Stored, ids: &[String]) -> R
                 overlap,
             )?;
         }
-        Ok(solr) => options.rules.wrong_solr(&look.set_ref(), solr.foreign.as_deref()).map_or(Ok(()), Err)?,
+        Ok(solr) => options.rules.wrong_solr(&observed.set_ref(), solr.foreign.as_deref()).map_or(Ok(()), Err)?,
     }
-    let in_flight = look.in_flight(ids);
+    let in_flight = observed.in_flight(ids);
     if !in_flight.is_empty() {
         let requests =
-            words::list(in_flight.iter().map(|id| format!("{id} ({})", look.record(id).map_or("", Record::state))));
+            words::list(in_flight.iter().map(|id| format!("{id} ({})", observed.record(id).map_or("", Record::state))));
         check(
             Check::RequestInFlight,
             format!("Solr is still working on {requests} for {cloud}"),
@@ -105,16 +105,16 @@ pub fn safe(look: &Look, options: &Options, after: &Stored, ids: &[String]) -> R
         )?;
     }
 
-    let before = look.stored();
+    let before = observed.stored();
     let installed = after.held().ok().flatten().filter(|_| after.lock != before.lock);
-    let was_queued = look.queued();
+    let was_queued = observed.queued();
     // The operator turns a queued scale-down that is no longer wanted into a balance, but runs the others as stored.
     let enqueued = after
         .queued()
         .unwrap_or_default()
         .into_iter()
         .filter(|it| !was_queued.contains(it) && it.kind() != Kind::ScalingDown);
-    if let Some(unwanted) = installed.into_iter().chain(enqueued).find(|operation| !look.spec_asks_for(operation)) {
+    if let Some(unwanted) = installed.into_iter().chain(enqueued).find(|operation| !observed.spec_asks_for(operation)) {
         let problem = format!("the spec of {cloud} no longer asks for {}", unwanted.describe());
         check(
             Check::SpecMismatch,
@@ -137,7 +137,12 @@ fn is_unsound(stored: &Stored) -> bool {
 }
 
 /// False if the edit is to be made without its record for `lock undo`.
-pub fn room_for_undo(look: &Look, options: &Options, after: &Stored, record: Option<&str>) -> Result<bool, Failure> {
+pub fn room_for_undo(
+    observed: &Observation,
+    options: &Options,
+    after: &Stored,
+    record: Option<&str>,
+) -> Result<bool, Failure> {
     const API_SERVER_LIMIT: usize = 256 << 10;
     /// For the annotations that solrctl does not read.
     const MARGIN: usize = 32 << 10;
@@ -147,7 +152,7 @@ pub fn room_for_undo(look: &Look, options: &Options, after: &Stored, record: Opt
         (_, true) => Ok(size + MARGIN <= API_SERVER_LIMIT),
         _ if size <= API_SERVER_LIMIT => Ok(true),
         _ => Err(Failure::refused(
-            format!("the lock and queue of {} are too large to keep a record for lock undo", look.cloud.title()),
+            format!("the lock and queue of {} are too large to keep a record for lock undo", observed.cloud.title()),
             format!("save them with solrctl snapshot FILE, then add {}", Check::NoUndo.flag()),
         )),
     }

@@ -7,7 +7,7 @@ mod findings;
 mod following;
 mod forecast;
 mod guards;
-mod look;
+mod observation;
 mod operation;
 mod pods;
 mod report;
@@ -21,7 +21,7 @@ mod work;
 pub use attempts::{Attempts, Sent};
 pub use edit::Edit;
 pub use findings::Diagnosis;
-pub use look::{Look, Memory, SolrSide};
+pub use observation::{Memory, Observation, SolrSide};
 pub use operation::{LOCK, Operation, QUEUE, Stored};
 pub use report::{EditReport, OperationReport, Report, State};
 pub use undo::{UNDO, Undo};
@@ -47,23 +47,23 @@ pub struct Options {
     pub reads_surroundings: bool,
 }
 
-pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Option<Sent>>, Report) {
-    let diagnosis = Diagnosis::of(look, &options.rules);
+pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options) -> (Decision<Option<Sent>>, Report) {
+    let diagnosis = Diagnosis::of(observed, &options.rules);
     let (findings, second_look) = diagnosis.findings(options.is_for_replicas);
     let (plan, next) = match &options.edit {
-        Some(edit) => steps::decide(look, attempts, options, edit),
+        Some(edit) => steps::decide(observed, attempts, options, edit),
         None if options.waits => (Plan::default(), wait::next(&diagnosis, &findings)),
         None => (Plan::default(), Next::Done),
     };
     let second_look = match &next {
         Next::Stop(_) => None,
         Next::Confirm(until) if !options.waits => second_look.max(Some(*until)),
-        _ => second_look.max(steps::rehearsal(look, &options.rules).filter(|_| options.rehearses)),
+        _ => second_look.max(steps::rehearsal(observed, &options.rules).filter(|_| options.rehearses)),
     };
     let edit = attempts.made().zip(options.edit.as_ref()).map(|(sent, edit)| {
-        let (outcome, is_undone) = forecast::outcome(look, edit, sent);
+        let (outcome, is_undone) = forecast::outcome(observed, edit, sent);
         let is_ignored =
-            *edit == Edit::Nudge && look.stored() == sent.after && findings.iter().any(|it| it.is_problem());
+            *edit == Edit::Nudge && observed.stored() == sent.after && findings.iter().any(|it| it.is_problem());
         EditReport { changes: sent.changes.clone(), outcome, problem_remains: is_undone || is_ignored }
     });
     let report = Report::new(&diagnosis, &findings, edit);

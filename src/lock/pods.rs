@@ -8,7 +8,7 @@ use crate::replica::Condition;
 
 impl Diagnosis<'_> {
     pub fn kubectl(&self, args: &[&str]) -> String {
-        self.rules.kubectl(&self.look.cloud.metadata.namespace, args)
+        self.rules.kubectl(&self.observed.cloud.metadata.namespace, args)
     }
 
     fn failing(&self) -> Vec<(&Pod, &Delay)> {
@@ -17,19 +17,20 @@ impl Diagnosis<'_> {
 
     /// The kubelet's own times show that it has lasted, and the operator is not about to replace it.
     pub fn has_long_failing_pod(&self) -> bool {
-        self.failing().iter().any(|(pod, delay)| delay.since.is_some() && !self.look.is_outdated(pod))
+        self.failing().iter().any(|(pod, delay)| delay.since.is_some() && !self.observed.is_outdated(pod))
     }
 
     pub fn pods_not_starting(&self) -> Option<Finding> {
-        let (look, roster, failing) = (self.look, &self.roster, self.failing());
-        let missing: Vec<String> = roster.missing().map(|ordinal| look.cloud.pod_name(ordinal)).collect();
+        let (observed, roster, failing) = (self.observed, &self.roster, self.failing());
+        let missing: Vec<String> = roster.missing().map(|ordinal| observed.cloud.pod_name(ordinal)).collect();
         if failing.is_empty() && (missing.is_empty() || roster.has_pod_on_its_way()) {
             return None;
         }
         let names = failing.iter().map(|(pod, _)| &pod.metadata.name).chain(&missing);
         let (names, verb) = (words::list(names), words::agree(failing.len() + missing.len(), "does", "do"));
         let uncreated = (!missing.is_empty()).then(|| {
-            let warning = look.pod_warnings.get(&look.set.metadata.name).map(|it| format!(". {}", Event::quote(it)));
+            let warning =
+                observed.pod_warnings.get(&observed.set.metadata.name).map(|it| format!(". {}", Event::quote(it)));
             format!("{} of {} pods do not exist{}", missing.len(), roster.size, warning.unwrap_or_default())
         });
         let evidence =
@@ -41,10 +42,12 @@ impl Diagnosis<'_> {
         let is_still = self.work.as_ref().is_some_and(|work| work.movement.is_none());
         let needs_pods = |kind: Kind| match kind {
             Kind::RollingUpdate | Kind::ScalingUp | Kind::BalanceReplicas => true,
-            Kind::ScalingDown => look.held().and_then(|it| it.target()).is_some_and(|victim| roster.is_failing(victim)),
+            Kind::ScalingDown => {
+                observed.held().and_then(|it| it.target()).is_some_and(|victim| roster.is_failing(victim))
+            }
             Kind::PvcExpansion | Kind::Unknown => false,
         };
-        let Some(held) = look.held().filter(|held| is_still && needs_pods(held.kind())) else {
+        let Some(held) = observed.held().filter(|held| is_still && needs_pods(held.kind())) else {
             let finding = Finding::new(Code::PodNotStarting, format!("{names} {verb} not come up."));
             return Some(self.mend(finding.severity(severity).evidence(evidence).since(since), failing.first()));
         };
@@ -59,19 +62,19 @@ impl Diagnosis<'_> {
         };
         let blocked = match held.kind() {
             Kind::RollingUpdate => None,
-            _ if look.wants_rolling_update() => {
+            _ if observed.wants_rolling_update() => {
                 Some(("rolling update", "would give the pods the new template".to_owned()))
             }
             Kind::ScalingDown => None,
-            _ => look.wants_scale_down().then(|| {
-                ("scale-down", format!("the spec asks for, from {} pods to {}", roster.size, look.cloud.replicas()))
+            _ => observed.wants_scale_down().then(|| {
+                ("scale-down", format!("the spec asks for, from {} pods to {}", roster.size, observed.cloud.replicas()))
             }),
         };
         Some(match blocked {
             None => self.mend(finding(format!("{waits}.")), failing.first()),
             Some((work, purpose)) => {
                 let finding = finding(format!("{waits}, and its lock blocks the {work} that {purpose}."));
-                match look.spec_asks_for(&held) {
+                match observed.spec_asks_for(&held) {
                     true => finding
                         .advise(format!("Put it in the queue, so that the {work} goes first."))
                         .run(self.command(&["requeue"], None)),
@@ -111,9 +114,9 @@ impl Diagnosis<'_> {
             return finding
                 .possibly("a quota or an admission rule refuses the pod")
                 .advise("See why the StatefulSet does not create it.")
-                .run(self.kubectl(&["describe", "statefulset", &self.look.set.metadata.name]));
+                .run(self.kubectl(&["describe", "statefulset", &self.observed.set.metadata.name]));
         };
-        let (name, cloud) = (pod.metadata.name.as_str(), self.look.cloud.metadata.name.as_str());
+        let (name, cloud) = (pod.metadata.name.as_str(), self.observed.cloud.metadata.name.as_str());
         let (advice, args): (&str, Vec<&str>) = match &delay.cause {
             Cause::Image => (
                 "Correct the image in the SolrCloud, and the operator replaces the pod; or make that image available.",
@@ -147,10 +150,10 @@ impl Diagnosis<'_> {
     }
 
     pub fn pods_left_behind(&self) -> Option<Finding> {
-        let (look, size) = (self.look, self.roster.size);
+        let (observed, size) = (self.observed, self.roster.size);
         let above = self.roster.members.range(size..).map(|(_, Member { pod, .. })| *pod);
         let left: Vec<&Pod> = above.filter(|pod| pod.metadata.deletion_timestamp.is_none()).collect();
-        if left.is_empty() || look.set.metadata.uid.is_empty() || self.roster.has_pod_on_its_way() {
+        if left.is_empty() || observed.set.metadata.uid.is_empty() || self.roster.has_pod_on_its_way() {
             return None;
         }
         let line = |pod: &&Pod| {
@@ -170,21 +173,21 @@ impl Diagnosis<'_> {
                 .evidence(left.iter().map(line))
                 .possibly("with OrderedReady, it removes no pod while another is not ready")
                 .advise("See why. No scale-down starts until they are gone.")
-                .run(self.kubectl(&["describe", "statefulset", &look.set.metadata.name])),
+                .run(self.kubectl(&["describe", "statefulset", &observed.set.metadata.name])),
         )
     }
 
     /// The operator looks a pod up in Solr by the name that the spec gives it now.
     pub fn node_names_changed(&self) -> Option<Finding> {
-        let (look, health) = (self.look, self.health.as_ref()?);
+        let (observed, health) = (self.observed, self.health.as_ref()?);
         let renamed = |(ordinal, member): (u32, &Member<'_>)| {
-            let wanted = look.cloud.node_name(&member.pod.metadata.name);
+            let wanted = observed.cloud.node_name(&member.pod.metadata.name);
             let mut nodes = health.on_pod(ordinal).map(|(_, it)| &it.replica.node);
             let live = nodes.find(|node| **node != wanted && health.topology.is_live(node))?;
-            Some((member.pod.is_ephemeral(), live.clone(), wanted)).filter(|_| look.is_outdated(member.pod))
+            Some((member.pod.is_ephemeral(), live.clone(), wanted)).filter(|_| observed.is_outdated(member.pod))
         };
         let renamed: Vec<(bool, String, String)> = self.roster.kept().filter_map(renamed).collect();
-        let (_, live, wanted) = renamed.first().filter(|_| look.cloud.has_managed_updates())?;
+        let (_, live, wanted) = renamed.first().filter(|_| observed.cloud.has_managed_updates())?;
         let evidence = renamed.iter().map(|(_, live, wanted)| format!("{live} is looked for as {wanted}"));
         let changed = "The spec has changed the pods' Solr node names, so the operator sees no replicas on them";
         if !renamed.iter().any(|(is_ephemeral, ..)| *is_ephemeral) {
@@ -197,8 +200,8 @@ impl Diagnosis<'_> {
             .advise("Put spec.solrAddressability back as it was, now.");
         let port = |node: &str| Some(node.rsplit_once(':')?.1.strip_suffix("_solr")?.to_owned());
         let is_only_the_port = live.split(':').next() == wanted.split(':').next()
-            && port(wanted) == Some(look.cloud.pod_port().to_string());
-        let cloud = look.cloud.metadata.name.as_str();
+            && port(wanted) == Some(observed.cloud.pod_port().to_string());
+        let cloud = observed.cloud.metadata.name.as_str();
         Some(match port(live).and_then(|port| port.parse::<u16>().ok()).filter(|_| is_only_the_port) {
             Some(port) => {
                 let patch = serde_json::json!({"spec": {"solrAddressability": {"podPort": port}}}).to_string();

@@ -95,57 +95,57 @@ pub struct EditReport {
 
 impl Report {
     pub fn new(diagnosis: &Diagnosis<'_>, findings: &[Finding], edit: Option<EditReport>) -> Report {
-        let look = diagnosis.look;
-        let (stored, held, queued) = (look.stored(), look.held(), look.queued());
+        let observed = diagnosis.observed;
+        let (stored, held, queued) = (observed.stored(), observed.held(), observed.queued());
         let operation = |operation: &Operation| OperationReport {
             operation: operation.name.clone(),
             metadata: operation.metadata.clone(),
             meaning: operation.meaning(),
             last_start_time: operation.started,
-            age_seconds: operation.started.map(|started| look.ended.duration_since(started).as_secs()),
+            age_seconds: operation.started.map(|started| observed.ended.duration_since(started).as_secs()),
         };
         // A rolling update has an id for every pod, and at most a few in use.
         let own: Vec<String> =
-            held.iter().chain(&queued).map(|it| look.ids_of(it)).filter(|ids| ids.len() == 1).flatten().collect();
+            held.iter().chain(&queued).map(|it| observed.ids_of(it)).filter(|ids| ids.len() == 1).flatten().collect();
         let is_shown =
-            |id: &String| own.contains(id) || look.record(id).is_some_and(|record| *record != Record::NotFound);
+            |id: &String| own.contains(id) || observed.record(id).is_some_and(|record| *record != Record::NotFound);
         let request = |id: String| RequestReport {
-            solr: look.record(&id).map(Record::state),
-            cause: if let Some(Record::Failed { cause }) = look.record(&id) { Some(cause.clone()) } else { None },
+            solr: observed.record(&id).map(Record::state),
+            cause: if let Some(Record::Failed { cause }) = observed.record(&id) { Some(cause.clone()) } else { None },
             async_id: id,
         };
-        let closed = look.pods.iter().map(|pod| PodReport {
+        let closed = observed.pods.iter().map(|pod| PodReport {
             name: pod.metadata.name.clone(),
             conditions: pod.closed_gates().map(|gate| gate.describe()).collect(),
         });
         let (state, verdict) = overall(diagnosis, findings);
         Report {
-            namespace: look.cloud.metadata.namespace.clone(),
-            name: look.cloud.metadata.name.clone(),
+            namespace: observed.cloud.metadata.namespace.clone(),
+            name: observed.cloud.metadata.name.clone(),
             state,
             verdict,
-            fingerprint: look.fingerprint(),
+            fingerprint: observed.fingerprint(),
             lock: held.as_ref().map(operation),
             queue: queued.iter().map(operation).collect(),
             raw_lock: stored.lock,
             raw_queue: stored.queue,
-            requests: look.all_ids().into_iter().filter(is_shown).map(request).collect(),
+            requests: observed.all_ids().into_iter().filter(is_shown).map(request).collect(),
             pods: PodsReport {
-                wanted: look.cloud.replicas(),
-                set: look.set.replicas(),
-                ready: look.pods.iter().filter(|pod| pod.is_ready()).count(),
-                outdated: look.pods.iter().filter(|pod| look.is_outdated(pod)).count(),
+                wanted: observed.cloud.replicas(),
+                set: observed.set.replicas(),
+                ready: observed.pods.iter().filter(|pod| pod.is_ready()).count(),
+                outdated: observed.pods.iter().filter(|pod| observed.is_outdated(pod)).count(),
                 out_of_service: closed.filter(|pod| !pod.conditions.is_empty()).collect(),
             },
             work: diagnosis.work.clone(),
             replicas: diagnosis.health.as_ref().map(Tally::of),
-            operator: look.operator.clone(),
+            operator: observed.operator.clone(),
             edit,
         }
     }
 }
 
-fn overall(Diagnosis { look, work, .. }: &Diagnosis<'_>, findings: &[Finding]) -> (State, String) {
+fn overall(Diagnosis { observed, work, .. }: &Diagnosis<'_>, findings: &[Finding]) -> (State, String) {
     let problems: Vec<&Finding> = findings.iter().filter(|finding| finding.is_problem()).collect();
     let is_blind = |finding: &&Finding| finding.is_blind();
     let stops_nothing = |it: &&Finding| !it.blocks && (it.code.has(Trait::Risk) || it.is_blind());
@@ -156,7 +156,7 @@ fn overall(Diagnosis { look, work, .. }: &Diagnosis<'_>, findings: &[Finding]) -
         (State::Unknown, "unknown", None)
     } else if let Some(worst) = problems.iter().map(|finding| finding.severity).max() {
         (State::AtRisk, if worst == Severity::Critical { "degraded" } else { "at risk" }, None)
-    } else if look.stored().lock.is_none() && look.queued().is_empty() {
+    } else if observed.stored().lock.is_none() && observed.queued().is_empty() {
         (State::Free, "free", None)
     } else if movement.is_some() {
         (State::Working, "working", movement)

@@ -5,7 +5,7 @@ use serde_json::{Map, Value, json};
 
 use super::operation::{LOCK, QUEUE};
 use super::undo::{UNDO, Undo};
-use super::{Attempts, Edit, Look, NUDGED, Options, Sent, Stored, forecast, guards};
+use super::{Attempts, Edit, NUDGED, Observation, Options, Sent, Stored, forecast, guards};
 use crate::facts::{Condition, Meta, Pod, Record, resources};
 use crate::plan::{Action, Batch, Check, Code, Effect, Failure, Next, Part, Plan, Rules, Step, Write, words};
 
@@ -14,62 +14,68 @@ const WATCH: SignedDuration = SignedDuration::from_secs(5);
 
 type Decided = (Plan, Next<Option<Sent>>);
 
-pub fn decide(look: &Look, attempts: &Attempts, options: &Options, edit: &Edit) -> Decided {
+pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options, edit: &Edit) -> Decided {
     let decided = match (attempts.made(), attempts.made_by) {
-        (Some(sent), made_by) => Ok(after_edit(look, options, edit, sent, made_by.unwrap_or(look.ended))),
-        (None, _) => before_edit(look, options, edit),
+        (Some(sent), made_by) => Ok(after_edit(observed, options, edit, sent, made_by.unwrap_or(observed.ended))),
+        (None, _) => before_edit(observed, options, edit),
     };
     decided.unwrap_or_else(|failure| (Plan::default(), Next::Stop(failure)))
 }
 
-fn before_edit(look: &Look, options: &Options, edit: &Edit) -> Result<Decided, Failure> {
-    if *edit == Edit::Tidy && (look.solr.is_err() || look.set.metadata.uid.is_empty()) {
+fn before_edit(observed: &Observation, options: &Options, edit: &Edit) -> Result<Decided, Failure> {
+    if *edit == Edit::Tidy && (observed.solr.is_err() || observed.set.metadata.uid.is_empty()) {
         return Ok((Plan::default(), Next::Done));
     }
-    if *edit == Edit::Tidy && look.cloud.metadata.opts_out_of_repair() {
+    if *edit == Edit::Tidy && observed.cloud.metadata.opts_out_of_repair() {
         return Ok((Plan::left_alone(format!("it has the annotation {}", Meta::REPAIR)), Next::Done));
     }
-    guards::unchanged(look, options, edit)?;
+    guards::unchanged(observed, options, edit)?;
     if *edit == Edit::Balance {
-        guards::can_balance(look)?;
+        guards::can_balance(observed)?;
     }
-    let (before, after) = (look.stored(), edit.apply(&look.set.metadata, &look.cloud.title(), look.ended)?);
+    let (before, after) =
+        (observed.stored(), edit.apply(&observed.set.metadata, &observed.cloud.title(), observed.ended)?);
     if before == after && *edit != Edit::Nudge {
-        return tidy_only(look, options, edit);
+        return tidy_only(observed, options, edit);
     }
-    let mut notes = forecast::notes(look, edit, &after);
+    let mut notes = forecast::notes(observed, edit, &after);
     if *edit != Edit::Nudge {
-        let ids = guards::ids_at_stake(look, &after);
-        notes.extend(guards::safe(look, options, &after, &ids)?);
+        let ids = guards::ids_at_stake(observed, &after);
+        notes.extend(guards::safe(observed, options, &after, &ids)?);
         // A live operator is briefly between removing one request's record and sending the next.
-        let operator_may_send =
-            look.operator.may_act() && before.lock.is_some() && !ids.is_empty() && look.in_flight(&ids).is_empty();
+        let operator_may_send = observed.operator.may_act()
+            && before.lock.is_some()
+            && !ids.is_empty()
+            && observed.in_flight(&ids).is_empty();
         // A balance takes nothing away, so it needs no second look.
-        let until = unsteady_until(look, options.rules.pause(operator_may_send)).filter(|_| *edit != Edit::Balance);
+        let until = changing_until(observed, options.rules.pause(operator_may_send)).filter(|_| *edit != Edit::Balance);
         if let Some(until) = until {
             return Ok((Plan::default(), Next::Confirm(until)));
         }
     }
 
     let mark = match edit {
-        Edit::Nudge => (NUDGED, Some(look.ended.to_string())),
+        Edit::Nudge => (NUDGED, Some(observed.ended.to_string())),
         Edit::Undo => (UNDO, None),
         _ => (
             UNDO,
-            Some(Undo::new(edit.name(), look.ended, before.clone(), after.fingerprint(&look.set.metadata.uid)).text()),
+            Some(
+                Undo::new(edit.name(), observed.ended, before.clone(), after.fingerprint(&observed.set.metadata.uid))
+                    .text(),
+            ),
         ),
     };
-    let (kept, mark) = match guards::room_for_undo(look, options, &after, mark.1.as_deref().filter(|_| mark.0 == UNDO))?
-    {
-        true => (mark.clone(), mark),
-        false => {
-            notes.push("No record is kept for lock undo.".to_owned());
-            (
-                (UNDO, None),
-                if before.queue == after.queue { (LOCK, after.lock.clone()) } else { (QUEUE, after.queue.clone()) },
-            )
-        }
-    };
+    let (kept, mark) =
+        match guards::room_for_undo(observed, options, &after, mark.1.as_deref().filter(|_| mark.0 == UNDO))? {
+            true => (mark.clone(), mark),
+            false => {
+                notes.push("No record is kept for lock undo.".to_owned());
+                (
+                    (UNDO, None),
+                    if before.queue == after.queue { (LOCK, after.lock.clone()) } else { (QUEUE, after.queue.clone()) },
+                )
+            }
+        };
     let changed = [(LOCK, &before.lock, &after.lock), (QUEUE, &before.queue, &after.queue)]
         .into_iter()
         .filter(|(_, old, new)| old != new);
@@ -81,7 +87,7 @@ fn before_edit(look: &Look, options: &Options, edit: &Edit) -> Result<Decided, F
     let summary = forecast::summary(edit, &before, &after);
     let changes = if *edit == Edit::Nudge { Vec::new() } else { forecast::changes(&before, &after) };
 
-    let mut edited = look.clone();
+    let mut edited = observed.clone();
     let stored = &mut edited.set.metadata.annotations;
     for (key, value) in [(LOCK, &after.lock), (QUEUE, &after.queue)] {
         _ = value.clone().map_or(stored.remove(key), |value| stored.insert(key.to_owned(), value));
@@ -94,74 +100,83 @@ fn before_edit(look: &Look, options: &Options, edit: &Edit) -> Result<Decided, F
     }
     actions.extend(tidying);
     let write = Write::Patch {
-        object: look.set_ref(),
+        object: observed.set_ref(),
         part: Part::Main,
         body: json!({"metadata": {"annotations": annotations}}),
     };
     let why = Some(Sent { before, after, changes: changes.clone(), mark });
     let reason = if *edit == Edit::Nudge { "Nudged" } else { "LockEdited" };
-    let batch = Batch { basis: look.set_ref(), reason, summary, steps: vec![Step { write, subject: None, why }] };
+    let batch = Batch { basis: observed.set_ref(), reason, summary, steps: vec![Step { write, subject: None, why }] };
     Ok((Plan { actions, changes, notes, new_backups: None }, Next::Act(batch)))
 }
 
 /// The annotations are already as asked, but an earlier edit may have been cut short.
-fn tidy_only(look: &Look, options: &Options, edit: &Edit) -> Result<Decided, Failure> {
-    let tidying = Tidying::of(look, options, edit, false);
-    let would_tidy = matches!(edit, Edit::Clear | Edit::Requeue) && look.marked_pods().next().is_some();
+fn tidy_only(observed: &Observation, options: &Options, edit: &Edit) -> Result<Decided, Failure> {
+    let tidying = Tidying::of(observed, options, edit, false);
+    let would_tidy = matches!(edit, Edit::Clear | Edit::Requeue) && observed.marked_pods().next().is_some();
     if tidying.is_empty() && !would_tidy {
         return Ok((Plan::default(), Next::Done));
     }
     // `repair` leaves a pod that is being emptied alone, where `clear` says why it cannot help.
-    let ids: Vec<String> =
-        look.marked_pods().filter(|_| *edit != Edit::Tidy).map(|pod| Look::move_id(&pod.metadata.name)).collect();
-    let notes = guards::safe(look, options, &look.stored(), &ids)?;
-    let pause = options.rules.pause(look.operator.may_act());
+    let ids: Vec<String> = observed
+        .marked_pods()
+        .filter(|_| *edit != Edit::Tidy)
+        .map(|pod| Observation::move_id(&pod.metadata.name))
+        .collect();
+    let notes = guards::safe(observed, options, &observed.stored(), &ids)?;
+    let pause = options.rules.pause(observed.operator.may_act());
     let is_tidied =
         |key: &str| [Code::PodLeftUnready, Code::StaleOperationRecord].iter().any(|code| key.starts_with(code.name()));
-    let suspicions = look.memory.suspicions.iter().filter(|(key, _)| is_tidied(key));
+    let suspicions = observed.memory.suspicions.iter().filter(|(key, _)| is_tidied(key));
     // `repair` works beside a held lock, whose own requests may never stand still.
-    let unsteady = unsteady_until(look, pause).filter(|_| *edit != Edit::Tidy);
-    let unconfirmed =
-        suspicions.filter_map(|(_, steady)| steady.unconfirmed_until(look.began, pause)).chain(unsteady).max();
-    let is_late = look
+    let unsteady = changing_until(observed, pause).filter(|_| *edit != Edit::Tidy);
+    let unconfirmed = suspicions
+        .filter_map(|(_, unchanged)| unchanged.unconfirmed_until(observed.began, pause))
+        .chain(unsteady)
+        .max();
+    let is_late = observed
         .memory
         .suspicions
         .iter()
-        .any(|(key, steady)| is_tidied(key) && !steady.arose_with(look.memory.first_ended));
+        .any(|(key, unchanged)| is_tidied(key) && !unchanged.arose_with(observed.memory.first_ended));
     Ok(match unconfirmed {
         // One cloud in flux must not hold up a whole fleet's repair. The next run sees to it.
         Some(_) if is_late && *edit == Edit::Tidy => (Plan::default(), Next::Done),
         Some(until) => (Plan::default(), Next::Confirm(until)),
-        None => (Plan { actions: tidying.actions(), notes, ..Plan::default() }, tidying.next(look)),
+        None => (Plan { actions: tidying.actions(), notes, ..Plan::default() }, tidying.next(observed)),
     })
 }
 
-fn after_edit(look: &Look, options: &Options, edit: &Edit, sent: &Sent, made_by: Timestamp) -> Decided {
-    let tidying = Tidying::of(look, options, edit, sent.before.lock != sent.after.lock);
-    let pause = options.rules.pause(look.operator.may_act());
+fn after_edit(observed: &Observation, options: &Options, edit: &Edit, sent: &Sent, made_by: Timestamp) -> Decided {
+    let tidying = Tidying::of(observed, options, edit, sent.before.lock != sent.after.lock);
+    let pause = options.rules.pause(observed.operator.may_act());
     let waits_on_operator = !tidying.is_empty() || (*edit == Edit::Nudge && sent.before != Stored::default());
     let due = made_by.checked_add(if waits_on_operator { pause } else { pause.min(WATCH) }).unwrap_or(made_by);
-    let has_reacted = look.stored() != sent.after && look.stored().lock.is_some();
+    let has_reacted = observed.stored() != sent.after && observed.stored().lock.is_some();
     let plan = Plan { actions: tidying.actions(), ..Plan::default() };
     // Before any further write, what is seen must also have stood still for a moment.
-    let unsteady = unsteady_until(look, pause.min(Rules::SHORT_PAUSE)).filter(|_| !tidying.is_empty());
-    match (!has_reacted && look.began < due).then_some(due).max(unsteady) {
+    let unsteady = changing_until(observed, pause.min(Rules::SHORT_PAUSE)).filter(|_| !tidying.is_empty());
+    match (!has_reacted && observed.began < due).then_some(due).max(unsteady) {
         Some(until) => (plan, Next::Confirm(until)),
-        None => (plan, tidying.next(look)),
+        None => (plan, tidying.next(observed)),
     }
 }
 
 /// When every edit's own second look would be satisfied.
-pub fn rehearsal(look: &Look, rules: &Rules) -> Option<Timestamp> {
-    let is_busy =
-        look.stored().lock.is_some() || look.marked_pods().next().is_some() || !look.unowned_records().is_empty();
-    let can_be_edited = is_busy || look.stored().queue.is_some() || look.set.metadata.annotations.contains_key(UNDO);
-    let is_as_first_seen = look.memory.state.as_ref().is_some_and(|state| state.arose_with(look.memory.first_ended));
-    unsteady_until(look, rules.pause(is_busy && look.operator.may_act())).filter(|_| can_be_edited && is_as_first_seen)
+pub fn rehearsal(observed: &Observation, rules: &Rules) -> Option<Timestamp> {
+    let is_busy = observed.stored().lock.is_some()
+        || observed.marked_pods().next().is_some()
+        || !observed.unowned_records().is_empty();
+    let can_be_edited =
+        is_busy || observed.stored().queue.is_some() || observed.set.metadata.annotations.contains_key(UNDO);
+    let is_as_first_seen =
+        observed.memory.state.as_ref().is_some_and(|state| state.arose_with(observed.memory.first_ended));
+    changing_until(observed, rules.pause(is_busy && observed.operator.may_act()))
+        .filter(|_| can_be_edited && is_as_first_seen)
 }
 
-fn unsteady_until(look: &Look, pause: SignedDuration) -> Option<Timestamp> {
-    look.memory.state.as_ref()?.unconfirmed_until(look.began, pause)
+fn changing_until(observed: &Observation, pause: SignedDuration) -> Option<Timestamp> {
+    observed.memory.state.as_ref()?.unconfirmed_until(observed.began, pause)
 }
 
 /// What operations have left on pods and in Solr, and the held lock does not need.
@@ -171,26 +186,30 @@ struct Tidying<'a> {
 }
 
 impl<'a> Tidying<'a> {
-    fn of(look: &'a Look, options: &Options, edit: &Edit, lock_is_edited: bool) -> Tidying<'a> {
+    fn of(observed: &'a Observation, options: &Options, edit: &Edit, lock_is_edited: bool) -> Tidying<'a> {
         let (rules, is_unattended) = (&options.rules, *edit == Edit::Tidy);
         let restores =
             matches!(edit, Edit::Clear | Edit::Requeue | Edit::Tidy) || (*edit == Edit::Undo && lock_is_edited);
-        let is_idle = |pod: &&Pod| match look.record(&Look::move_id(&pod.metadata.name)) {
+        let is_idle = |pod: &&Pod| match observed.record(&Observation::move_id(&pod.metadata.name)) {
             Some(record) => !record.in_flight() || (!is_unattended && rules.forces(Check::RequestInFlight)),
             None => !is_unattended && rules.forces(Check::SolrUnreachable),
         };
-        let is_left = |pod: &&Pod| !(look.lock_needs(pod) || (is_unattended && look.spec_needs(pod)));
-        let queued: Vec<String> =
-            look.queued().iter().filter(|_| is_unattended).flat_map(|operation| look.ids_of(operation)).collect();
+        let is_left = |pod: &&Pod| !(observed.lock_needs(pod) || (is_unattended && observed.spec_needs(pod)));
+        let queued: Vec<String> = observed
+            .queued()
+            .iter()
+            .filter(|_| is_unattended)
+            .flat_map(|operation| observed.ids_of(operation))
+            .collect();
         let purges = matches!(edit, Edit::Clear | Edit::Tidy) && rules.allows(Code::StaleOperationRecord);
         Tidying {
-            pods: look
+            pods: observed
                 .marked_pods()
                 .filter(|_| restores && rules.allows(Code::PodLeftUnready))
                 .filter(is_left)
                 .filter(is_idle)
                 .collect(),
-            records: look.unowned_records().into_iter().filter(|id| purges && !queued.contains(id)).collect(),
+            records: observed.unowned_records().into_iter().filter(|id| purges && !queued.contains(id)).collect(),
         }
     }
 
@@ -211,10 +230,10 @@ impl<'a> Tidying<'a> {
             .collect()
     }
 
-    fn next(&self, look: &Look) -> Next<Option<Sent>> {
+    fn next(&self, observed: &Observation) -> Next<Option<Sent>> {
         let restore = |pod: &&Pod| {
             let open = |gate: &Condition| {
-                let now = words::time(look.ended);
+                let now = words::time(observed.ended);
                 json!({
                     "type": gate.kind, "status": "True", "reason": "PodStarted",
                     "message": "Put back in service by solrctl", "lastTransitionTime": now,
@@ -225,7 +244,7 @@ impl<'a> Tidying<'a> {
             Step { write, subject: Some(pod.metadata.name.clone()), why: None }
         };
         let purge = |id: &String| {
-            let write = Write::Purge { async_id: id.clone(), began: look.record(id).and_then(Record::began) };
+            let write = Write::Purge { async_id: id.clone(), began: observed.record(id).and_then(Record::began) };
             Step { write, subject: Some(id.clone()), why: None }
         };
         let (reason, summary, steps) = match (self.pods.as_slice(), self.records.as_slice()) {
@@ -233,6 +252,6 @@ impl<'a> Tidying<'a> {
             ([], ids) => ("RecordRemoved", Tidying::PURGE, ids.iter().map(purge).collect()),
             (pods, _) => ("PodRestored", Tidying::RESTORE, pods.iter().map(restore).collect()),
         };
-        Next::Act(Batch { basis: look.set_ref(), reason, summary: summary.to_owned(), steps })
+        Next::Act(Batch { basis: observed.set_ref(), reason, summary: summary.to_owned(), steps })
     }
 }

@@ -11,7 +11,7 @@ use crate::plan::{Code, Finding, Rules, words};
 impl Diagnosis<'_> {
     /// Operator 0.8.0 gave chained operations no start time, and treats them as long overdue.
     pub fn is_overdue(&self, held: &Operation) -> bool {
-        let now = self.look.began;
+        let now = self.observed.began;
         held.started.is_none_or(|started| {
             now.duration_since(started) > held.timeout() || crate::facts::is_yet_to_come(started, now)
         })
@@ -20,18 +20,18 @@ impl Diagnosis<'_> {
     /// With no request in Solr, the operator's next pass gives up a lock that is overdue. A rolling update also waits
     /// for replicas, whose states have no date.
     pub fn has_long_been_abandoned(&self, held: &Operation) -> bool {
-        let look = self.look;
+        let observed = self.observed;
         let due = held.started.and_then(|started| started.checked_add(held.timeout()).ok());
         held.kind() != Kind::RollingUpdate
-            && look.ids_of(held).iter().all(|id| look.record(id) == Some(&Record::NotFound))
-            && [due, look.written].into_iter().all(|since| Rules::has_lasted(since, look.began))
+            && observed.ids_of(held).iter().all(|id| observed.record(id) == Some(&Record::NotFound))
+            && [due, observed.written].into_iter().all(|since| Rules::has_lasted(since, observed.began))
     }
 
     fn recent_event(&self, reason: &str, held: &Operation) -> Option<&Event> {
         let is_recent = |event: &&Event| {
-            event.last_timestamp.is_some_and(|time| self.look.began.duration_since(time) < held.timeout() * 2)
+            event.last_timestamp.is_some_and(|time| self.observed.began.duration_since(time) < held.timeout() * 2)
         };
-        self.look
+        self.observed
             .events
             .iter()
             .flatten()
@@ -42,7 +42,7 @@ impl Diagnosis<'_> {
 
     /// The one best explanation of a held lock that is not getting on.
     pub fn trouble(&self, held: &Operation) -> Option<Finding> {
-        let (look, name) = (self.look, held.label());
+        let (observed, name) = (self.observed, held.label());
         let clear = |finding: Finding, advice: &str| finding.advise(advice).run(self.command(&["clear"], None));
         if held.has_bad_metadata() {
             let finding = Finding::new(
@@ -63,10 +63,10 @@ impl Diagnosis<'_> {
                     .run(self.command(&["nudge"], None)),
             );
         }
-        let failures = look.memory.failures.iter().map(|(id, cause)| format!("{id}: {cause}"));
+        let failures = observed.memory.failures.iter().map(|(id, cause)| format!("{id}: {cause}"));
         // An Event outlives the retry that succeeds.
         let is_still_marked = |event: &&Event| {
-            look.marked_pods().any(|pod| look.lock_needs(pod) && event.message.contains(&pod.metadata.name))
+            observed.marked_pods().any(|pod| observed.lock_needs(pod) && event.message.contains(&pod.metadata.name))
         };
         let reported = self.recent_event("ReplicaMigrationFailed", held).filter(is_still_marked);
         let failures: Vec<String> = failures.chain(reported.map(Event::quote)).collect();
@@ -77,25 +77,25 @@ impl Diagnosis<'_> {
             );
             return Some(self.advise_on_failure(finding.evidence(failures), held));
         }
-        if self.is_moving() || !look.in_flight(&look.ids_of(held)).is_empty() {
+        if self.is_moving() || !observed.in_flight(&observed.ids_of(held)).is_empty() {
             return None;
         }
         let paused = self
             .recent_event("ClusterOperationRetry", held)
             .filter(|event| event.message.contains(name) && held.kind() != Kind::RollingUpdate);
-        let is_cycling = look.memory.restarted || paused.is_some();
+        let is_cycling = observed.memory.restarted || paused.is_some();
         // With nothing to wait for, the operator takes its next step within seconds.
         let should_move = match held.kind() {
             Kind::RollingUpdate => self.health.is_some(),
             Kind::PvcExpansion => false,
-            _ => look.solr.is_ok(),
+            _ => observed.solr.is_ok(),
         };
         let is_overdue = self.is_overdue(held);
-        if !(is_overdue || is_cycling || (should_move && look.operator.may_act())) {
+        if !(is_overdue || is_cycling || (should_move && observed.operator.may_act())) {
             return None;
         }
         let stands = if is_overdue { "is past its timeout" } else { "does not move" };
-        Some(if !look.spec_asks_for(held) {
+        Some(if !observed.spec_asks_for(held) {
             let finding =
                 Finding::new(Code::LockStalled, format!("{name} {stands}, and the spec no longer asks for it."));
             clear(finding, "Remove the lock. A nudge would let the operation go on.")
@@ -103,13 +103,11 @@ impl Diagnosis<'_> {
             Finding::new(Code::PvcExpansionStuck, format!("The volumes have not grown to {}.", held.metadata))
                 .possibly("the storage backend refuses that size")
                 .advise("Ask for a size that it can give. If you go back to the old one, clear the lock.")
-                .run(
-                    self.rules.kubectl(
-                        &look.cloud.metadata.namespace,
-                        &["describe", "pvc", "-l", &look.cloud.pod_selector()],
-                    ),
-                )
-        } else if held.kind() == Kind::RollingUpdate && look.solr.is_err() {
+                .run(self.rules.kubectl(
+                    &observed.cloud.metadata.namespace,
+                    &["describe", "pvc", "-l", &observed.cloud.pod_selector()],
+                ))
+        } else if held.kind() == Kind::RollingUpdate && observed.solr.is_err() {
             let finding =
                 Finding::new(Code::LockSolrUnreachable, "A rolling update that cannot ask Solr never times out.");
             finding
@@ -124,9 +122,9 @@ impl Diagnosis<'_> {
                     .advise(
                         "Remove the cause, or take the request out of the spec. Removing the lock achieves nothing.",
                     )
-                    .with_cause_in(look.log_search()),
+                    .with_cause_in(observed.log_search()),
             }
-        } else if look.operator.may_act() {
+        } else if observed.operator.may_act() {
             self.stalled(&format!("{name} {stands}, and Solr has no request running for it."), Some(held))
         } else {
             return None;
@@ -134,17 +132,18 @@ impl Diagnosis<'_> {
     }
 
     fn advise_on_failure(&self, finding: Finding, held: &Operation) -> Finding {
-        let look = self.look;
+        let observed = self.observed;
         let finding = finding.possibly("no other node can take the replicas: disk, or placement rules");
-        if held.kind() == Kind::BalanceReplicas || !look.spec_asks_for(held) {
+        if held.kind() == Kind::BalanceReplicas || !observed.spec_asks_for(held) {
             finding
                 .advise("Nothing in the spec asks for it any more, so it can be given up.")
                 .run(self.command(&["clear"], None))
         } else if held.kind() == Kind::ScalingDown {
-            let replicas = format!("--replicas={}", look.set.replicas());
-            let scale = self
-                .rules
-                .kubectl(&look.cloud.metadata.namespace, &["scale", "solrcloud", &look.cloud.metadata.name, &replicas]);
+            let replicas = format!("--replicas={}", observed.set.replicas());
+            let scale = self.rules.kubectl(
+                &observed.cloud.metadata.namespace,
+                &["scale", "solrcloud", &observed.cloud.metadata.name, &replicas],
+            );
             finding.advise("Remove the cause, or ask for the old size again and let the timeout clean up.").run(scale)
         } else {
             finding.advise("Remove the cause. The operator then goes on by itself.")
@@ -153,12 +152,13 @@ impl Diagnosis<'_> {
 
     /// The spec asks for work, and there is neither a lock nor a queue.
     pub fn work_not_started(&self) -> Option<Finding> {
-        let (look, size, wanted) = (self.look, self.roster.size, self.look.cloud.replicas());
-        let is_its_turn = look.is_idle() && look.operator.may_act() && Behaviour::of(look.operator.version).has_lock;
+        let (observed, size, wanted) = (self.observed, self.roster.size, self.observed.cloud.replicas());
+        let is_its_turn =
+            observed.is_idle() && observed.operator.may_act() && Behaviour::of(observed.operator.version).has_lock;
         // No scaling starts until the StatefulSet has the pods that it is to have now.
         let has_its_pods = self.roster.missing().next().is_none() && self.roster.members.len() == size as usize;
-        let work = match look.unbegun() {
-            _ if !is_its_turn || !has_its_pods || look.set.metadata.uid.is_empty() => return None,
+        let work = match observed.unbegun() {
+            _ if !is_its_turn || !has_its_pods || observed.set.metadata.uid.is_empty() => return None,
             Some(update) if update.kind() == Kind::RollingUpdate => "a rolling update".to_owned(),
             Some(growth) if growth.kind() == Kind::PvcExpansion => "larger volumes".to_owned(),
             _ if wanted != size => format!("{} in place of {size}", words::count(wanted as usize, "pod")),
@@ -168,16 +168,19 @@ impl Diagnosis<'_> {
         if finding.code == Code::LockStalled {
             finding.code = Code::WorkNotStarted;
         }
-        Some(finding.evidence(look.events.iter().flatten().max_by_key(|event| event.last_timestamp).map(Event::quote)))
+        Some(
+            finding
+                .evidence(observed.events.iter().flatten().max_by_key(|event| event.last_timestamp).map(Event::quote)),
+        )
     }
 
     pub fn stalled(&self, summary: &str, held: Option<&Operation>) -> Finding {
-        let look = self.look;
-        let nudged = look.set.metadata.annotations.get(NUDGED).and_then(|time| time.parse::<Timestamp>().ok());
+        let observed = self.observed;
+        let nudged = observed.set.metadata.annotations.get(NUDGED).and_then(|time| time.parse::<Timestamp>().ok());
         let ignored = nudged.filter(|nudged| {
             let came_late =
                 |held: &Operation| held.started.is_none_or(|started| nudged.duration_since(started) > held.timeout());
-            let age = look.began.duration_since(*nudged);
+            let age = observed.began.duration_since(*nudged);
             age >= self.rules.pause(true) && held.map_or(age < SignedDuration::from_mins(10), came_late)
         });
         match ignored {
@@ -189,7 +192,7 @@ impl Diagnosis<'_> {
                 )
                 .possibly("the operator hangs on a call to Solr (operator-inactive)")
                 .advise("Remove what stops the operator. Editing the lock does not help.")
-                .with_cause_in(look.log_search()),
+                .with_cause_in(observed.log_search()),
             None => {
                 let held_pods = self.work.iter().flat_map(|work| &work.pods).filter(|pod| pod.stage == Stage::Held);
                 let finding = Finding::new(Code::LockStalled, summary).evidence(held_pods.map(PodProgress::describe));
@@ -201,10 +204,11 @@ impl Diagnosis<'_> {
     }
 
     fn hidden_causes(&self, finding: Finding, held: Option<&Operation>) -> Finding {
-        let finding = finding
-            .evidence(self.look.events.as_ref().err().map(|why| format!("the operator's Events were not seen: {why}")));
+        let finding = finding.evidence(
+            self.observed.events.as_ref().err().map(|why| format!("the operator's Events were not seen: {why}")),
+        );
         match held.map(Operation::kind) {
-            Some(Kind::BalanceReplicas) if self.look.cloud.basic_auth_secret().is_some() => finding.possibly(
+            Some(Kind::BalanceReplicas) if self.observed.cloud.basic_auth_secret().is_some() => finding.possibly(
                 "Solr forbids the balance (balance-forbidden): a security.json from before 0.9.1 \
                  lacks k8s-replica-balancing and collection-admin-edit for role k8s",
             ),

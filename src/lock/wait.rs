@@ -5,21 +5,21 @@ use jiff::Timestamp;
 use super::{Diagnosis, Sent};
 use crate::plan::{Finding, Next, Progress, Trait, words};
 
-pub fn next(Diagnosis { look, rules, work, .. }: &Diagnosis<'_>, findings: &[Finding]) -> Next<Option<Sent>> {
+pub fn next(Diagnosis { observed, rules, work, .. }: &Diagnosis<'_>, findings: &[Finding]) -> Next<Option<Sent>> {
     if findings.iter().any(|finding| finding.blocks || finding.code.has(Trait::DeadEnd)) {
         return Next::Done;
     }
-    if look.is_idle() {
+    if observed.is_idle() {
         // It is free for a moment between two operations, and until the operator has seen a new spec.
-        let pause = rules.pause(look.operator.may_act());
-        let until = look.memory.state.as_ref().and_then(|state| state.unconfirmed_until(look.began, pause));
+        let pause = rules.pause(observed.operator.may_act());
+        let until = observed.memory.state.as_ref().and_then(|state| state.unconfirmed_until(observed.began, pause));
         return until.map_or(Next::Done, Next::Confirm);
     }
     // Times, not ages: a log gets a line whenever this text changes.
     let since = |what: &str, time: Option<Timestamp>| time.map(|time| format!(", {what} since {}", words::time(time)));
     let clock = work.iter().flat_map(|work| [since("wanted", work.wanted_since), since("still", work.still_since)]);
-    let work = look.held().map_or("the retry queue".to_owned(), |held| held.describe());
+    let work = observed.held().map_or("the retry queue".to_owned(), |held| held.describe());
     let waiting_for = [work].into_iter().chain(clock.flatten()).collect();
-    let done = look.pods.iter().filter(|pod| pod.is_ready() && !look.is_outdated(pod)).count();
-    Next::Wait(Progress { done, total: look.set.replicas() as usize, unit: "pods", waiting_for })
+    let done = observed.pods.iter().filter(|pod| pod.is_ready() && !observed.is_outdated(pod)).count();
+    Next::Wait(Progress { done, total: observed.set.replicas() as usize, unit: "pods", waiting_for })
 }

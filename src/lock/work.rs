@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::operation::Kind;
 use super::rollout::{Choice, Reason, Rollout};
-use super::{Look, Operation};
+use super::{Observation, Operation};
 use crate::facts::{Member, Pod, Roster, Startup};
 use crate::plan::words;
 use crate::replica::{Condition, Health, Hold, ReplicaHealth, ShardHealth};
@@ -86,18 +86,18 @@ impl PodProgress {
 
 impl Work {
     /// `None` when nothing is held, queued or wanted.
-    pub fn of(look: &Look, roster: &Roster<'_>, health: Option<&Health<'_>>) -> Option<Work> {
-        let operation = look.held().or_else(|| look.unbegun())?;
-        let mut tracer = Tracer { look, roster, health, operation, waits: BTreeMap::new(), leaving: Vec::new() };
+    pub fn of(observed: &Observation, roster: &Roster<'_>, health: Option<&Health<'_>>) -> Option<Work> {
+        let operation = observed.held().or_else(|| observed.unbegun())?;
+        let mut tracer = Tracer { observed, roster, health, operation, waits: BTreeMap::new(), leaving: Vec::new() };
         let pods = tracer.pods();
         let (wanted_since, kind) = (tracer.wanted_since(), tracer.operation.kind());
         let last_change = roster.members.values().flat_map(|member| changes(member.pod)).chain(wanted_since).max();
         let is_fresh = last_change.is_some_and(|time| roster.now.duration_since(time) < NEXT_STEP);
         let (uncopyable, stranded, failed_copies) = (tracer.uncopyable(), tracer.stranded(), tracer.failed_copies());
         let movement = match uncopyable.is_empty() && stranded.is_empty() && failed_copies.is_empty() {
-            true => tracer
-                .movement(&pods)
-                .or_else(|| next_step(kind, &pods).filter(|_| is_fresh && look.held().is_some() && look.solr.is_ok())),
+            true => tracer.movement(&pods).or_else(|| {
+                next_step(kind, &pods).filter(|_| is_fresh && observed.held().is_some() && observed.solr.is_ok())
+            }),
             false => None,
         };
         let is_long_ago = |time: &Timestamp| roster.now.duration_since(*time) > LONG_RECOVERY;
@@ -146,7 +146,7 @@ fn next_step(kind: Kind, pods: &[PodProgress]) -> Option<String> {
 }
 
 struct Tracer<'a> {
-    look: &'a Look,
+    observed: &'a Observation,
     roster: &'a Roster<'a>,
     health: Option<&'a Health<'a>>,
     operation: Operation,
@@ -158,7 +158,7 @@ struct Tracer<'a> {
 
 impl Tracer<'_> {
     fn pods(&mut self) -> Vec<PodProgress> {
-        let (look, roster) = (self.look, self.roster);
+        let (observed, roster) = (self.observed, self.roster);
         let choices = self.choices();
         let mut ordinals: Vec<u32> = roster.members.keys().copied().chain(roster.missing()).collect();
         ordinals.sort_unstable();
@@ -166,7 +166,7 @@ impl Tracer<'_> {
             let (name, member) = (roster.cloud.pod_name(ordinal), roster.members.get(&ordinal));
             let staying = member.map(|it| it.pod).filter(|pod| pod.metadata.deletion_timestamp.is_none());
             let (stage, detail) = match (self.operation.kind(), staying) {
-                (Kind::RollingUpdate, Some(pod)) if look.is_outdated(pod) => self.outdated(ordinal, pod, &choices),
+                (Kind::RollingUpdate, Some(pod)) if observed.is_outdated(pod) => self.outdated(ordinal, pod, &choices),
                 (Kind::ScalingDown, Some(_)) if self.operation.target() == Some(ordinal) => self.emptied(ordinal),
                 (Kind::ScalingDown, Some(_)) if ordinal >= roster.cloud.replicas() && ordinal + 1 < roster.size => {
                     (Stage::Held, format!("it goes after {}", roster.cloud.pod_name(ordinal + 1)))
@@ -188,17 +188,18 @@ impl Tracer<'_> {
 
     /// By pod name. Empty if the replicas were not examined.
     fn choices(&self) -> BTreeMap<String, Choice> {
-        let (look, roster) = (self.look, self.roster);
+        let (observed, roster) = (self.observed, self.roster);
         let Some(health) = self.health.filter(|_| self.operation.kind() == Kind::RollingUpdate) else {
             return BTreeMap::new();
         };
-        let (outdated, updated): (Vec<&Pod>, Vec<&Pod>) = look.pods.iter().partition(|pod| look.is_outdated(pod));
+        let (outdated, updated): (Vec<&Pod>, Vec<&Pod>) =
+            observed.pods.iter().partition(|pod| observed.is_outdated(pod));
         let rollout = Rollout {
             cloud: roster.cloud,
             size: roster.size,
             outdated,
             done: updated.iter().filter(|pod| pod.is_ready()).count(),
-            has_ready_pod: look.pods.iter().any(Pod::is_ready),
+            has_ready_pod: observed.pods.iter().any(Pod::is_ready),
             topology: health.topology,
         };
         rollout.choose().into_iter().map(|(pod, choice)| (pod.metadata.name.clone(), choice)).collect()
@@ -220,7 +221,7 @@ impl Tracer<'_> {
                     Some(choice) => !matches!(choice, Choice::Held(_)),
                     None => !it.is_ready(),
                 };
-                let out = self.look.pods.iter().filter(is_out).map(|it| it.metadata.name.clone());
+                let out = self.observed.pods.iter().filter(is_out).map(|it| it.metadata.name.clone());
                 let out = words::list(out.chain(self.roster.missing().map(|it| self.roster.cloud.pod_name(it))));
                 format!("it waits for {out}, as maxPodsUnavailable is {limit}")
             }
@@ -288,7 +289,7 @@ impl Tracer<'_> {
 
     fn movement(&self, pods: &[PodProgress]) -> Option<String> {
         let at = |stage: Stage| pods.iter().find(|pod| pod.stage == stage).map(PodProgress::describe);
-        let requests = self.look.in_flight(&self.look.ids_of(&self.operation));
+        let requests = self.observed.in_flight(&self.observed.ids_of(&self.operation));
         if !requests.is_empty() {
             let recovering = self.health.map(|it| format!(": {} recovering", it.count(Condition::Recovering)));
             return at(Stage::BeingEmptied)
@@ -304,22 +305,22 @@ impl Tracer<'_> {
 
     /// The earliest of the times by which the work must have been wanted.
     fn wanted_since(&self) -> Option<Timestamp> {
-        let (look, operation) = (self.look, &self.operation);
+        let (observed, operation) = (self.observed, &self.operation);
         let created = |wanted: &dyn Fn(&Pod) -> bool| -> Vec<Timestamp> {
             let pods = self.roster.members.values().map(|Member { pod, .. }| *pod).filter(|pod| wanted(pod));
             pods.filter_map(|pod| pod.metadata.creation_timestamp).collect()
         };
         let evidence = match operation.kind() {
-            Kind::RollingUpdate if look.wants_rolling_update() => {
+            Kind::RollingUpdate if observed.wants_rolling_update() => {
                 // After a rollback, a pod can be older than the update and of its template all the same.
-                let last_outdated = created(&|pod| look.is_outdated(pod)).into_iter().max();
+                let last_outdated = created(&|pod| observed.is_outdated(pod)).into_iter().max();
                 let first_updated =
-                    created(&|pod| !look.is_outdated(pod)).into_iter().filter(|it| Some(*it) > last_outdated);
-                look.template_changed.or(first_updated.min())
+                    created(&|pod| !observed.is_outdated(pod)).into_iter().filter(|it| Some(*it) > last_outdated);
+                observed.template_changed.or(first_updated.min())
             }
-            Kind::RollingUpdate => look.template_changed,
+            Kind::RollingUpdate => observed.template_changed,
             Kind::ScalingDown | Kind::ScalingUp => {
-                look.replicas_changed.filter(|_| look.cloud.replicas() != self.roster.size)
+                observed.replicas_changed.filter(|_| observed.cloud.replicas() != self.roster.size)
             }
             Kind::BalanceReplicas if operation.follows_new_pods() => created(&|_| true).into_iter().max(),
             _ => None,

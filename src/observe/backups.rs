@@ -9,8 +9,8 @@ use jiff::Timestamp;
 use tokio::time::Instant;
 
 use super::operator::Sightings;
-use super::{MOST_EXPLAINED, Observer, Pick, RECENT, Reached, Survey};
-use crate::backup::{self, Attempts, Depth, Job, Look, Memory, Options, SolrBackup, SolrSide};
+use super::{Connection, MOST_EXPLAINED, Observer, RECENT, Selection, Survey};
+use crate::backup::{self, Attempts, Depth, Job, Memory, Observation, Options, SolrBackup, SolrSide};
 use crate::facts::{Behaviour, SolrCloud, resources};
 use crate::k8s::Listed;
 use crate::plan::{Exit, Failure};
@@ -25,7 +25,7 @@ struct Surroundings {
 struct Subject<'a> {
     backup: Rc<SolrBackup>,
     superseded: bool,
-    earlier: Option<&'a Look>,
+    earlier: Option<&'a Observation>,
 }
 
 fn cloud_key(backup: &SolrBackup) -> (String, String) {
@@ -36,47 +36,47 @@ impl Observer {
     /// The named SolrBackups, or all in scope, each looked at as often as `options` need to be sure: with none, once.
     pub async fn survey_backups(
         &self,
-        pick: Pick<'_>,
+        selection: Selection<'_>,
         depth: Depth,
         options: Option<&Options>,
-    ) -> Result<Survey<Look>, Failure> {
+    ) -> Result<Survey<Observation>, Failure> {
         // The pods are needed next, to reach Solr by.
         let pods = async { if self.access.url.is_none() { self.solr_pods(RECENT).await.ok() } else { None } };
         let around = futures::join!(self.surroundings(Duration::ZERO), pods).0?;
         let unreadable = [around.backups.unreadable.clone(), around.clouds.unreadable.clone()].concat();
         let all = &around.backups.items;
-        let mut chosen = match pick {
-            Pick::Uids(_) => all.iter().collect(),
-            _ => self.choose(resources::backups, all, |it| &it.metadata, pick.names(), &unreadable).await?,
+        let mut chosen = match selection {
+            Selection::Uids(_) => all.iter().collect(),
+            _ => self.choose(resources::backups, all, |it| &it.metadata, selection.names(), &unreadable).await?,
         };
-        chosen.retain(|backup| pick.includes(backup, &around.clouds.items));
+        chosen.retain(|backup| selection.includes(backup, &around.clouds.items));
         self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.spec.solr_cloud.as_str())))?;
         let subjects =
             chosen.into_iter().map(|backup| Subject { backup: backup.clone(), superseded: false, earlier: None });
-        let looks = self.look_at(&around, around.began, subjects.collect(), depth.first()).await?;
-        let unreadable = if pick.names().is_empty() { unreadable } else { Vec::new() };
+        let observations = self.look_at(&around, around.began, subjects.collect(), depth.first()).await?;
+        let unreadable = if selection.names().is_empty() { unreadable } else { Vec::new() };
         drop(around);
 
-        let suspicion = |look: &Look| {
-            let (decision, _) = backup::decide(look, &Attempts::default(), options?);
-            Some((look.backup.metadata.path(), decision.second_look?))
+        let suspicion = |observed: &Observation| {
+            let (decision, _) = backup::decide(observed, &Attempts::default(), options?);
+            Some((observed.backup.metadata.path(), decision.second_look?))
         };
-        let again = async |suspects: &[&Look]| {
+        let again = async |suspects: &[&Observation]| {
             let around = self.surroundings(Duration::ZERO).await?;
             let now: BTreeMap<&str, &Rc<SolrBackup>> =
                 around.backups.items.iter().map(|it| (it.metadata.uid.as_str(), it)).collect();
-            let current = |look: &Look| now.get(look.backup.metadata.uid.as_str()).copied();
-            let subjects = suspects.iter().filter_map(|look| {
-                Some(Subject { backup: current(look)?.clone(), superseded: false, earlier: Some(look) })
+            let current = |observed: &Observation| now.get(observed.backup.metadata.uid.as_str()).copied();
+            let subjects = suspects.iter().filter_map(|observed| {
+                Some(Subject { backup: current(observed)?.clone(), superseded: false, earlier: Some(observed) })
             });
             let mut fresh = self.look_at(&around, around.began, subjects.collect(), depth).await?.into_iter();
-            Ok(suspects.iter().map(|look| current(look).and_then(|_| fresh.next())).collect())
+            Ok(suspects.iter().map(|observed| current(observed).and_then(|_| fresh.next())).collect())
         };
-        self.confirm("backups", Survey { looks, earlier: Vec::new(), unreadable }, suspicion, again).await
+        self.confirm("backups", Survey { observations, earlier: Vec::new(), unreadable }, suspicion, again).await
     }
 
     /// The same run again, even if the operator has since moved it into the history.
-    pub async fn follow_backup(&self, earlier: &Look) -> Result<Look, Failure> {
+    pub async fn follow_backup(&self, earlier: &Observation) -> Result<Observation, Failure> {
         let around = self.surroundings(RECENT).await?;
         let (began, object) = (self.clock.now(), earlier.backup.to_ref());
         let now: Option<SolrBackup> = self.kube.get(object.resource, Some(&object.namespace), &object.name).await?;
@@ -84,8 +84,8 @@ impl Observer {
             now.filter(|now| now.metadata.uid == object.uid).ok_or_else(|| Failure::deleted_meanwhile(&object))?;
         let superseded = backup.rewind_to_run_after(earlier.backup.status.history.first());
         let subject = Subject { backup: Rc::new(backup), superseded, earlier: Some(earlier) };
-        let looks = self.look_at(&around, began, vec![subject], Depth::Following).await?;
-        Ok(looks.into_iter().next().unwrap_or_else(|| earlier.clone()))
+        let observations = self.look_at(&around, began, vec![subject], Depth::Following).await?;
+        Ok(observations.into_iter().next().unwrap_or_else(|| earlier.clone()))
     }
 
     async fn surroundings(&self, max_age: Duration) -> Result<Surroundings, Failure> {
@@ -102,7 +102,7 @@ impl Observer {
         began: Timestamp,
         subjects: Vec<Subject<'_>>,
         depth: Depth,
-    ) -> Result<Vec<Look>, Failure> {
+    ) -> Result<Vec<Observation>, Failure> {
         let mut by_cloud: BTreeMap<(String, String), Vec<(usize, Subject)>> = BTreeMap::new();
         for (place, subject) in subjects.into_iter().enumerate() {
             by_cloud.entry(cloud_key(&subject.backup)).or_default().push((place, subject));
@@ -139,7 +139,10 @@ impl Observer {
                 let solr = match (cloud, &solr) {
                     (Some(cloud), Some(Ok((existing, reached)))) => {
                         let side = solr_side(reached, cloud, &backup, behaviour, existing, depth, earlier).await;
-                        side.map(|side| SolrSide { rivals: rivals(&backup, &siblings, existing, behaviour), ..side })
+                        side.map(|side| SolrSide {
+                            id_collisions: id_collisions(&backup, &siblings, existing, behaviour),
+                            ..side
+                        })
                     }
                     (_, Some(Err(failure))) => Err(failure.clone()),
                     _ => Ok(SolrSide::default()),
@@ -162,7 +165,7 @@ impl Observer {
                     .collect();
                 let warning = warnings.into_iter().filter(|_| is_suspect).max_by_key(|event| event.last_timestamp);
                 let (ended, cloud, operator) = (self.clock.now(), cloud.cloned(), operator.clone());
-                let look = Look {
+                let observed = Observation {
                     began,
                     ended,
                     written: backup.metadata.unchanged_since(),
@@ -176,14 +179,14 @@ impl Observer {
                     kept_causes,
                     memory: Memory::default(),
                 };
-                (place, look.following(earlier))
+                (place, observed.following(earlier))
             };
             Ok(join_all(subjects.into_iter().map(one_backup)).await)
         };
-        let mut looks: Vec<(usize, Look)> =
+        let mut observations: Vec<(usize, Observation)> =
             try_join_all(by_cloud.into_iter().map(one_cloud)).await?.into_iter().flatten().collect();
-        looks.sort_by_key(|(place, _)| *place);
-        Ok(looks.into_iter().map(|(_, look)| look).collect())
+        observations.sort_by_key(|(place, _)| *place);
+        Ok(observations.into_iter().map(|(_, observed)| observed).collect())
     }
 
     async fn persistence_job(&self, backup: &SolrBackup, behaviour: Behaviour) -> Option<Result<Job, String>> {
@@ -197,13 +200,13 @@ impl Observer {
 }
 
 async fn solr_side(
-    reached: &Reached,
+    reached: &Connection,
     cloud: &SolrCloud,
     backup: &SolrBackup,
     behaviour: Behaviour,
     existing: &Rc<[String]>,
     depth: Depth,
-    earlier: Option<&Look>,
+    earlier: Option<&Observation>,
 ) -> Result<SolrSide, Failure> {
     let (run, earlier) = (&backup.status.run, earlier.filter(|it| it.has_open_run_of(backup)));
     // The record comes first: a point is written before its record completes, so the listing cannot be behind it.
@@ -243,7 +246,7 @@ async fn solr_side(
 }
 
 /// `a-b` with collection `c` and `a` with collection `b-c` both give `a-b-c`.
-fn rivals(
+fn id_collisions(
     backup: &SolrBackup,
     siblings: &[&SolrBackup],
     existing: &[String],
@@ -251,13 +254,13 @@ fn rivals(
 ) -> BTreeMap<String, String> {
     let name = &backup.metadata.name;
     let extends = |long: &str, short: &str| long.strip_prefix(short).is_some_and(|rest| rest.starts_with('-'));
-    let mut rivals = BTreeMap::new();
+    let mut id_collisions = BTreeMap::new();
     for other in siblings.iter().filter(|it| extends(&it.metadata.name, name) || extends(name, &it.metadata.name)) {
         let ids: BTreeSet<String> =
             other.collections(existing, behaviour).into_iter().map(|it| other.async_id(it)).collect();
         let shared =
             backup.collections(existing, behaviour).into_iter().filter(|it| ids.contains(&backup.async_id(it)));
-        rivals.extend(shared.map(|collection| (collection.to_owned(), other.metadata.name.clone())));
+        id_collisions.extend(shared.map(|collection| (collection.to_owned(), other.metadata.name.clone())));
     }
-    rivals
+    id_collisions
 }

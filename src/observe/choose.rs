@@ -44,23 +44,23 @@ impl std::ops::Deref for Namespace {
 
 /// Which SolrBackups. No name means all in scope.
 #[derive(Clone, Copy, Debug)]
-pub enum Pick<'a> {
+pub enum Selection<'a> {
     Named(&'a [String]),
     OfCloud(Option<&'a str>),
     /// Whatever the selector says.
     Uids(&'a [String]),
 }
 
-impl<'a> Pick<'a> {
+impl<'a> Selection<'a> {
     pub fn names(self) -> &'a [String] {
-        if let Pick::Named(names) = self { names } else { &[] }
+        if let Selection::Named(names) = self { names } else { &[] }
     }
 
     pub fn includes(self, backup: &SolrBackup, clouds: &[Rc<SolrCloud>]) -> bool {
         match self {
-            Pick::OfCloud(Some(typed)) => backup.spec.solr_cloud == cloud_named(typed, clouds),
-            Pick::Uids(uids) => uids.contains(&backup.metadata.uid),
-            Pick::OfCloud(None) | Pick::Named(_) => true,
+            Selection::OfCloud(Some(typed)) => backup.spec.solr_cloud == cloud_named(typed, clouds),
+            Selection::Uids(uids) => uids.contains(&backup.metadata.uid),
+            Selection::OfCloud(None) | Selection::Named(_) => true,
         }
     }
 }

@@ -13,7 +13,7 @@ use super::operator::Sightings;
 use super::{Observer, RECENT, Survey};
 use crate::facts::{Object, Pod, SolrCloud, StatefulSet, resources};
 use crate::k8s::Query;
-use crate::lock::{self, Attempts, Look, Options, SolrSide, Stored};
+use crate::lock::{self, Attempts, Observation, Options, SolrSide, Stored};
 use crate::plan::{Exit, Failure};
 
 struct Fleet {
@@ -29,7 +29,7 @@ struct Fleet {
 #[derive(Clone, Copy)]
 enum Prior<'a> {
     None { reads_surroundings: bool },
-    Look(&'a Look),
+    Observation(&'a Observation),
 }
 
 impl Observer {
@@ -38,7 +38,7 @@ impl Observer {
         &self,
         names: &[String],
         is_chosen: &dyn Fn(&Pod) -> bool,
-    ) -> Result<Survey<Look>, Failure> {
+    ) -> Result<Survey<Observation>, Failure> {
         let fleet = self.fleet().await?;
         let known: Vec<&str> = fleet.pods.iter().map(|pod| pod.metadata.name.as_str()).collect();
         self.scope.check_names("Solr pod", &known, names, &format!("context {}", self.kube.context))?;
@@ -46,15 +46,16 @@ impl Observer {
         let chosen: Vec<&Rc<SolrCloud>> = fleet.clouds.iter().filter(|it| pods().any(|pod| it.has_pod(pod))).collect();
         self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.metadata.name.as_str())))?;
         let prior = Prior::None { reads_surroundings: true };
-        let looks = try_join_all(chosen.into_iter().map(|cloud| self.look_in(&fleet, cloud, prior))).await?;
-        let is_seen =
-            |pod: &&Pod| looks.iter().flat_map(|look| &look.pods).any(|it| it.metadata.uid == pod.metadata.uid);
+        let observations = try_join_all(chosen.into_iter().map(|cloud| self.look_in(&fleet, cloud, prior))).await?;
+        let is_seen = |pod: &&Pod| {
+            observations.iter().flat_map(|observed| &observed.pods).any(|it| it.metadata.uid == pod.metadata.uid)
+        };
         let unreadable = pods().filter(|pod| !is_seen(pod)).map(|Pod { metadata, .. }| {
             let message =
                 format!("pod {}/{} belongs to no SolrCloud that could be read", metadata.namespace, metadata.name);
             Failure::error(message, "see its cloud with status")
         });
-        Ok(Survey { unreadable: unreadable.collect(), looks, earlier: Vec::new() })
+        Ok(Survey { unreadable: unreadable.collect(), observations, earlier: Vec::new() })
     }
 
     /// A misspelt node has no Solr pods either.
@@ -65,13 +66,13 @@ impl Observer {
     }
 
     /// The named clouds, or all in scope, each looked at as often as it takes to be sure.
-    pub async fn survey_locks(&self, names: &[String], options: &Options) -> Result<Survey<Look>, Failure> {
+    pub async fn survey_locks(&self, names: &[String], options: &Options) -> Result<Survey<Observation>, Failure> {
         let fleet = self.fleet().await?;
         let names: Vec<String> = names.iter().map(|name| cloud_named(name, &fleet.clouds)).collect();
         let chosen =
             self.choose(resources::clouds, &fleet.clouds, |cloud| &cloud.metadata, &names, &fleet.unreadable).await?;
         self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.metadata.name.as_str())))?;
-        let looks =
+        let observations =
             try_join_all(chosen.into_iter().map(|cloud| {
                 self.look_in(&fleet, cloud, Prior::None { reads_surroundings: options.reads_surroundings })
             }))
@@ -79,25 +80,25 @@ impl Observer {
         let unreadable = if names.is_empty() { fleet.unreadable.clone() } else { Vec::new() };
         drop(fleet);
 
-        let suspicion = |look: &Look| {
-            Some((look.cloud.metadata.path(), lock::decide(look, &Attempts::default(), options).0.second_look?))
+        let suspicion = |observed: &Observation| {
+            Some((observed.cloud.metadata.path(), lock::decide(observed, &Attempts::default(), options).0.second_look?))
         };
-        let again = async |suspects: &[&Look]| {
+        let again = async |suspects: &[&Observation]| {
             let fleet = self.fleet().await?;
-            let one = async |earlier: &&Look| match fleet
+            let one = async |earlier: &&Observation| match fleet
                 .clouds
                 .iter()
                 .find(|it| it.metadata.uid == earlier.cloud.metadata.uid)
             {
-                Some(cloud) => self.look_in(&fleet, cloud, Prior::Look(earlier)).await.map(Some),
+                Some(cloud) => self.look_in(&fleet, cloud, Prior::Observation(earlier)).await.map(Some),
                 None => Ok(None),
             };
             try_join_all(suspects.iter().map(one)).await
         };
-        self.confirm("locks", Survey { looks, earlier: Vec::new(), unreadable }, suspicion, again).await
+        self.confirm("locks", Survey { observations, earlier: Vec::new(), unreadable }, suspicion, again).await
     }
 
-    pub async fn follow_lock(&self, earlier: &Look) -> Result<Look, Failure> {
+    pub async fn follow_lock(&self, earlier: &Observation) -> Result<Observation, Failure> {
         let (began, old, selector) = (self.clock.now(), &earlier.cloud, earlier.cloud.pod_selector());
         let (namespace, set_name) = (Some(old.metadata.namespace.as_str()), old.statefulset_name());
         let (cloud, set, pods, sightings) = futures::join!(
@@ -108,7 +109,7 @@ impl Observer {
         );
         let gone = || Failure::deleted_meanwhile(&old.title());
         let (cloud, set) = (Rc::new(cloud?.ok_or_else(gone)?), set?.unwrap_or_default());
-        self.look_at_lock(began, cloud, set, &pods?.whole()?, &sightings, Prior::Look(earlier)).await
+        self.look_at_lock(began, cloud, set, &pods?.whole()?, &sightings, Prior::Observation(earlier)).await
     }
 
     async fn fleet(&self) -> Result<Fleet, Failure> {
@@ -132,7 +133,7 @@ impl Observer {
         })
     }
 
-    async fn look_in(&self, fleet: &Fleet, cloud: &Rc<SolrCloud>, prior: Prior<'_>) -> Result<Look, Failure> {
+    async fn look_in(&self, fleet: &Fleet, cloud: &Rc<SolrCloud>, prior: Prior<'_>) -> Result<Observation, Failure> {
         let set =
             fleet.sets.get(&(cloud.metadata.namespace.clone(), cloud.statefulset_name())).cloned().unwrap_or_default();
         self.look_at_lock(fleet.began, cloud.clone(), set, &fleet.pods, &fleet.sightings, prior).await
@@ -146,11 +147,11 @@ impl Observer {
         pods: &[Pod],
         sightings: &Sightings,
         prior: Prior<'_>,
-    ) -> Result<Look, Failure> {
+    ) -> Result<Observation, Failure> {
         let _turn = self.cache.turns.take(&cloud.metadata.namespace, &cloud.metadata.name).await;
         let (earlier, reads_surroundings) = match prior {
             Prior::None { reads_surroundings } => (None, reads_surroundings),
-            Prior::Look(earlier) => (Some(earlier), earlier.surroundings.is_some()),
+            Prior::Observation(earlier) => (Some(earlier), earlier.surroundings.is_some()),
         };
         let is_own = |pod: &&Pod| {
             cloud.has_pod(pod) && pod.metadata.owner_references.iter().all(|owner| owner.uid == set.metadata.uid)
@@ -158,37 +159,37 @@ impl Observer {
         let pods: Vec<Pod> = pods.iter().filter(is_own).cloned().collect();
         let operator = self.operator(sightings, &cloud.metadata.namespace, Some(&cloud)).await;
         let replicas_changed = cloud.metadata.replicas_set_by();
-        let mut look = Look { replicas_changed, ..Look::new(began, cloud, set, pods, operator) };
+        let mut observed = Observation { replicas_changed, ..Observation::new(began, cloud, set, pods, operator) };
 
         let solr = async {
-            let reached = self.solr(&look.cloud).await?;
+            let reached = self.solr(&observed.cloud).await?;
             let read = async |id: String| reached.solr.record(&id).await.map(|record| (id, record));
-            let records = try_join_all(look.all_ids().into_iter().map(read)).await?.into_iter().collect();
+            let records = try_join_all(observed.all_ids().into_iter().map(read)).await?.into_iter().collect();
             Ok(SolrSide { records, foreign: reached.foreign.clone() })
         };
         let events = async {
-            match look.stored() == Stored::default() && look.unbegun().is_none() {
+            match observed.stored() == Stored::default() && observed.unbegun().is_none() {
                 true => Ok(Vec::new()),
-                false => self.warnings(&look.cloud.metadata).await,
+                false => self.warnings(&observed.cloud.metadata).await,
             }
         };
         let topology;
-        (look.solr, look.events, topology, look.template_changed, look.pod_warnings) = futures::join!(
+        (observed.solr, observed.events, topology, observed.template_changed, observed.pod_warnings) = futures::join!(
             solr,
             events,
-            self.topology(&look, reads_surroundings || look.wants_rolling_update()),
-            self.template_changed(&look),
-            self.pod_warnings(&look)
+            self.topology(&observed, reads_surroundings || observed.wants_rolling_update()),
+            self.template_changed(&observed),
+            self.pod_warnings(&observed)
         );
-        look.topology = Some(topology);
-        if let Err(refusal @ Failure { exit: Exit::Refused, .. }) = look.solr {
+        observed.topology = Some(topology);
+        if let Err(refusal @ Failure { exit: Exit::Refused, .. }) = observed.solr {
             return Err(refusal);
         }
-        look.restore_points = self.restore_points(&look).await;
+        observed.restore_points = self.restore_points(&observed).await;
         if reads_surroundings {
-            look.surroundings = Some(self.surroundings_of(&look, earlier).await);
+            observed.surroundings = Some(self.surroundings_of(&observed, earlier).await);
         }
-        look.ended = self.clock.now();
-        Ok(look.following(earlier))
+        observed.ended = self.clock.now();
+        Ok(observed.following(earlier))
     }
 }

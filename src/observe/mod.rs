@@ -8,18 +8,18 @@ mod locks;
 mod logs;
 mod names;
 mod operator;
-mod reach;
 mod repository;
 mod restores;
+mod routes;
 mod snapshot;
 mod snapshot_file;
 mod surroundings;
 mod topology;
 mod turns;
 
-pub use choose::{Namespace, Pick, Scope};
+pub use choose::{Namespace, Scope, Selection};
 pub use names::Named;
-pub use reach::{Access, Reached};
+pub use routes::{Access, Connection};
 pub use snapshot::Snapshot;
 
 use std::cell::{Cell, RefCell};
@@ -76,20 +76,20 @@ pub struct Cache {
     log_searches: Cell<usize>,
 }
 
-type Connecting = Cached<Result<Rc<Reached>, Failure>>;
+type Connecting = Cached<Result<Rc<Connection>, Failure>>;
 
-pub struct Survey<Look> {
+pub struct Survey<Observation> {
     /// The last look at each object.
-    pub looks: Vec<Look>,
+    pub observations: Vec<Observation>,
     /// The looks before those, oldest first.
-    pub earlier: Vec<Look>,
+    pub earlier: Vec<Observation>,
     /// Objects that could not be parsed.
     pub unreadable: Vec<Failure>,
 }
 
 impl Observer {
     /// Connects once, and keeps the connections for the whole run.
-    pub async fn solr(&self, cloud: &SolrCloud) -> Result<Rc<Reached>, Failure> {
+    pub async fn solr(&self, cloud: &SolrCloud) -> Result<Rc<Connection>, Failure> {
         let key = (cloud.metadata.namespace.clone(), cloud.metadata.name.clone());
         let slot = self.cache.solr.borrow_mut().entry(key).or_default().clone();
         // All who waited for a failed attempt share its failure; only a later caller tries again.
@@ -153,18 +153,18 @@ impl Observer {
 
     /// Looks again at everything suspect until each suspicion is confirmed or gone, or the command's deadline has come.
     /// `again` gives the new looks in order, with `None` for an object that no longer exists.
-    async fn confirm<Look>(
+    async fn confirm<Observation>(
         &self,
         subject: &str,
-        mut survey: Survey<Look>,
-        suspicion: impl Fn(&Look) -> Option<(String, Timestamp)>,
-        again: impl AsyncFn(&[&Look]) -> Result<Vec<Option<Look>>, Failure>,
-    ) -> Result<Survey<Look>, Failure> {
+        mut survey: Survey<Observation>,
+        suspicion: impl Fn(&Observation) -> Option<(String, Timestamp)>,
+        again: impl AsyncFn(&[&Observation]) -> Result<Vec<Option<Observation>>, Failure>,
+    ) -> Result<Survey<Observation>, Failure> {
         let (started, deadline) = (Instant::now(), self.stop.deadline());
         // Most suspicions are gone within one of the operator's 5 s polls, so the whole pause is rarely needed.
         let mut step = Duration::from_secs(1);
         loop {
-            let suspicions: Vec<Option<(String, Timestamp)>> = survey.looks.iter().map(&suspicion).collect();
+            let suspicions: Vec<Option<(String, Timestamp)>> = survey.observations.iter().map(&suspicion).collect();
             let due = suspicions.iter().flatten().map(|(_, due)| *due).max();
             let Some(due) = due.filter(|_| deadline.is_none_or(|deadline| Instant::now() < deadline)) else {
                 self.console.progress(subject, None);
@@ -184,16 +184,21 @@ impl Observer {
             sleep_until(deadline.map_or(wake, |deadline| wake.min(deadline))).await;
             step = Duration::from_secs(5);
 
-            let suspects: Vec<&Look> =
-                survey.looks.iter().zip(&suspicions).filter(|(_, it)| it.is_some()).map(|(look, _)| look).collect();
+            let suspects: Vec<&Observation> = survey
+                .observations
+                .iter()
+                .zip(&suspicions)
+                .filter(|(_, it)| it.is_some())
+                .map(|(observed, _)| observed)
+                .collect();
             let mut fresh = again(&suspects).await?.into_iter();
-            for (look, suspicion) in std::mem::take(&mut survey.looks).into_iter().zip(suspicions) {
+            for (observed, suspicion) in std::mem::take(&mut survey.observations).into_iter().zip(suspicions) {
                 match suspicion.map(|_| fresh.next().flatten()) {
-                    None => survey.looks.push(look),
+                    None => survey.observations.push(observed),
                     Some(None) => {}
                     Some(Some(newer)) => {
-                        survey.earlier.push(look);
-                        survey.looks.push(newer);
+                        survey.earlier.push(observed);
+                        survey.observations.push(newer);
                     }
                 }
             }

@@ -11,43 +11,48 @@ use crate::backup::{self, SolrBackup};
 use crate::facts::{Object, Record, Scratch, SolrCloud, resources};
 use crate::k8s::Query;
 use crate::plan::{Failure, ObjectRef};
-use crate::restore::{Aim, Count, Ground, Look, Source};
+use crate::restore::{Count, Intent, Observation, RestoreTarget, Source};
 use crate::solr::{Solr, reply};
 
 impl Observer {
     /// What could not be read is in the look, so that one backup's trouble does not stop another's trial.
-    pub async fn look_for_restore(&self, mut source: Rc<Source>, aim: Aim<'_>, earlier: Option<&Look>) -> Look {
+    pub async fn observe_restore(
+        &self,
+        mut source: Rc<Source>,
+        intent: Intent<'_>,
+        earlier: Option<&Observation>,
+    ) -> Observation {
         let began = self.clock.now();
-        let seen = self.restore_in_solr(&mut source, aim, earlier.and_then(|it| it.count.as_ref())).await;
+        let seen = self.restore_in_solr(&mut source, intent, earlier.and_then(|it| it.count.as_ref())).await;
         // Kubernetes comes last, as a run that opens matters to the very next write.
         let (objects, sightings) =
             futures::join!(self.objects_around(&source, earlier.is_none()), self.sightings(RECENT));
         let operator = self.operator(&sightings, &source.namespace, source.cloud.as_deref()).await;
-        let (ground, count, basis, neighbours) = match seen.and_then(|seen| Ok((seen, objects?))) {
-            Ok(((ground, count), (basis, neighbours))) => (Ok(ground), count, basis, neighbours),
+        let (target, count, basis, neighbours) = match seen.and_then(|seen| Ok((seen, objects?))) {
+            Ok(((target, count), (basis, neighbours))) => (Ok(target), count, basis, neighbours),
             Err(failure) => (Err(failure), None, source.object(), Vec::new()),
         };
-        Look { began, source, basis, neighbours, operator, ground, count, steady: None }
+        Observation { began, source, basis, neighbours, operator, target, count, unchanged: None }
             .following(earlier, self.clock.now())
     }
 
     async fn restore_in_solr(
         &self,
         source: &mut Rc<Source>,
-        aim: Aim<'_>,
+        intent: Intent<'_>,
         counted: Option<&Count>,
-    ) -> Result<(Ground, Option<Count>), Failure> {
+    ) -> Result<(RestoreTarget, Option<Count>), Failure> {
         let cloud = source.reachable_cloud()?;
-        let (ground, solr) = (self.ground(&cloud, aim).await?, &self.solr(&cloud).await?.solr);
-        let count = count(solr, &ground, aim, counted).await;
+        let (target, solr) = (self.target(&cloud, intent).await?, &self.solr(&cloud).await?.solr);
+        let count = count(solr, &target, intent, counted).await;
         // Trials can take hours, and a run meanwhile evicts points.
-        if let (Aim::Trial { collection: Some(collection), .. }, false) = (aim, ground.record.in_flight())
+        if let (Intent::Trial { collection: Some(collection), .. }, false) = (intent, target.record.in_flight())
             && let Some(request) = source.request(collection)
         {
             let listing = solr.listing(&request).await?;
             Rc::make_mut(source).listings.insert(request.collection, listing);
         }
-        Ok((ground, count))
+        Ok((target, count))
     }
 
     /// The source's object as it is now, and its cloud's SolrBackups. No write rests on a first look, so that takes
@@ -79,20 +84,24 @@ impl Observer {
         Ok((now.filter(|it| it.uid == object.uid).ok_or_else(|| Failure::deleted_meanwhile(&object))?, neighbours))
     }
 
-    pub async fn grounds(&self, backups: &[backup::Look]) -> BTreeMap<String, Result<Ground, Failure>> {
-        let clouds = backups.iter().filter(|look| look.solr.is_ok()).filter_map(|look| look.cloud.as_deref());
+    pub async fn restore_targets(
+        &self,
+        backups: &[backup::Observation],
+    ) -> BTreeMap<String, Result<RestoreTarget, Failure>> {
+        let clouds =
+            backups.iter().filter(|observed| observed.solr.is_ok()).filter_map(|observed| observed.cloud.as_deref());
         let clouds: BTreeMap<String, &SolrCloud> = clouds.map(|cloud| (cloud.title(), cloud)).collect();
-        let one = async |(title, cloud): (String, &SolrCloud)| (title, self.ground(cloud, Aim::BEFORE_TRIAL).await);
+        let one = async |(title, cloud): (String, &SolrCloud)| (title, self.target(cloud, Intent::BEFORE_TRIAL).await);
         join_all(clouds.into_iter().map(one)).await.into_iter().collect()
     }
 
     /// The record comes first, so that a finished one is never seen beside collections from before it.
-    async fn ground(&self, cloud: &SolrCloud, aim: Aim<'_>) -> Result<Ground, Failure> {
+    async fn target(&self, cloud: &SolrCloud, intent: Intent<'_>) -> Result<RestoreTarget, Failure> {
         let _turn = self.cache.turns.take(&cloud.metadata.namespace, &cloud.metadata.name).await;
         let (solr, scratch, is_trial) =
-            (&self.solr(cloud).await?.solr, Scratch::of(cloud), matches!(aim, Aim::Trial { .. }));
+            (&self.solr(cloud).await?.solr, Scratch::of(cloud), matches!(intent, Intent::Trial { .. }));
         let hides_origin = !is_trial && solr.hides_origin().await?;
-        let async_id = aim.async_id(&scratch, hides_origin);
+        let async_id = intent.async_id(&scratch, hides_origin);
         let record = solr.record(&async_id).await?;
         let configsets = async { if is_trial { solr.configsets().await } else { Ok(None) } };
         let (names, alias_details, mut configsets) =
@@ -100,12 +109,12 @@ impl Observer {
         configsets.iter_mut().for_each(|all| all.retain(|name| scratch.owns_configset(name)));
         let describe = async |name: String| Ok::<_, Failure>(solr.collection(&name).await?.map(|it| (name, it)));
         let collections =
-            try_join_all(names.into_iter().filter(|name| aim.concerns(name, &scratch)).map(describe)).await?;
-        Ok(Ground {
+            try_join_all(names.into_iter().filter(|name| intent.concerns(name, &scratch)).map(describe)).await?;
+        Ok(RestoreTarget {
             lack: if let Record::Failed { cause } = &record { reply::lack(cause) } else { None },
             aliases: alias_details.keys().cloned().collect(),
             collections: collections.into_iter().flatten().collect(),
-            next_trial: if let Aim::Trial { collection, scratch: None, .. } = aim {
+            next_trial: if let Intent::Trial { collection, scratch: None, .. } = intent {
                 collection.map(str::to_owned)
             } else {
                 None
@@ -119,11 +128,11 @@ impl Observer {
     }
 }
 
-async fn count(solr: &Solr, ground: &Ground, aim: Aim<'_>, earlier: Option<&Count>) -> Option<Count> {
-    let (name, original) = aim.copy_and_original()?;
+async fn count(solr: &Solr, target: &RestoreTarget, intent: Intent<'_>, earlier: Option<&Count>) -> Option<Count> {
+    let (name, original) = intent.copy_and_original()?;
     let is_restored =
-        ground.collections.get(name)?.origin.is_some() || ground.hides_origin || name.starts_with(Scratch::PREFIX);
-    if ground.record.in_flight() || !is_restored {
+        target.collections.get(name)?.origin.is_some() || target.hides_origin || name.starts_with(Scratch::PREFIX);
+    if target.record.in_flight() || !is_restored {
         return None;
     }
     // A restore under the original's own name has nothing to be set beside.
@@ -138,7 +147,7 @@ async fn count(solr: &Solr, ground: &Ground, aim: Aim<'_>, earlier: Option<&Coun
     {
         count.original_shards = solr.shards(original).await.ok().flatten();
     }
-    if matches!(aim, Aim::Trial { reads_data: true, .. }) && count.answer().is_some() {
+    if matches!(intent, Intent::Trial { reads_data: true, .. }) && count.answer().is_some() {
         let was_sound = earlier.is_some_and(|it| it.damage == Some(Ok(None)));
         count.damage = Some(if was_sound { Ok(None) } else { solr.read_all_data(name).await });
     }

@@ -8,12 +8,12 @@ use std::rc::Rc;
 use jiff::{SignedDuration, Timestamp};
 
 use super::choose::cloud_named;
-use super::{Pick, Scope, Survey};
+use super::{Scope, Selection, Survey};
 use crate::backup::{self, Depth};
 use crate::facts::{Collection, Meta, Pod, Record, Scratch};
 use crate::lock;
 use crate::plan::{Failure, LogExcerpt, LogSearch, Rules};
-use crate::restore::{self, Aim, Ground, Source};
+use crate::restore::{self, Intent, RestoreTarget, Source};
 
 const SOURCE: &str = "the snapshot";
 
@@ -26,12 +26,12 @@ pub struct Snapshot {
     pub selector: Option<String>,
     pub confirm_after: Option<SignedDuration>,
     /// Each object's looks are in order of time.
-    pub clouds: Vec<lock::Look>,
-    pub backups: Vec<backup::Look>,
+    pub clouds: Vec<lock::Observation>,
+    pub backups: Vec<backup::Observation>,
     /// Objects that could not be parsed.
     pub errors: Vec<Failure>,
     /// What a restore would meet, by cloud. The first snapshots have none.
-    pub grounds: BTreeMap<String, Result<Ground, Failure>>,
+    pub restore_targets: BTreeMap<String, Result<RestoreTarget, Failure>>,
     /// By object, and only with `--logs`.
     pub logs: BTreeMap<String, LogExcerpt>,
 }
@@ -41,7 +41,7 @@ impl Snapshot {
     pub fn gaps(&self) -> impl Iterator<Item = Failure> {
         let clouds =
             self.clouds.iter().filter_map(|it| it.solr.as_ref().err().or_else(|| it.topology.as_ref()?.as_ref().err()));
-        let backups = self.backups.iter().filter_map(|look| look.solr.as_ref().err());
+        let backups = self.backups.iter().filter_map(|observed| observed.solr.as_ref().err());
         self.errors.iter().chain(clouds).chain(backups).cloned()
     }
 
@@ -61,30 +61,44 @@ impl Snapshot {
         }
     }
 
-    pub fn survey_backups(&self, scope: &Scope, pick: Pick<'_>, depth: Depth) -> Result<Survey<backup::Look>, Failure> {
-        let shallower = |look: &backup::Look| {
-            let mut look = look.clone();
-            let (run, behaviour) = (&look.backup.status.run, look.behaviour());
-            if let Ok(backup::SolrSide { records, listings, .. }) = &mut look.solr {
+    pub fn survey_backups(
+        &self,
+        scope: &Scope,
+        selection: Selection<'_>,
+        depth: Depth,
+    ) -> Result<Survey<backup::Observation>, Failure> {
+        let shallower = |observed: &backup::Observation| {
+            let mut observed = observed.clone();
+            let (run, behaviour) = (&observed.backup.status.run, observed.behaviour());
+            if let Ok(backup::SolrSide { records, listings, .. }) = &mut observed.solr {
                 listings.retain(|name, _| {
                     records.get(name).is_some_and(|record| depth.lists(run, name, record, behaviour))
                 });
             }
-            look
+            observed
         };
-        let mut looks =
-            replay(self.backups.iter().map(shallower), scope, |look| &look.backup.metadata, backup::Look::following);
-        let in_scope = self.clouds.iter().filter(|look| scope.includes(&look.cloud.metadata.namespace));
-        let clouds: Vec<_> = in_scope.map(|look| look.cloud.clone()).collect();
-        looks.retain(|look| pick.includes(&look.backup, &clouds));
-        self.named(looks, scope, "SolrBackup", pick.names(), |look| &look.backup.metadata)
+        let mut observations = replay(
+            self.backups.iter().map(shallower),
+            scope,
+            |observed| &observed.backup.metadata,
+            backup::Observation::following,
+        );
+        let in_scope = self.clouds.iter().filter(|observed| scope.includes(&observed.cloud.metadata.namespace));
+        let clouds: Vec<_> = in_scope.map(|observed| observed.cloud.clone()).collect();
+        observations.retain(|observed| selection.includes(&observed.backup, &clouds));
+        self.named(observations, scope, "SolrBackup", selection.names(), |observed| &observed.backup.metadata)
     }
 
-    pub fn survey_locks(&self, scope: &Scope, names: &[String]) -> Result<Survey<lock::Look>, Failure> {
-        let looks = replay(self.clouds.iter().cloned(), scope, |look| &look.cloud.metadata, lock::Look::following);
-        let clouds: Vec<_> = looks.iter().map(|look| look.cloud.clone()).collect();
+    pub fn survey_locks(&self, scope: &Scope, names: &[String]) -> Result<Survey<lock::Observation>, Failure> {
+        let observations = replay(
+            self.clouds.iter().cloned(),
+            scope,
+            |observed| &observed.cloud.metadata,
+            lock::Observation::following,
+        );
+        let clouds: Vec<_> = observations.iter().map(|observed| observed.cloud.clone()).collect();
         let names: Vec<String> = names.iter().map(|name| cloud_named(name, &clouds)).collect();
-        self.named(looks, scope, "SolrCloud", &names, |look| &look.cloud.metadata)
+        self.named(observations, scope, "SolrCloud", &names, |observed| &observed.cloud.metadata)
     }
 
     pub fn survey_pods(
@@ -92,51 +106,60 @@ impl Snapshot {
         scope: &Scope,
         names: &[String],
         is_chosen: &dyn Fn(&Pod) -> bool,
-    ) -> Result<Survey<lock::Look>, Failure> {
+    ) -> Result<Survey<lock::Observation>, Failure> {
         let mut survey = self.survey_locks(scope, &[])?;
-        let known: Vec<&str> =
-            survey.looks.iter().flat_map(|look| &look.pods).map(|it| it.metadata.name.as_str()).collect();
+        let known: Vec<&str> = survey
+            .observations
+            .iter()
+            .flat_map(|observed| &observed.pods)
+            .map(|it| it.metadata.name.as_str())
+            .collect();
         scope.check_names("Solr pod", &known, names, SOURCE)?;
-        survey.looks.retain(|look| look.pods.iter().any(is_chosen));
+        survey.observations.retain(|observed| observed.pods.iter().any(is_chosen));
         Ok(survey)
     }
 
     /// Nobody knew then which restore would be asked for, so no request of one is held.
-    pub fn look_for_restore(&self, source: Rc<Source>, aim: Aim<'_>) -> Result<restore::Look, Failure> {
-        let ground = source.reachable_cloud().and_then(|cloud| {
+    pub fn observe_restore(&self, source: Rc<Source>, intent: Intent<'_>) -> Result<restore::Observation, Failure> {
+        let target = source.reachable_cloud().and_then(|cloud| {
             let lacking = || Failure::error(format!("{SOURCE} lacks what a restore needs"), "take a new one");
-            let (ground, scratch) =
-                (self.grounds.get(&cloud.title()).ok_or_else(lacking)?.clone()?, Scratch::of(&cloud));
-            let Aim::Restore { .. } = aim else { return Ok(ground) };
-            let taken = source.existing.iter().filter(|name| aim.concerns(name, &scratch));
+            let (target, scratch) =
+                (self.restore_targets.get(&cloud.title()).ok_or_else(lacking)?.clone()?, Scratch::of(&cloud));
+            let Intent::Restore { .. } = intent else { return Ok(target) };
+            let taken = source.existing.iter().filter(|name| intent.concerns(name, &scratch));
             let collections = taken.map(|name| (name.clone(), Collection::default())).collect();
-            Ok(Ground { async_id: aim.async_id(&scratch, false), record: Record::NotFound, collections, ..ground })
+            Ok(RestoreTarget {
+                async_id: intent.async_id(&scratch, false),
+                record: Record::NotFound,
+                collections,
+                ..target
+            })
         });
         let mut last =
-            replay(self.backups.iter().cloned(), &Scope::default(), |it| &it.backup.metadata, |look, _| look);
-        last.retain(|look| source.is_beside(&look.backup));
+            replay(self.backups.iter().cloned(), &Scope::default(), |it| &it.backup.metadata, |observed, _| observed);
+        last.retain(|observed| source.is_beside(&observed.backup));
         let operator = last.first().ok_or_else(Failure::cloud_is_gone)?.operator.clone();
         let (began, basis, neighbours) = (source.seen, source.object(), last.into_iter().map(|it| it.backup).collect());
-        Ok(restore::Look { began, source, basis, neighbours, operator, ground, count: None, steady: None })
+        Ok(restore::Observation { began, source, basis, neighbours, operator, target, count: None, unchanged: None })
     }
 
-    fn named<Look>(
+    fn named<Observation>(
         &self,
-        mut looks: Vec<Look>,
+        mut observations: Vec<Observation>,
         scope: &Scope,
         kind: &str,
         names: &[String],
-        meta: fn(&Look) -> &Meta,
-    ) -> Result<Survey<Look>, Failure> {
+        meta: fn(&Observation) -> &Meta,
+    ) -> Result<Survey<Observation>, Failure> {
         scope.check_names(
             kind,
-            &looks.iter().map(|look| meta(look).name.as_str()).collect::<Vec<_>>(),
+            &observations.iter().map(|observed| meta(observed).name.as_str()).collect::<Vec<_>>(),
             names,
             SOURCE,
         )?;
-        looks.retain(|look| names.is_empty() || names.contains(&meta(look).name));
+        observations.retain(|observed| names.is_empty() || names.contains(&meta(observed).name));
         Ok(Survey {
-            looks,
+            observations,
             earlier: Vec::new(),
             unreadable: if names.is_empty() { self.errors.clone() } else { Vec::new() },
         })
@@ -144,17 +167,17 @@ impl Snapshot {
 }
 
 /// The last look at each object in scope, with the memory of those before it.
-fn replay<Look>(
-    looks: impl Iterator<Item = Look>,
+fn replay<Observation>(
+    observations: impl Iterator<Item = Observation>,
     scope: &Scope,
-    meta: fn(&Look) -> &Meta,
-    following: fn(Look, Option<&Look>) -> Look,
-) -> Vec<Look> {
-    let mut last: BTreeMap<(String, String), Look> = BTreeMap::new();
-    for look in looks.filter(|look| scope.includes(&meta(look).namespace)) {
-        let key = (meta(&look).namespace.clone(), meta(&look).name.clone());
-        let look = following(look, last.get(&key));
-        last.insert(key, look);
+    meta: fn(&Observation) -> &Meta,
+    following: fn(Observation, Option<&Observation>) -> Observation,
+) -> Vec<Observation> {
+    let mut last: BTreeMap<(String, String), Observation> = BTreeMap::new();
+    for observed in observations.filter(|observed| scope.includes(&meta(observed).namespace)) {
+        let key = (meta(&observed).namespace.clone(), meta(&observed).name.clone());
+        let observed = following(observed, last.get(&key));
+        last.insert(key, observed);
     }
     last.into_values().collect()
 }

@@ -15,7 +15,7 @@ use crate::facts::{Event, Listing, Operator, Pod, Record, SolrCloud, StatefulSet
 use crate::lock;
 use crate::plan::{Failure, LogExcerpt, SCHEMA_VERSION};
 use crate::replica::RestorePoint;
-use crate::restore::Ground;
+use crate::restore::RestoreTarget;
 
 const VERSION: u32 = 2;
 
@@ -35,8 +35,8 @@ pub struct File {
     #[serde(default)]
     shared: Vec<Shared>,
     errors: Vec<Failure>,
-    #[serde(default)]
-    grounds: BTreeMap<String, Result<Ground, Failure>>,
+    #[serde(default, rename = "grounds")]
+    restore_targets: BTreeMap<String, Result<RestoreTarget, Failure>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     logs: BTreeMap<String, LogExcerpt>,
 }
@@ -99,7 +99,8 @@ struct BackupSolr {
     collections: Option<Rc<[String]>>,
     records: BTreeMap<String, Record>,
     listings: BTreeMap<String, Listing>,
-    rivals: BTreeMap<String, String>,
+    #[serde(rename = "rivals")]
+    id_collisions: BTreeMap<String, String>,
     foreign: Option<String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     aliases: BTreeMap<String, String>,
@@ -117,28 +118,28 @@ macro_rules! moved {
 
 impl Snapshot {
     pub fn into_file(self) -> File {
-        let cloud = |look: lock::Look| {
-            let solr = look.solr.map(|solr| moved!(solr => CloudSolr: records, foreign));
-            moved!(look => CloudLook: began, ended, cloud, set, pods, written, operator, events, topology, pod_warnings,
+        let cloud = |observed: lock::Observation| {
+            let solr = observed.solr.map(|solr| moved!(solr => CloudSolr: records, foreign));
+            moved!(observed => CloudLook: began, ended, cloud, set, pods, written, operator, events, topology, pod_warnings,
                 restore_points, template_changed, replicas_changed, surroundings; solr: solr)
         };
         let (mut shared, mut places): (Vec<Shared>, BTreeMap<_, usize>) = Default::default();
-        let backup = |look: backup::Look| {
-            let collections = look.solr.as_ref().map(|solr| solr.collections.clone()).unwrap_or_default();
+        let backup = |observed: backup::Observation| {
+            let collections = observed.solr.as_ref().map(|solr| solr.collections.clone()).unwrap_or_default();
             // Looks that were taken together hold the very same values.
-            let identity = (look.cloud.as_ref().map(Rc::as_ptr), collections.first().map(std::ptr::from_ref));
+            let identity = (observed.cloud.as_ref().map(Rc::as_ptr), collections.first().map(std::ptr::from_ref));
             let place = *places.entry(identity).or_insert_with(|| {
-                shared.push(Shared { cloud: look.cloud, collections });
+                shared.push(Shared { cloud: observed.cloud, collections });
                 shared.len() - 1
             });
-            let solr = look.solr.map(|solr| {
-                moved!(solr => BackupSolr: records, listings, rivals, foreign, aliases, leaderless; collections: None)
+            let solr = observed.solr.map(|solr| {
+                moved!(solr => BackupSolr: records, listings, id_collisions, foreign, aliases, leaderless; collections: None)
             });
-            moved!(look => BackupLook: began, ended, backup, written, superseded, operator, job, warning, kept_causes;
+            moved!(observed => BackupLook: began, ended, backup, written, superseded, operator, job, warning, kept_causes;
                 solr: solr, shared: Some(place), cloud: None)
         };
         let backups = self.backups.into_iter().map(backup).collect();
-        moved!(self => File: taken_at, context, namespace, selector, confirm_after, errors, grounds, logs;
+        moved!(self => File: taken_at, context, namespace, selector, confirm_after, errors, restore_targets, logs;
             schema_version: SCHEMA_VERSION, snapshot_version: VERSION,
             clouds: self.clouds.into_iter().map(cloud).collect(), backups: backups, shared: shared)
     }
@@ -161,28 +162,32 @@ impl Snapshot {
 
 impl File {
     fn open(self) -> Result<Snapshot, String> {
-        let cloud = |look: CloudLook| {
-            let solr = look.solr.map(|solr| moved!(solr => lock::SolrSide: records, foreign));
-            moved!(look => lock::Look: began, ended, cloud, set, pods, written, operator, events, topology, pod_warnings,
+        let cloud = |observed: CloudLook| {
+            let solr = observed.solr.map(|solr| moved!(solr => lock::SolrSide: records, foreign));
+            moved!(observed => lock::Observation: began, ended, cloud, set, pods, written, operator, events, topology, pod_warnings,
                 restore_points, template_changed, replicas_changed, surroundings; solr: solr, memory: Default::default())
         };
-        let backup = |look: BackupLook| {
-            let own = look.solr.as_ref().map_or(Some(Rc::default()), |solr| solr.collections.clone());
-            let shared = match look.shared {
+        let backup = |observed: BackupLook| {
+            let own = observed.solr.as_ref().map_or(Some(Rc::default()), |solr| solr.collections.clone());
+            let shared = match observed.shared {
                 Some(place) => self.shared.get(place).cloned(),
-                None => own.map(|collections| Shared { cloud: look.cloud, collections }),
+                None => own.map(|collections| Shared { cloud: observed.cloud, collections }),
             };
             let Shared { cloud, collections } =
-                shared.ok_or_else(|| format!("it lacks the cloud's collections for {}", look.backup.to_ref()))?;
-            let solr = look.solr.map(|solr| {
-                moved!(solr => backup::SolrSide: records, listings, rivals, foreign, aliases, leaderless;
+                shared.ok_or_else(|| format!("it lacks the cloud's collections for {}", observed.backup.to_ref()))?;
+            let solr = observed.solr.map(|solr| {
+                moved!(solr => backup::SolrSide: records, listings, id_collisions, foreign, aliases, leaderless;
                     collections: collections)
             });
-            Ok(moved!(look => backup::Look: began, ended, backup, written, superseded, operator, job, warning,
-                kept_causes; solr: solr, cloud: cloud, memory: Default::default()))
+            Ok(
+                moved!(observed => backup::Observation: began, ended, backup, written, superseded, operator, job, warning,
+                kept_causes; solr: solr, cloud: cloud, memory: Default::default()),
+            )
         };
         let backups = self.backups.into_iter().map(backup).collect::<Result<_, String>>()?;
-        Ok(moved!(self => Snapshot: taken_at, context, namespace, selector, confirm_after, errors, grounds, logs;
-            clouds: self.clouds.into_iter().map(cloud).collect(), backups: backups))
+        Ok(
+            moved!(self => Snapshot: taken_at, context, namespace, selector, confirm_after, errors, restore_targets, logs;
+            clouds: self.clouds.into_iter().map(cloud).collect(), backups: backups),
+        )
     }
 }

@@ -8,28 +8,32 @@ use futures::future::{join_all, try_join_all};
 use super::Observer;
 use crate::facts::{Budget, Surroundings, Topology, resources};
 use crate::k8s::Query;
-use crate::lock::Look;
+use crate::lock::Observation;
 use crate::plan::Failure;
 use crate::replica::{Condition, Health, repair};
 use crate::solr::Solr;
 
 impl Observer {
-    pub(super) async fn surroundings_of(&self, look: &Look, earlier: Option<&Look>) -> Result<Surroundings, Failure> {
-        let (reached, health) = (self.solr(&look.cloud).await?, look.health(&look.roster()));
-        let health = health.ok_or_else(|| look.unexamined())?;
+    pub(super) async fn surroundings_of(
+        &self,
+        observed: &Observation,
+        earlier: Option<&Observation>,
+    ) -> Result<Surroundings, Failure> {
+        let (reached, health) = (self.solr(&observed.cloud).await?, observed.health(&observed.roster()));
+        let health = health.ok_or_else(|| observed.unexamined())?;
         let (solr, earlier) = (&reached.solr, earlier.and_then(|it| it.surroundings.as_ref()?.as_ref().ok()));
         let concerned = health.shards.iter().filter(|it| repair::concerns(it)).map(|it| repair::async_id(it.shard));
         // A shard whose only fault has just been deleted still has its record.
         let ids: BTreeSet<String> = concerned.chain(earlier.iter().flat_map(|it| it.repairs.keys().cloned())).collect();
         let record = async |id: String| solr.record(&id).await.map(|record| (id, record));
-        let namespace = Query { namespace: Some(&look.cloud.metadata.namespace), ..Query::default() };
+        let namespace = Query { namespace: Some(&observed.cloud.metadata.namespace), ..Query::default() };
         let (backups, repairs, sizes, budgets) = futures::join!(
-            self.running_backups(solr, look, health.topology),
+            self.running_backups(solr, observed, health.topology),
             try_join_all(ids.into_iter().map(record)),
             async { if let Some(earlier) = earlier { earlier.sizes.clone() } else { sizes(solr, &health).await } },
             self.evidence::<Budget>(resources::BUDGETS, namespace),
         );
-        let is_own = |budget: &Budget| look.pods.iter().any(|pod| budget.selects(&pod.metadata));
+        let is_own = |budget: &Budget| observed.pods.iter().any(|pod| budget.selects(&pod.metadata));
         let budgets = budgets.map(|all| all.into_iter().filter(is_own).collect());
         Ok(Surroundings { backups: backups?, repairs: repairs?.into_iter().collect(), sizes, budgets })
     }
@@ -38,19 +42,19 @@ impl Observer {
     async fn running_backups(
         &self,
         solr: &Solr,
-        look: &Look,
+        observed: &Observation,
         topology: &Topology,
     ) -> Result<BTreeMap<String, String>, Failure> {
         let backups = self.backups(Duration::ZERO).await?;
         backups.unreadable.first().cloned().map_or(Ok(()), Err)?;
         let mut existing: Vec<String> = topology.shards.iter().map(|shard| shard.collection.clone()).collect();
         existing.dedup();
-        let open = backups.items.iter().filter(|it| it.is_of(&look.cloud));
+        let open = backups.items.iter().filter(|it| it.is_of(&observed.cloud));
         let open =
-            open.filter(|it| !it.status.run.finished || it.is_due_within(jiff::SignedDuration::ZERO, look.began));
+            open.filter(|it| !it.status.run.finished || it.is_due_within(jiff::SignedDuration::ZERO, observed.began));
         let targets = open.flat_map(|backup| {
             backup
-                .collections(&existing, backup.behaviour(look.operator.version))
+                .collections(&existing, backup.behaviour(observed.operator.version))
                 .into_iter()
                 .map(move |it| (backup, it))
         });

@@ -9,7 +9,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::placement::Placement;
 use super::{Attempts, Condition, Diagnosis, Purpose, ReplicaHealth, ShardHealth, replica_key};
-use crate::facts::{CoreState, Record, Replica, ReplicaState, Shard, Startup, Steady, Surroundings};
+use crate::facts::{CoreState, Record, Replica, ReplicaState, Shard, Startup, Surroundings, Unchanged};
 use crate::plan::{
     Action, Batch, Check, Effect, Exit, Failure, NewReplica, Next, ObjectRef, OldReplica, Plan, Progress, Rules, Step,
     Write, words,
@@ -38,7 +38,7 @@ pub struct Situation<'a> {
     pub surroundings: &'a Surroundings,
     /// The StatefulSet: a new lock on it may mean a new move.
     pub basis: ObjectRef,
-    pub suspicions: &'a BTreeMap<String, Steady<()>>,
+    pub suspicions: &'a BTreeMap<String, Unchanged<()>>,
     /// The operator's requests that Solr is working on.
     pub moves: Vec<String>,
     pub leaving: BTreeSet<u32>,

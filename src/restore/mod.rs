@@ -2,9 +2,9 @@
 //! its points, a trial restore of them, or a restore to keep.
 
 mod advice;
-pub mod keep;
 mod listing;
-mod look;
+mod observation;
+pub mod permanent;
 mod report;
 mod request;
 mod result;
@@ -13,7 +13,7 @@ mod source;
 pub mod trial;
 
 pub use listing::verify;
-pub use look::{Aim, Count, Ground, Look};
+pub use observation::{Count, Intent, Observation, RestoreTarget};
 pub use report::{AliasMove, CollectionPoints, Restoration, Verification, VerifiedState};
 pub use request::Purpose;
 pub use result::{Ending, Flaw, Restored};

@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 
-use super::{Ground, Look};
+use super::{Observation, RestoreTarget};
 use crate::backup::SolrBackup;
 use crate::facts::{Origin, Point, Record, Scratch};
 use crate::plan::{Answer, BackupRequest, Batch, Check, Failure, Next, RestoreRequest, Rules, Step, Write, words};
@@ -32,20 +32,20 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn see(&mut self, look: &Look, ground: &Ground, made: bool, rules: &Rules) {
-        if ground.record != Record::NotFound {
+    pub fn see(&mut self, observed: &Observation, target: &RestoreTarget, made: bool, rules: &Rules) {
+        if target.record != Record::NotFound {
             *self = Request { sent: self.sent, accepted: self.sent, ..Request::default() };
-        } else if !self.accepted && !made && look.unconfirmed_until(rules.pause(false)).is_none() {
+        } else if !self.accepted && !made && observed.unconfirmed_until(rules.pause(false)).is_none() {
             self.sent = false;
         }
     }
 
-    pub fn learn(&mut self, look: &mut Look, purpose: &Purpose, answer: &Answer) {
+    pub fn learn(&mut self, observed: &mut Observation, purpose: &Purpose, answer: &Answer) {
         match (purpose, answer) {
             (Purpose::Submit(..), Answer::Applied | Answer::Unknown(_)) => {
                 *self = Request { sent: true, accepted: *answer == Answer::Applied, ..Request::default() };
                 // A `notfound` from before a submit says nothing about one after it.
-                look.steady = None;
+                observed.unchanged = None;
             }
             (Purpose::Submit(..), Answer::Duplicate) => self.duplicates += 1,
             (Purpose::Purge, Answer::Applied) => *self = Request { purged: true, ..Request::default() },
@@ -54,13 +54,13 @@ impl Request {
     }
 
     /// `next`, once it is sure that the id is free.
-    pub fn when_free(&self, look: &Look, rules: &Rules, next: Next<Purpose>) -> Next<Purpose> {
-        look.unconfirmed_until(rules.pause(false)).filter(|_| !self.purged).map_or(next, Next::Confirm)
+    pub fn when_free(&self, observed: &Observation, rules: &Rules, next: Next<Purpose>) -> Next<Purpose> {
+        observed.unconfirmed_until(rules.pause(false)).filter(|_| !self.purged).map_or(next, Next::Confirm)
     }
 
     /// Reasons not to submit.
-    pub fn objection(&self, look: &Look, ground: &Ground, rules: &Rules) -> Option<Failure> {
-        let (object, id, cloud) = (&look.basis, &ground.async_id, look.source.cloud.as_ref()?);
+    pub fn objection(&self, observed: &Observation, target: &RestoreTarget, rules: &Rules) -> Option<Failure> {
+        let (object, id, cloud) = (&observed.basis, &target.async_id, observed.source.cloud.as_ref()?);
         // One refusal may be a race with another solrctl, whose request then came and went. A second is not.
         (self.duplicates >= 2).then(|| {
             Failure::error(
@@ -71,8 +71,8 @@ impl Request {
     }
 }
 
-pub fn wrong_solr(look: &Look, rules: &Rules) -> Option<Failure> {
-    rules.wrong_solr(&look.basis, look.source.foreign.as_deref())
+pub fn wrong_solr(observed: &Observation, rules: &Rules) -> Option<Failure> {
+    rules.wrong_solr(&observed.basis, observed.source.foreign.as_deref())
 }
 
 /// How long a restore may be expected to take: ten minutes, and a second for each 10 MiB.
@@ -81,13 +81,19 @@ pub fn allowance(point: &Point) -> SignedDuration {
 }
 
 /// The refusal to restore beside `other`'s run, which `harm` would follow from.
-pub fn run_in_the_way(look: &Look, other: &SolrBackup, margin: SignedDuration, harm: &str, rules: &Rules) -> Failure {
+pub fn run_in_the_way(
+    observed: &Observation,
+    other: &SolrBackup,
+    margin: SignedDuration,
+    harm: &str,
+    rules: &Rules,
+) -> Failure {
     let (name, namespace) = (&other.metadata.name, &other.metadata.namespace);
     let (state, advice) = match other.status.run.finished {
         true => (format!("due within {}", words::span(margin)), "run this after it".to_owned()),
-        false if other.status.run.entries.is_empty() && look.source.existing.is_empty() => {
+        false if other.status.run.entries.is_empty() && observed.source.existing.is_empty() => {
             let delete = rules.kubectl(namespace, &["delete", "solrbackup", name]);
-            let flags = look.source.location_flags().join(" ");
+            let flags = observed.source.location_flags().join(" ");
             (
                 "open".to_owned(),
                 format!(
@@ -100,24 +106,24 @@ pub fn run_in_the_way(look: &Look, other: &SolrBackup, margin: SignedDuration, h
         }
     };
     Failure::refused(
-        format!("{}: the run of {name} is {state}, and {harm}", look.basis),
+        format!("{}: the run of {name} is {state}, and {harm}", observed.basis),
         format!("{advice}; or take that risk with {}", Check::BackupRun.flag()),
     )
 }
 
 /// Solr would point that alias at the collection again, whatever it leads to now.
-pub fn moves_alias(look: &Look, collection: &str, point: &Point) -> Option<Failure> {
+pub fn moves_alias(observed: &Observation, collection: &str, point: &Point) -> Option<Failure> {
     point.alias.as_ref().map(|alias| {
         Failure::refused(
-            format!("{}: point {} of {collection} was made through the alias {alias}", look.basis, point.id),
+            format!("{}: point {} of {collection} was made through the alias {alias}", observed.basis, point.id),
             "restoring it would repoint that alias; use a point that the operator made",
         )
     })
 }
 
 pub fn submit(
-    look: &Look,
-    ground: &Ground,
+    observed: &Observation,
+    target: &RestoreTarget,
     from: BackupRequest,
     point: &Point,
     into: &str,
@@ -125,7 +131,7 @@ pub fn submit(
 ) -> Next<Purpose> {
     let summary = format!("start to restore point {} of {} into {into}", point.id, from.collection);
     let why = Purpose::Submit(from.collection.clone(), point.id, into.to_owned());
-    let (into, async_id) = (into.to_owned(), ground.async_id.clone());
+    let (into, async_id) = (into.to_owned(), target.async_id.clone());
     let is_trial = into.starts_with(Scratch::PREFIX);
     let origin = Origin::of(&from.name, point).properties();
     let write = Write::Restore(RestoreRequest {
@@ -137,16 +143,16 @@ pub fn submit(
         is_trial,
         given: given.to_vec(),
     });
-    act(look, "RestoreSubmitted", summary, write, why)
+    act(observed, "RestoreSubmitted", summary, write, why)
 }
 
-pub fn purge(look: &Look, ground: &Ground, of_what: &str) -> Next<Purpose> {
-    let write = Write::Purge { async_id: ground.async_id.clone(), began: None };
-    act(look, "RecordRemoved", format!("remove Solr's record of {of_what}"), write, Purpose::Purge)
+pub fn purge(observed: &Observation, target: &RestoreTarget, of_what: &str) -> Next<Purpose> {
+    let write = Write::Purge { async_id: target.async_id.clone(), began: None };
+    act(observed, "RecordRemoved", format!("remove Solr's record of {of_what}"), write, Purpose::Purge)
 }
 
-pub fn act(look: &Look, reason: &'static str, summary: String, write: Write, why: Purpose) -> Next<Purpose> {
-    Next::Act(Batch { basis: look.basis.clone(), reason, summary, steps: vec![Step { write, subject: None, why }] })
+pub fn act(observed: &Observation, reason: &'static str, summary: String, write: Write, why: Purpose) -> Next<Purpose> {
+    Next::Act(Batch { basis: observed.basis.clone(), reason, summary, steps: vec![Step { write, subject: None, why }] })
 }
 
 pub fn size(point: &Point) -> String {

@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Count, Look};
+use super::{Count, Observation};
 use crate::facts::{Contents, Lack, Point, Record, ShardIndex};
 use crate::plan::{Rules, words};
 
@@ -68,21 +68,21 @@ impl Restored {
     /// `None` until a second look agrees that it is over. `made` says that the restore's own collection is there, and
     /// `patience` how long that may take to answer.
     pub fn judge(
-        look: &Look,
+        observed: &Observation,
         of: (&str, i64),
         made: bool,
         patience: SignedDuration,
         rules: &Rules,
     ) -> Option<Restored> {
-        let ((collection, id), record) = (of, &look.ground.as_ref().ok()?.record);
-        let is_short = look.count.as_ref().and_then(Count::answer).is_some_and(Contents::is_short);
-        if record.in_flight() || look.unconfirmed_until(rules.pause(is_short)).is_some() {
+        let ((collection, id), record) = (of, &observed.target.as_ref().ok()?.record);
+        let is_short = observed.count.as_ref().and_then(Count::answer).is_some_and(Contents::is_short);
+        if record.in_flight() || observed.unconfirmed_until(rules.pause(is_short)).is_some() {
             return None;
         }
-        let point = look.source.point(collection, id);
+        let point = observed.source.point(collection, id);
         let without_count = |ending: Ending, cause: &str| Some(Restored::without_count(id, ending, cause));
         let unchecked = |cause: &str| without_count(Ending::Unchecked, cause);
-        if let (Record::Failed { cause }, Some(lack)) = (record, &look.ground.as_ref().ok()?.lack) {
+        if let (Record::Failed { cause }, Some(lack)) = (record, &observed.target.as_ref().ok()?.lack) {
             return Some(Restored {
                 flaw: Flaw::Lack(lack.clone()),
                 ..unchecked(&format!("it could not be tried: {cause}"))?
@@ -93,7 +93,7 @@ impl Restored {
             (Record::Failed { cause }, _) => return without_count(Ending::Failed, &format!("Solr failed it: {cause}")),
             _ => {}
         }
-        let Some(count @ Count { copy, original, damage, .. }) = look.count.as_ref().filter(|_| made) else {
+        let Some(count @ Count { copy, original, damage, .. }) = observed.count.as_ref().filter(|_| made) else {
             return unchecked("something else has deleted or replaced the restored collection");
         };
         match (count.answer(), copy) {
@@ -123,7 +123,7 @@ impl Restored {
                 Some(Restored { point: id, ending, documents, live_documents: *original, cause, data_read, flaw })
             }
             (None, Err(failure)) if !failure.passing => unchecked(&failure.message),
-            (None, _) if look.unconfirmed_until(patience).is_some() => None,
+            (None, _) if observed.unconfirmed_until(patience).is_some() => None,
             (None, Err(failure)) => unchecked(&failure.message),
             (None, Ok(_)) => unchecked("the restored collection has not answered a query with its documents"),
         }

@@ -36,33 +36,33 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn of_backup(look: backup::Look, rules: &Rules) -> Source {
+    pub fn of_backup(observed: backup::Observation, rules: &Rules) -> Source {
         use Code::*;
-        let (backup, mut doubts) = (&look.backup, backup::setup_findings(&look, rules));
+        let (backup, mut doubts) = (&observed.backup, backup::setup_findings(&observed, rules));
         let hides_points =
             |it: &&Finding| matches!(it.code, CloudMissing | RepositoryMissing | SolrUnreachable | ObjectUnreadable);
-        let archived = look.behaviour().persists_by_job.then(|| {
+        let archived = observed.behaviour().persists_by_job.then(|| {
             let summary = "An operator up to 0.4 packs each backup into an archive, which Solr cannot list or restore.";
             Finding::new(RepositoryUnreadable, summary).advise("Unpack the archive and restore by hand.")
         });
         let obstacle = archived.or(doubts.iter().find(hides_points).map(|it| it.clone().severity(Severity::Critical)));
         doubts.retain(|it| matches!(it.code, WrongSolr | AsyncIdCollision));
-        let repository = look.cloud.as_ref().and_then(|cloud| cloud.repository(&backup.spec.repository_name));
+        let repository = observed.cloud.as_ref().and_then(|cloud| cloud.repository(&backup.spec.repository_name));
         // A run that took every collection may have taken a trial's scratch too.
-        let collections = backup.collections(look.existing(), look.behaviour()).into_iter();
+        let collections = backup.collections(observed.existing(), observed.behaviour()).into_iter();
         let collections = collections.filter(|name| !name.starts_with(Scratch::PREFIX)).map(str::to_owned).collect();
         let location = repository.map(|it| BackupLocation::new(&backup.metadata.name, it, &backup.spec.location));
-        let solr = look.solr.unwrap_or_default();
+        let solr = observed.solr.unwrap_or_default();
         Source {
             namespace: backup.metadata.namespace.clone(),
             name: backup.metadata.name.clone(),
             cloud_name: backup.spec.solr_cloud.clone(),
             backup: Some(backup.clone()),
-            cloud: look.cloud,
+            cloud: observed.cloud,
             listings: solr.listings,
             existing: solr.collections,
             foreign: solr.foreign,
-            seen: look.ended,
+            seen: observed.ended,
             location,
             collections,
             obstacle,

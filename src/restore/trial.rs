@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::{SignedDuration, Timestamp};
 
 use super::request::{self, Purpose, Request};
-use super::{Aim, Ending, Flaw, Ground, Look, Restored, Verification, advice, listing};
+use super::{Ending, Flaw, Intent, Observation, RestoreTarget, Restored, Verification, advice, listing};
 use crate::backup::{FailedTrial, SolrBackup, Trials};
 use crate::facts::{Lack, Point, Record, Scratch};
 use crate::plan::{
@@ -47,13 +47,13 @@ struct Remains<'a> {
 }
 
 impl<'a> Remains<'a> {
-    fn of(ground: &'a Ground) -> Remains<'a> {
-        let scratch = Scratch { async_id: ground.async_id.clone() };
-        let own = ground.collections.iter().filter(|(name, collection)| scratch.owns(name, collection));
+    fn of(target: &'a RestoreTarget) -> Remains<'a> {
+        let scratch = Scratch { async_id: target.async_id.clone() };
+        let own = target.collections.iter().filter(|(name, collection)| scratch.owns(name, collection));
         Remains {
             collections: own.map(|(name, _)| name.as_str()).collect(),
-            configsets: ground.configsets.as_deref().unwrap_or_default(),
-            has_record: ground.record != Record::NotFound,
+            configsets: target.configsets.as_deref().unwrap_or_default(),
+            has_record: target.record != Record::NotFound,
         }
     }
 
@@ -63,29 +63,29 @@ impl<'a> Remains<'a> {
 }
 
 impl Attempts {
-    pub fn aim<'a>(&'a self, look: &'a Look, Options { reads_data, .. }: &Options) -> Aim<'a> {
+    pub fn intent<'a>(&'a self, observed: &'a Observation, Options { reads_data, .. }: &Options) -> Intent<'a> {
         let (collection, scratch) = match &self.current {
             Some((collection, _, scratch)) => (Some(collection.as_str()), Some(scratch.as_str())),
-            None => (self.untried(look).next().map(|(name, _)| name), None),
+            None => (self.untried(observed).next().map(|(name, _)| name), None),
         };
-        Aim::Trial { collection, scratch, reads_data: *reads_data }
+        Intent::Trial { collection, scratch, reads_data: *reads_data }
     }
 
-    fn untried<'a>(&'a self, look: &'a Look) -> impl Iterator<Item = (&'a str, &'a Point)> {
-        let names = look.source.collections.iter().filter(|name| !self.results.contains_key(*name));
-        names.filter_map(|name| Some((name.as_str(), look.source.newest(name)?)))
+    fn untried<'a>(&'a self, observed: &'a Observation) -> impl Iterator<Item = (&'a str, &'a Point)> {
+        let names = observed.source.collections.iter().filter(|name| !self.results.contains_key(*name));
+        names.filter_map(|name| Some((name.as_str(), observed.source.newest(name)?)))
     }
 
-    pub fn see(&mut self, look: &Look, rules: &Rules) {
-        let Ok(ground) = &look.ground else { return };
-        let remains = Remains::of(ground);
+    pub fn see(&mut self, observed: &Observation, rules: &Rules) {
+        let Ok(target) = &observed.target else { return };
+        let remains = Remains::of(target);
         let made = self.current.as_ref().is_some_and(|(.., scratch)| remains.collections.contains(&scratch.as_str()));
-        self.request.see(look, ground, made, rules);
+        self.request.see(observed, target, made, rules);
         self.current.take_if(|_| !self.request.sent);
-        self.clearing.take_if(|_| ground.record.in_flight());
-        if let Some(name) = &ground.next_trial
+        self.clearing.take_if(|_| target.record.in_flight());
+        if let Some(name) = &target.next_trial
             && let Some((other, point)) =
-                ground.collections.get(name).and_then(|it| it.tied_to.as_ref()).zip(look.source.newest(name))
+                target.collections.get(name).and_then(|it| it.tied_to.as_ref()).zip(observed.source.newest(name))
         {
             let untried = Restored::without_count(
                 point.id,
@@ -95,14 +95,14 @@ impl Attempts {
             self.results.insert(name.clone(), Restored { flaw: Flaw::Lack(Lack::OtherCollection), ..untried });
         }
         let Some((collection, point, _)) = self.current.clone() else { return };
-        if let Some(result) = Restored::judge(look, (&collection, point), made, PATIENCE, rules) {
+        if let Some(result) = Restored::judge(observed, (&collection, point), made, PATIENCE, rules) {
             (self.current, self.clearing) = (None, Some(format!("the trial of {collection}")));
             self.results.insert(collection, result);
         }
     }
 
-    pub fn learn(&mut self, look: &mut Look, purpose: &Purpose, answer: &Answer) {
-        self.request.learn(look, purpose, answer);
+    pub fn learn(&mut self, observed: &mut Observation, purpose: &Purpose, answer: &Answer) {
+        self.request.learn(observed, purpose, answer);
         match (purpose, answer) {
             (Purpose::Submit(collection, point, scratch), Answer::Applied | Answer::Unknown(_)) => {
                 (self.current, self.clearing) = (Some((collection.clone(), *point, scratch.clone())), None);
@@ -123,11 +123,12 @@ impl Attempts {
 
 const KEEP: &str = "keep the verdicts on the SolrBackup";
 const EARLIER: &str = "an earlier trial";
-const SWEEPER_HARM: &str = "as it takes all collections, a scratch collection that comes or goes could wedge it";
+const HARM_TO_BACKUP_OF_ALL: &str =
+    "as it takes all collections, a scratch collection that comes or goes could wedge it";
 
 struct Trial<'a> {
-    look: &'a Look,
-    ground: &'a Ground,
+    observed: &'a Observation,
+    target: &'a RestoreTarget,
     attempts: &'a Attempts,
     rules: &'a Rules,
     options: &'a Options,
@@ -135,14 +136,14 @@ struct Trial<'a> {
     untried: Vec<(&'a str, &'a Point)>,
 }
 
-pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Purpose>, Verification) {
-    let (source, rules) = (&*look.source, &options.rules);
-    let (plan, next) = match &look.ground {
+pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options) -> (Decision<Purpose>, Verification) {
+    let (source, rules) = (&*observed.source, &options.rules);
+    let (plan, next) = match &observed.target {
         _ if source.obstacle.is_some() => (Plan::default(), Next::Done),
         Err(failure) => (Plan::default(), Next::Stop(failure.clone())),
-        Ok(ground) => {
-            let untried = attempts.untried(look).collect();
-            let trial = Trial { look, ground, attempts, rules, options, remains: Remains::of(ground), untried };
+        Ok(target) => {
+            let untried = attempts.untried(observed).collect();
+            let trial = Trial { observed, target, attempts, rules, options, remains: Remains::of(target), untried };
             match trial.next() {
                 stop @ Next::Stop(_) => (Plan::default(), stop),
                 next => (trial.plan(), next),
@@ -153,53 +154,56 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
     let results: Vec<(&str, &Restored)> =
         attempts.results.iter().map(|(name, result)| (name.as_str(), result)).collect();
     findings.extend(advice::findings(source, &results, None, rules));
-    findings.extend(swept_up(look));
+    findings.extend(swept_up(observed));
     let report = Verification::new(source, &findings, &attempts.results);
     (Decision { findings, plan, next, second_look: None }, report)
 }
 
 impl Trial<'_> {
     fn next(&self) -> Next<Purpose> {
-        let Trial { look, ground, attempts, rules, .. } = self;
-        if let Some(refusal) = request::wrong_solr(look, rules) {
+        let Trial { observed, target, attempts, rules, .. } = self;
+        if let Some(refusal) = request::wrong_solr(observed, rules) {
             return Next::Stop(refusal);
         }
         if let Some(trials) = self.verdicts_to_keep() {
-            let write = Write::Patch { object: look.basis.clone(), part: Part::Main, body: trials.patch() };
-            return request::act(look, "TrialRecorded", KEEP.to_owned(), write, Purpose::KeepVerdicts);
+            let write = Write::Patch { object: observed.basis.clone(), part: Part::Main, body: trials.patch() };
+            return request::act(observed, "TrialRecorded", KEEP.to_owned(), write, Purpose::KeepVerdicts);
         }
-        match (&attempts.current, ground.record.in_flight(), self.untried.first()) {
+        match (&attempts.current, target.record.in_flight(), self.untried.first()) {
             (Some((collection, ..)), true, _) => self.wait(format!("Solr to restore {collection}")),
             (Some((collection, ..)), false, _) => self.wait(format!("the copy of {collection} to answer")),
             (None, true, _) => self.wait(format!("{EARLIER} to end")),
             _ if !self.remains.is_empty() => self.clear(),
             (None, false, Some((collection, point))) => match self.start(collection, point) {
-                Ok(start) => attempts.request.when_free(look, rules, start),
+                Ok(start) => attempts.request.when_free(observed, rules, start),
                 Err(refusal) => Next::Stop(refusal),
             },
             (None, false, None) => {
-                self.aftermath().map_or(attempts.request.when_free(look, rules, Next::Done), Next::Confirm)
+                self.aftermath().map_or(attempts.request.when_free(observed, rules, Next::Done), Next::Confirm)
             }
         }
     }
 
     /// One on an older point says nothing of the backup as it is.
     fn keeps_verdicts(&self) -> bool {
-        self.look.source.backup.is_some() && self.look.source.only_point.is_none()
+        self.observed.source.backup.is_some() && self.observed.source.only_point.is_none()
     }
 
     /// A failure is kept at once, and passes together at the end.
     fn verdicts_to_keep(&self) -> Option<Trials> {
-        let Trial { look, attempts, .. } = self;
+        let Trial { observed, attempts, .. } = self;
         let is_new =
             |(name, it): &(&String, &Restored)| it.ending != Ending::Unchecked && !attempts.kept.contains(*name);
         let new = || attempts.results.iter().filter(is_new);
         new().find(|(_, it)| it.ending == Ending::Failed || self.untried.is_empty())?;
-        let backup =
-            look.neighbours.iter().find(|it| it.metadata.uid == look.basis.uid).filter(|_| self.keeps_verdicts())?;
+        let backup = observed
+            .neighbours
+            .iter()
+            .find(|it| it.metadata.uid == observed.basis.uid)
+            .filter(|_| self.keeps_verdicts())?;
         let (mut trials, time) =
-            (Trials::of(&backup.metadata).ok()?, Timestamp::from_second(look.began.as_second()).ok()?);
-        let is_covered = |name: &String| look.source.is_narrowed || look.source.collections.contains(name);
+            (Trials::of(&backup.metadata).ok()?, Timestamp::from_second(observed.began.as_second()).ok()?);
+        let is_covered = |name: &String| observed.source.is_narrowed || observed.source.collections.contains(name);
         trials.passed.retain(|name, _| is_covered(name));
         trials.failed.retain(|name, _| is_covered(name));
         for (name, result) in new() {
@@ -222,79 +226,89 @@ impl Trial<'_> {
     }
 
     fn start(&self, collection: &str, point: &Point) -> Result<Next<Purpose>, Failure> {
-        let Trial { look, ground, attempts, rules, .. } = self;
-        let objection = attempts.request.objection(look, ground, rules).or(self.sweeper_in_the_way(point));
-        objection.or(request::moves_alias(look, collection, point)).map_or(Ok(()), Err)?;
-        let Some(from) = look.source.request(collection) else { return Ok(Next::Done) };
-        let into = Scratch { async_id: ground.async_id.clone() }.collection(&from.name, point);
-        if ground.collections.contains_key(&into) || ground.aliases.contains(&into) {
+        let Trial { observed, target, attempts, rules, .. } = self;
+        let objection = attempts.request.objection(observed, target, rules).or(self.backup_of_all_in_the_way(point));
+        objection.or(request::moves_alias(observed, collection, point)).map_or(Ok(()), Err)?;
+        let Some(from) = observed.source.request(collection) else { return Ok(Next::Done) };
+        let into = Scratch { async_id: target.async_id.clone() }.collection(&from.name, point);
+        if target.collections.contains_key(&into) || target.aliases.contains(&into) {
             return Err(Failure::refused(
                 format!(
                     "{}: the trial needs the name {into}, and something that solrctl did not make has it",
-                    look.basis
+                    observed.basis
                 ),
                 "solrctl leaves that alone; delete it yourself if it is not needed",
             ));
         }
-        let is_checked = ground.next_trial.as_deref() == Some(collection);
+        let is_checked = target.next_trial.as_deref() == Some(collection);
         Ok(if is_checked {
-            request::submit(look, ground, from, point, &into, &self.options.given)
+            request::submit(observed, target, from, point, &into, &self.options.given)
         } else {
-            Next::Confirm(look.began)
+            Next::Confirm(observed.began)
         })
     }
 
-    fn sweeper_in_the_way(&self, point: &Point) -> Option<Failure> {
+    fn backup_of_all_in_the_way(&self, point: &Point) -> Option<Failure> {
         let margin = request::allowance(point);
-        let sweeper = self.look.busy_sweepers(margin).next().filter(|_| !self.rules.forces(Check::BackupRun))?;
-        Some(request::run_in_the_way(self.look, sweeper, margin, SWEEPER_HARM, self.rules))
+        let backup_of_all =
+            self.observed.busy_backups_of_all(margin).next().filter(|_| !self.rules.forces(Check::BackupRun))?;
+        Some(request::run_in_the_way(self.observed, backup_of_all, margin, HARM_TO_BACKUP_OF_ALL, self.rules))
     }
 
     /// The operator writes its entry for a scratch collection after it has submitted, and so maybe after the deletion.
     fn aftermath(&self) -> Option<Timestamp> {
-        let is_at_risk = self.look.operator.may_act() && self.look.busy_sweepers(DELETE_MARGIN).next().is_some();
-        self.look.unconfirmed_until(self.rules.pause(true)).filter(|_| is_at_risk && !self.attempts.results.is_empty())
+        let is_at_risk =
+            self.observed.operator.may_act() && self.observed.busy_backups_of_all(DELETE_MARGIN).next().is_some();
+        self.observed
+            .unconfirmed_until(self.rules.pause(true))
+            .filter(|_| is_at_risk && !self.attempts.results.is_empty())
     }
 
     /// The operator polls only the collections that it lists, so one that goes before its entry has ended stays open.
-    fn sweeper_needing(&self, scratch: &str) -> Option<&SolrBackup> {
+    fn backup_of_all_needing(&self, scratch: &str) -> Option<&SolrBackup> {
         let is_done_with_it =
             |backup: &SolrBackup| !backup.status.run.finished && !backup.status.run.phase(scratch).is_open();
-        let sweeper = self.look.busy_sweepers(DELETE_MARGIN).find(|backup| !is_done_with_it(backup));
-        sweeper.filter(|_| self.look.operator.may_act() && !self.rules.forces(Check::BackupRun))
+        let backup_of_all = self.observed.busy_backups_of_all(DELETE_MARGIN).find(|backup| !is_done_with_it(backup));
+        backup_of_all.filter(|_| self.observed.operator.may_act() && !self.rules.forces(Check::BackupRun))
     }
 
     /// The record goes last: while Solr holds it, no other trial can start.
     fn clear(&self) -> Next<Purpose> {
-        let Trial { look, ground, attempts, remains, .. } = self;
-        let sweeper = remains.collections.first().and_then(|name| self.sweeper_needing(name));
+        let Trial { observed, target, attempts, remains, .. } = self;
+        let backup_of_all = remains.collections.first().and_then(|name| self.backup_of_all_needing(name));
         if attempts.clearing.is_none() {
-            if let Some(sweeper) = sweeper {
-                return Next::Stop(request::run_in_the_way(look, sweeper, DELETE_MARGIN, SWEEPER_HARM, self.rules));
+            if let Some(backup_of_all) = backup_of_all {
+                return Next::Stop(request::run_in_the_way(
+                    observed,
+                    backup_of_all,
+                    DELETE_MARGIN,
+                    HARM_TO_BACKUP_OF_ALL,
+                    self.rules,
+                ));
             }
             // Another solrctl may be counting it, and that takes seconds.
-            if let Some(until) = look.unconfirmed_until(self.rules.pause(true)) {
+            if let Some(until) = observed.unconfirmed_until(self.rules.pause(true)) {
                 return Next::Confirm(until);
             }
         }
         let delete =
-            |summary: String, write: Write| request::act(look, "ScratchDeleted", summary, write, Purpose::Delete);
-        match (remains.collections.first(), sweeper, remains.configsets.first()) {
-            (Some(name), Some(sweeper), _) => {
-                self.wait(format!("the run of {} to be done with {name}", sweeper.metadata.name))
+            |summary: String, write: Write| request::act(observed, "ScratchDeleted", summary, write, Purpose::Delete);
+        match (remains.collections.first(), backup_of_all, remains.configsets.first()) {
+            (Some(name), Some(backup_of_all), _) => {
+                self.wait(format!("the run of {} to be done with {name}", backup_of_all.metadata.name))
             }
             (Some(name), ..) => {
                 delete(format!("delete the scratch collection {name}"), Write::DeleteScratch((*name).to_owned()))
             }
             (.., Some(name)) => delete(format!("delete the configset {name}"), Write::DeleteConfigset(name.clone())),
-            _ => request::purge(look, ground, attempts.clearing.as_deref().unwrap_or(EARLIER)),
+            _ => request::purge(observed, target, attempts.clearing.as_deref().unwrap_or(EARLIER)),
         }
     }
 
     fn plan(&self) -> Plan {
         let Trial { attempts, remains, untried, .. } = self;
         let mut plan = Plan::default();
-        let scratch = format!("{}*", self.ground.async_id);
+        let scratch = format!("{}*", self.target.async_id);
         let mut add = |effect: Effect, summary: String| {
             let sources = untried.iter().map(|(name, _)| *name).filter(|_| effect == Effect::Restore);
             let subjects = sources.chain((effect != Effect::Wait).then_some(scratch.as_str()));
@@ -309,7 +323,8 @@ impl Trial<'_> {
         }
         if let Some((largest, point)) = untried.iter().max_by_key(|(_, point)| point.size_bytes) {
             let names = words::list(untried.iter().map(|(name, _)| name));
-            let which = self.look.source.only_point.map_or("the newest point".to_owned(), |id| format!("point {id}"));
+            let which =
+                self.observed.source.only_point.map_or("the newest point".to_owned(), |id| format!("point {id}"));
             add(Effect::Restore, format!("restore {which} of {names} into a scratch collection, one at a time"));
             add(
                 Effect::Wait,
@@ -332,17 +347,17 @@ impl Trial<'_> {
 }
 
 /// For a trial that was stopped. Its last look may be older than its last submit.
-pub fn left_behind(look: &Look, attempts: &Attempts, rules: &Rules) -> Option<Finding> {
-    let seen = look.ground.as_ref().ok().and_then(|ground| Remains::of(ground).collections.pop());
+pub fn left_behind(observed: &Observation, attempts: &Attempts, rules: &Rules) -> Option<Finding> {
+    let seen = observed.target.as_ref().ok().and_then(|target| Remains::of(target).collections.pop());
     let name = seen.or(attempts.current.as_ref().map(|(.., scratch)| scratch.as_str()))?;
     let summary = format!("The trial did not end, so the scratch collection {name} may still take disk space.");
-    Some(listing::leftover(&look.source, summary, rules))
+    Some(listing::leftover(&observed.source, summary, rules))
 }
 
 /// solrctl deletes no backup data, so a backup of its scratch stays.
-fn swept_up(look: &Look) -> Option<Finding> {
-    let scratch = Scratch::of(look.source.cloud.as_deref()?);
-    let taken = look.neighbours.iter().flat_map(|backup| {
+fn swept_up(observed: &Observation) -> Option<Finding> {
+    let scratch = Scratch::of(observed.source.cloud.as_deref()?);
+    let taken = observed.neighbours.iter().flat_map(|backup| {
         let names = backup.status.run.entries.iter().map(|entry| entry.collection());
         names.filter(|name| scratch.resembles(name)).map(|name| backup.async_id(name))
     });
@@ -352,13 +367,13 @@ fn swept_up(look: &Look) -> Option<Finding> {
 }
 
 /// The uids of the SolrBackups whose run waits for a scratch collection that is gone.
-pub fn wedged(look: &Look) -> impl Iterator<Item = String> {
+pub fn wedged(observed: &Observation) -> impl Iterator<Item = String> {
     let is_gone = |name: &str| {
-        look.ground.as_ref().is_ok_and(|it| name.starts_with(&it.async_id) && !it.collections.contains_key(name))
+        observed.target.as_ref().is_ok_and(|it| name.starts_with(&it.async_id) && !it.collections.contains_key(name))
     };
     let waits = move |backup: &&SolrBackup| {
         let run = &backup.status.run;
         !run.finished && run.entries.iter().any(|entry| entry.phase().is_open() && is_gone(entry.collection()))
     };
-    look.neighbours.iter().map(AsRef::as_ref).filter(waits).map(|backup| backup.metadata.uid.clone())
+    observed.neighbours.iter().map(AsRef::as_ref).filter(waits).map(|backup| backup.metadata.uid.clone())
 }

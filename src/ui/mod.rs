@@ -2,6 +2,7 @@
 
 pub mod backups;
 mod document;
+mod grouping;
 mod junit;
 pub mod locks;
 pub mod metrics;
@@ -10,11 +11,10 @@ mod page;
 pub mod replicas;
 pub mod restores;
 pub mod status;
-mod telling;
 mod terminal;
 
 pub use document::{Document, Item};
+pub use grouping::Grouping;
 pub use output::{Format, Output, json};
 pub use page::{Page, Tone};
-pub use telling::Telling;
 pub use terminal::Terminal;

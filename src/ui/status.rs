@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 
-use super::telling::Object;
-use super::{Item, Page, Telling, Tone};
+use super::grouping::Object;
+use super::{Grouping, Item, Page, Tone};
 use crate::plan::{Failure, Finding, words};
 use crate::replica::Tally;
 use crate::{backup, lock};
@@ -53,10 +53,10 @@ impl<'a> Fleet<'a> {
         )
     }
 
-    pub fn status(&self, telling: &Telling<'_>) -> Page {
+    pub fn status(&self, grouping: &Grouping<'_>) -> Page {
         let mut page = Page::default();
-        self.table(&mut page, telling);
-        telling.findings(&mut page, self.objects(), self.now);
+        self.table(&mut page, grouping);
+        grouping.findings(&mut page, self.objects(), self.now);
         page.gap();
         match self.objects().filter(Object::has_problem).count() + self.unreadable.len() {
             0 => page.line(Tone::Good, &format!("Nothing is stuck in {}.", self.checked())),
@@ -66,7 +66,7 @@ impl<'a> Fleet<'a> {
     }
 
     /// A row for each of several clouds, those with a problem first. Of a large fleet, only those.
-    fn table(&self, page: &mut Page, telling: &Telling<'_>) {
+    fn table(&self, page: &mut Page, grouping: &Grouping<'_>) {
         let mut backups: BTreeMap<(&str, &str), Vec<&Item<backup::Report>>> = BTreeMap::new();
         for item in self.backups {
             backups.entry((&item.report.namespace, &item.report.cloud)).or_default().push(item);
@@ -99,14 +99,14 @@ impl<'a> Fleet<'a> {
         };
         let mut rows: Vec<_> = self.clouds.iter().map(row).collect();
         rows.sort_by_key(|(severity, _)| Reverse(*severity));
-        rows.retain(|(severity, _)| severity.is_some() || telling.is_verbose || self.clouds.len() <= MOST_SOUND_ROWS);
+        rows.retain(|(severity, _)| severity.is_some() || grouping.is_verbose || self.clouds.len() <= MOST_SOUND_ROWS);
         if self.clouds.len() > 1 && !rows.is_empty() {
             let header = ["NAMESPACE", "CLOUD", "REPLICAS", "BACKUPS", "VERDICT"];
             page.table(&header, rows.into_iter().map(|(_, row)| row).collect());
         }
     }
 
-    pub fn repaired(&self, dry_run: bool, telling: &Telling<'_>) -> Page {
+    pub fn repaired(&self, dry_run: bool, grouping: &Grouping<'_>) -> Page {
         let mut page = Page::default();
         let is_planned = |object: &Object| dry_run && !object.plan.is_empty();
         for object in self.objects().filter(|object| is_planned(object) || !object.applied.is_empty()) {
@@ -118,7 +118,7 @@ impl<'a> Fleet<'a> {
             }
         }
         let remaining = || self.objects().filter(|object| object.has_problem() && !is_planned(object));
-        telling.findings(&mut page, remaining(), self.now);
+        grouping.findings(&mut page, remaining(), self.now);
         page.gap();
         for object in remaining().filter(|object| object.plan.is_empty()) {
             object.plan.notes.iter().for_each(|note| page.line(Tone::Plain, &format!("{}: {note}", object.title())));

@@ -132,20 +132,20 @@ async fn a_collection_that_only_has_the_scratch_name_is_left_alone() -> Test {
 async fn a_run_over_all_collections_is_not_wedged() -> Test {
     let rig = rig().await;
     backed_up(&rig, &["books"]).await?;
-    let sweeper = Site { backup: format!("all{}", rig.backup), ..rig.site.clone() };
-    sweeper.add_backup(json!({})).await?;
+    let of_all = Site { backup: format!("all{}", rig.backup), ..rig.site.clone() };
+    of_all.add_backup(json!({})).await?;
     trial(&rig, &[]).await.exits(4).says("is open, and as it takes all collections");
     assert_no_writes(&rig);
-    sweeper.delete(&sweeper.backup_path("")).await?;
+    of_all.delete(&of_all.backup_path("")).await?;
 
     // It opens all the same, between the last look and the deletion. Other tests' collections are kept out of it.
     let deleting = rig.solr_proxy.pause(When::BeforeServer, |seen| seen.is("DELETE"));
     let open_run = async {
         let (paused, name) = (deleting.await, remains(&rig).await.remove(0));
-        sweeper.add_backup(json!({"collections": ["books", name]})).await?;
-        Operator::new(&sweeper).reconcile(&sweeper.get(&sweeper.backup_path("")).await?).await?;
-        sweeper.patch(&sweeper.backup_path(""), json!({"spec": {"collections": null}})).await?;
-        sweeper.await_state(&name, "completed").await?;
+        of_all.add_backup(json!({"collections": ["books", name]})).await?;
+        Operator::new(&of_all).reconcile(&of_all.get(&of_all.backup_path("")).await?).await?;
+        of_all.patch(&of_all.backup_path(""), json!({"spec": {"collections": null}})).await?;
+        of_all.await_state(&name, "completed").await?;
         let is_list = |seen: &Seen| seen.is("LIST") && seen.path.contains("/collections");
         let listed = json!({"responseHeader": {}, "collections": ["books"]}).to_string();
         rig.solr_proxy.inject(usize::MAX, is_list, Fault::Answer(200, vec![], listed));
@@ -156,7 +156,7 @@ async fn a_run_over_all_collections_is_not_wedged() -> Test {
     opened?;
     finished.exits(0).says("orphan-entry").says("took a scratch collection too");
     let status =
-        until("the run's end", async || Ok(Some(sweeper.status().await?).filter(|it| it["finished"] == true))).await?;
+        until("the run's end", async || Ok(Some(of_all.status().await?).filter(|it| it["finished"] == true))).await?;
     assert_eq!((&status["successful"], list(&status["collectionBackupStatuses"]).len()), (&json!(true), 1));
     assert_eq!(remains(&rig).await, [""; 0]);
     Ok(())

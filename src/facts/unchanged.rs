@@ -4,18 +4,18 @@
 use jiff::{SignedDuration, Timestamp};
 
 #[derive(Clone, Debug)]
-pub struct Steady<State> {
+pub struct Unchanged<State> {
     state: State,
     /// The end of the first look that saw it.
     pub since: Timestamp,
     seen_again: bool,
 }
 
-impl<State: PartialEq> Steady<State> {
-    pub fn after(before: Option<&Steady<State>>, state: State, look_ended: Timestamp) -> Steady<State> {
+impl<State: PartialEq> Unchanged<State> {
+    pub fn after(before: Option<&Unchanged<State>>, state: State, look_ended: Timestamp) -> Unchanged<State> {
         match before {
-            Some(before) if before.state == state => Steady { state, since: before.since, seen_again: true },
-            _ => Steady { state, since: look_ended, seen_again: false },
+            Some(before) if before.state == state => Unchanged { state, since: before.since, seen_again: true },
+            _ => Unchanged { state, since: look_ended, seen_again: false },
         }
     }
 

@@ -7,11 +7,11 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{Phase, Run, SolrBackup};
-use crate::facts::{Behaviour, Event, Listing, Operator, Point, Record, SolrCloud, Steady};
+use crate::facts::{Behaviour, Event, Listing, Operator, Point, Record, SolrCloud, Unchanged};
 use crate::plan::{BackupRequest, Failure};
 
 #[derive(Clone, Debug)]
-pub struct Look {
+pub struct Observation {
     pub began: Timestamp,
     pub ended: Timestamp,
     pub backup: Rc<SolrBackup>,
@@ -41,7 +41,7 @@ pub struct SolrSide {
     /// Only for the collections that [`Depth::lists`] chose.
     pub listings: BTreeMap<String, Listing>,
     /// For a collection whose async id is ambiguous, the other SolrBackup that derives it.
-    pub rivals: BTreeMap<String, String>,
+    pub id_collisions: BTreeMap<String, String>,
     /// Why this does not look like the cloud's own Solr.
     pub foreign: Option<String>,
     /// The targets that are aliases, with what each points at.
@@ -95,14 +95,14 @@ impl Depth {
 /// What a look keeps of the one before it.
 #[derive(Clone, Debug, Default)]
 pub struct Memory {
-    pub collections: BTreeMap<String, Steady<(Phase, &'static str)>>,
-    pub run: Option<Steady<[bool; 4]>>,
+    pub collections: BTreeMap<String, Unchanged<(Phase, &'static str)>>,
+    pub run: Option<Unchanged<[bool; 4]>>,
     pub first_ended: Timestamp,
     /// Those that were not plainly well at the first look, with their phase then, while it has not changed.
     pub doubted: BTreeMap<String, Phase>,
 }
 
-impl Look {
+impl Observation {
     pub fn behaviour(&self) -> Behaviour {
         self.backup.behaviour(self.operator.version)
     }
@@ -179,14 +179,14 @@ impl Look {
     }
 
     /// Makes this the look after `earlier`. Nothing carries over from another object or another run.
-    pub fn following(mut self, earlier: Option<&Look>) -> Look {
+    pub fn following(mut self, earlier: Option<&Observation>) -> Observation {
         let status = &self.backup.status;
         let same_run = earlier.filter(|earlier| {
             earlier.backup.metadata.uid == self.backup.metadata.uid
                 && earlier.backup.status.history.first() == status.history.first()
         });
         let before = same_run.map(|earlier| &earlier.memory);
-        let steady = |collection: &str| {
+        let unchanged = |collection: &str| {
             let phase = status.run.phase(collection);
             let state = match self.record(collection) {
                 None => "unknown",
@@ -196,17 +196,17 @@ impl Look {
                 Some(record) => record.state(),
             };
             let before = before.and_then(|before| before.collections.get(collection));
-            (collection.to_owned(), Steady::after(before, (phase, state), self.ended))
+            (collection.to_owned(), Unchanged::after(before, (phase, state), self.ended))
         };
-        let collections: BTreeMap<String, Steady<_>> =
-            self.backup.collections(self.existing(), self.behaviour()).into_iter().map(steady).collect();
+        let collections: BTreeMap<String, Unchanged<_>> =
+            self.backup.collections(self.existing(), self.behaviour()).into_iter().map(unchanged).collect();
         let run = [
             status.run.finished,
             status.run.all_entries_finished(),
             status.run.finish_timestamp.is_some(),
             status.next_scheduled_time.is_some(),
         ];
-        let run = Some(Steady::after(before.and_then(|before| before.run.as_ref()), run, self.ended));
+        let run = Some(Unchanged::after(before.and_then(|before| before.run.as_ref()), run, self.ended));
         let first_ended = earlier.map_or(self.ended, |earlier| earlier.memory.first_ended);
         let is_well = |(name, phase): &(String, Phase)| match self.record(name) {
             Some(record) if phase.is_open() => *phase == Phase::InProgress && record.in_flight(),
@@ -225,7 +225,7 @@ impl Look {
 
     /// When anything about the run last changed, as far as solrctl has watched it.
     pub fn last_change(&self) -> Timestamp {
-        let collections = self.memory.collections.values().map(|steady| steady.since);
-        collections.chain(self.memory.run.as_ref().map(|steady| steady.since)).max().unwrap_or(self.ended)
+        let collections = self.memory.collections.values().map(|unchanged| unchanged.since);
+        collections.chain(self.memory.run.as_ref().map(|unchanged| unchanged.since)).max().unwrap_or(self.ended)
     }
 }

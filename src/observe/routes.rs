@@ -24,7 +24,7 @@ pub struct Access {
     pub trust_url: bool,
 }
 
-pub struct Reached {
+pub struct Connection {
     pub solr: Solr,
     /// Why the Solr at `--solr-url` does not look like this cloud.
     pub foreign: Option<String>,
@@ -45,7 +45,7 @@ impl Secret {
 }
 
 impl Observer {
-    pub(super) async fn reach(&self, cloud: &SolrCloud) -> Result<Reached, Failure> {
+    pub(super) async fn reach(&self, cloud: &SolrCloud) -> Result<Connection, Failure> {
         let (routes, credentials) = futures::try_join!(self.routes(cloud), self.credentials(cloud))?;
         let tls = routes.first().and_then(|route| route.tls.as_ref()).map(|tls| format!(", {}", tls.describe()));
         let share = (MAX_CONNECTIONS / self.cache.clouds_in_play.get().max(1)).clamp(1, self.access.limits.in_flight);
@@ -55,7 +55,7 @@ impl Observer {
         self.console
             .say(Level::Detail, &format!("{}: {}, {who}{}", cloud.title(), solr.route_name(), tls.unwrap_or_default()));
         if self.access.url.is_none() {
-            return Ok(Reached { solr: solr.with_credentials(credentials), foreign: None });
+            return Ok(Connection { solr: solr.with_credentials(credentials), foreign: None });
         }
 
         let from_secret = credentials.is_some() && self.access.credentials.is_none();
@@ -76,7 +76,7 @@ impl Observer {
         let nodes = solr.live_nodes().await?;
         let foreign = (!nodes.iter().any(|node| cloud.has_node(node)))
             .then(|| format!("the live nodes at {} are [{}]", solr.route_name(), words::list(&nodes)));
-        Ok(Reached { solr, foreign })
+        Ok(Connection { solr, foreign })
     }
 
     async fn routes(&self, cloud: &SolrCloud) -> Result<Vec<Route>, Failure> {

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::request::{self, Purpose, Request};
-use super::{Aim, AliasMove, Ending, Ground, Look, Restoration, Restored, Source, advice, listing};
+use super::{AliasMove, Ending, Intent, Observation, Restoration, RestoreTarget, Restored, Source, advice, listing};
 use crate::facts::{Alias, Origin, Point, Record};
 use crate::plan::{
     Action, Answer, Check, Decision, Effect, Failure, Finding, Next, Plan, Progress, Rules, Write, words,
@@ -52,33 +52,33 @@ impl Options {
         }
     }
 
-    pub fn aim<'a>(&'a self, origin: &'a Origin) -> Aim<'a> {
-        Aim::Restore { collection: &self.collection, into: &self.into, alias: self.alias.as_deref(), origin }
+    pub fn intent<'a>(&'a self, origin: &'a Origin) -> Intent<'a> {
+        Intent::Restore { collection: &self.collection, into: &self.into, alias: self.alias.as_deref(), origin }
     }
 
     /// The point that the target came from, if that is what is asked for. A newer one may have been made since.
-    fn own_point(&self, look: &Look) -> Option<i64> {
-        let (ground, asked) = (look.ground.as_ref().ok()?, self.origin(&look.source));
-        match &ground.collections.get(&self.into)?.origin {
+    fn own_point(&self, observed: &Observation) -> Option<i64> {
+        let (target, asked) = (observed.target.as_ref().ok()?, self.origin(&observed.source));
+        match &target.collections.get(&self.into)?.origin {
             Some(Origin { backup, point, began, .. }) => {
-                let listed = look.source.point(&self.collection, *point).map(|it| it.start_time);
+                let listed = observed.source.point(&self.collection, *point).map(|it| it.start_time);
                 let is_same = *backup == asked.backup && began.zip(listed).is_none_or(|(own, listed)| own == listed);
                 (is_same && (self.choice == Choice::Newest || *point == asked.point)).then_some(*point)
             }
-            None => (ground.hides_origin && ground.record != Record::NotFound).then_some(asked.point),
+            None => (target.hides_origin && target.record != Record::NotFound).then_some(asked.point),
         }
     }
 
     /// `None` for one that has been evicted since its restore began.
-    fn point<'a>(&self, look: &'a Look) -> Result<Option<&'a Point>, Failure> {
-        let alias = look.ground.as_ref().ok().and_then(|it| it.alias_details.get(&self.collection));
-        match (self.own_point(look), alias.filter(|_| look.source.newest(&self.collection).is_none())) {
-            (Some(id), _) => Ok(look.source.point(&self.collection, id)),
+    fn point<'a>(&self, observed: &'a Observation) -> Result<Option<&'a Point>, Failure> {
+        let alias = observed.target.as_ref().ok().and_then(|it| it.alias_details.get(&self.collection));
+        match (self.own_point(observed), alias.filter(|_| observed.source.newest(&self.collection).is_none())) {
+            (Some(id), _) => Ok(observed.source.point(&self.collection, id)),
             (None, Some(Alias { collections, .. })) => Err(Failure::error(
                 format!("{} is an alias of {collections}, and a backup holds only collections", self.collection),
                 "give --collection one of those",
             )),
-            (None, None) => self.choose(&look.source).map(Some),
+            (None, None) => self.choose(&observed.source).map(Some),
         }
     }
 
@@ -116,29 +116,29 @@ impl Options {
         })
     }
 
-    fn alias_target<'a>(&self, ground: &'a Ground) -> Option<&'a String> {
-        Some(&ground.alias_details.get(self.alias.as_ref()?)?.collections)
+    fn alias_target<'a>(&self, target: &'a RestoreTarget) -> Option<&'a String> {
+        Some(&target.alias_details.get(self.alias.as_ref()?)?.collections)
     }
 
     /// The alias, if it does not point at the target yet.
-    fn alias_to_move(&self, ground: &Ground) -> Option<&String> {
-        self.alias.as_ref().filter(|_| self.alias_target(ground) != Some(&self.into))
+    fn alias_to_move(&self, target: &RestoreTarget) -> Option<&String> {
+        self.alias.as_ref().filter(|_| self.alias_target(target) != Some(&self.into))
     }
 }
 
 impl Attempts {
-    pub fn see(&mut self, look: &Look, options: &Options) {
-        let Ok(ground) = &look.ground else { return };
-        let (own, chosen) = (options.own_point(look), options.choose(&look.source).ok().map(|it| it.id));
-        self.alias_before.get_or_insert_with(|| options.alias_target(ground).cloned());
-        self.request.see(look, ground, own.is_some(), &options.rules);
+    pub fn see(&mut self, observed: &Observation, options: &Options) {
+        let Ok(target) = &observed.target else { return };
+        let (own, chosen) = (options.own_point(observed), options.choose(&observed.source).ok().map(|it| it.id));
+        self.alias_before.get_or_insert_with(|| options.alias_target(target).cloned());
+        self.request.see(observed, target, own.is_some(), &options.rules);
         // With no record, it is the one that an interrupted run had all but finished, if its point is still the choice.
-        self.was_there |= own.is_some() && own == chosen && ground.record == Record::NotFound && !self.is_begun();
-        self.is_under_way |= self.was_there || (own.is_some() && ground.record != Record::NotFound);
+        self.was_there |= own.is_some() && own == chosen && target.record == Record::NotFound && !self.is_begun();
+        self.is_under_way |= self.was_there || (own.is_some() && target.record != Record::NotFound);
         if let (None, true, Some(id)) = (&self.result, self.is_begun(), own.or(chosen)) {
             let patience = if self.was_there { SignedDuration::from_secs(60) } else { SignedDuration::MAX };
-            let judged = Restored::judge(look, (&options.collection, id), own.is_some(), patience, &options.rules);
-            let has_failed = origin_of(ground, &options.into).is_some_and(|it| it.has_failed);
+            let judged = Restored::judge(observed, (&options.collection, id), own.is_some(), patience, &options.rules);
+            let has_failed = origin_of(target, &options.into).is_some_and(|it| it.has_failed);
             self.result = judged.map(|result| match result.ending {
                 Ending::Restored | Ending::Unchecked if has_failed => {
                     Restored::without_count(id, Ending::Failed, "an earlier run found it incomplete")
@@ -156,8 +156,8 @@ impl Attempts {
         self.result.as_ref().is_none_or(|result| result.ending == Ending::Restored)
     }
 
-    pub fn learn(&mut self, look: &mut Look, purpose: &Purpose, answer: &Answer) {
-        self.request.learn(look, purpose, answer);
+    pub fn learn(&mut self, observed: &mut Observation, purpose: &Purpose, answer: &Answer) {
+        self.request.learn(observed, purpose, answer);
         self.is_under_way |= matches!((purpose, answer), (Purpose::Submit(..), Answer::Applied));
         match (purpose, answer) {
             (Purpose::Mark, Answer::Applied | Answer::Rejected(_) | Answer::Failed(_)) => self.is_marked = true,
@@ -167,18 +167,18 @@ impl Attempts {
     }
 }
 
-pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<Purpose>, Restoration) {
-    let (point, source, Options { collection, into, rules, .. }) = (options.point(look), &look.source, options);
+pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options) -> (Decision<Purpose>, Restoration) {
+    let (point, source, Options { collection, into, rules, .. }) = (options.point(observed), &observed.source, options);
     let planned = point.clone().and_then(|point| {
-        let ground = look.ground.as_ref().map_err(Failure::clone)?;
-        Ok((plan(look, ground, point, attempts, options), next(look, ground, point, attempts, options)?))
+        let target = observed.target.as_ref().map_err(Failure::clone)?;
+        Ok((plan(observed, target, point, attempts, options), next(observed, target, point, attempts, options)?))
     });
     let (plan, next) = planned.unwrap_or_else(|failure| (Plan::default(), Next::Stop(failure)));
     let result = attempts.result.as_ref().map(|result| (collection.as_str(), result));
     let mut findings = advice::findings(source, result.as_slice(), Some(into), rules);
     findings.extend(shrunken(source, options));
     let is_moved =
-        look.ground.as_ref().is_ok_and(|it| options.alias_to_move(it).is_none()) && attempts.result.is_some();
+        observed.target.as_ref().is_ok_and(|it| options.alias_to_move(it).is_none()) && attempts.result.is_some();
     let moved = |name: String| AliasMove { name, before: attempts.alias_before.clone().flatten() };
     let report = Restoration {
         title: source.title(),
@@ -196,38 +196,38 @@ pub fn decide(look: &Look, attempts: &Attempts, options: &Options) -> (Decision<
 }
 
 fn next(
-    look: &Look,
-    ground: &Ground,
+    observed: &Observation,
+    target: &RestoreTarget,
     point: Option<&Point>,
     attempts: &Attempts,
     options: &Options,
 ) -> Result<Next<Purpose>, Failure> {
     let Options { rules, collection, into, .. } = options;
-    request::wrong_solr(look, rules).map_or(Ok(()), Err)?;
+    request::wrong_solr(observed, rules).map_or(Ok(()), Err)?;
     if let Some(cause) = &attempts.rejected {
         let what = if attempts.result.is_some() {
             "point the alias at".to_owned()
         } else {
             format!("restore {collection} into")
         };
-        let message = format!("{}: Solr refused to {what} {into}: {cause}", look.source.title());
+        let message = format!("{}: Solr refused to {what} {into}: {cause}", observed.source.title());
         return Err(Failure::error(message, "remove the cause and run this again"));
     }
     // A restore's collection says where it is from only once it has a replica.
-    let may_be_own = ground.record.in_flight() && origin_of(ground, into).is_none();
-    name_is_taken(look, ground, into).filter(|_| !attempts.is_begun() && !may_be_own).map_or(Ok(()), Err)?;
+    let may_be_own = target.record.in_flight() && origin_of(target, into).is_none();
+    name_is_taken(observed, target, into).filter(|_| !attempts.is_begun() && !may_be_own).map_or(Ok(()), Err)?;
 
     let wait = |done: usize, waiting_for: String| Next::Wait(Progress { done, total: 3, unit: "steps", waiting_for });
-    let purge = || request::purge(look, ground, &format!("the restore into {into}"));
-    Ok(match (&attempts.result, &ground.record, point.zip(look.source.request(collection))) {
-        (Some(result), ..) if needs_mark(ground, attempts, into) => {
-            let known = origin_of(ground, into).cloned().unwrap_or_else(|| options.origin(&look.source));
+    let purge = || request::purge(observed, target, &format!("the restore into {into}"));
+    Ok(match (&attempts.result, &target.record, point.zip(observed.source.request(collection))) {
+        (Some(result), ..) if needs_mark(target, attempts, into) => {
+            let known = origin_of(target, into).cloned().unwrap_or_else(|| options.origin(&observed.source));
             let origin = Origin { has_failed: result.ending == Ending::Failed, ..known }.properties();
             let write = Write::MarkRestored { collection: into.clone(), origin };
-            request::act(look, "RestoreMarked", format!("note on {into} how it was restored"), write, Purpose::Mark)
+            request::act(observed, "RestoreMarked", format!("note on {into} how it was restored"), write, Purpose::Mark)
         }
         (Some(_), record, _) if record.is_finished() => purge(),
-        (Some(_), ..) => attempts.request.when_free(look, rules, move_alias(look, ground, attempts, options)?),
+        (Some(_), ..) => attempts.request.when_free(observed, rules, move_alias(observed, target, attempts, options)?),
         (_, Record::Submitted, _) => wait(0, format!("Solr to begin with {into}")),
         (_, Record::Running, _) => wait(
             1,
@@ -238,50 +238,60 @@ fn next(
         ),
         _ if attempts.is_begun() => wait(2, format!("{into} to answer")),
         (_, Record::NotFound, Some((point, from))) => {
-            let objection = request::moves_alias(look, collection, point).or(run_in_the_way(look, point, options));
+            let objection =
+                request::moves_alias(observed, collection, point).or(run_in_the_way(observed, point, options));
             objection
-                .or(alias_objection(ground, options))
-                .or(shrunken_behind_alias(look, options))
-                .or(attempts.request.objection(look, ground, rules))
+                .or(alias_objection(target, options))
+                .or(shrunken_behind_alias(observed, options))
+                .or(attempts.request.objection(observed, target, rules))
                 .map_or(Ok(()), Err)?;
-            attempts.request.when_free(look, rules, request::submit(look, ground, from, point, into, &options.given))
+            attempts.request.when_free(
+                observed,
+                rules,
+                request::submit(observed, target, from, point, into, &options.given),
+            )
         }
-        _ => look.unconfirmed_until(rules.pause(false)).map_or_else(purge, Next::Confirm),
+        _ => observed.unconfirmed_until(rules.pause(false)).map_or_else(purge, Next::Confirm),
     })
 }
 
-fn origin_of<'a>(ground: &'a Ground, collection: &str) -> Option<&'a Origin> {
-    ground.collections.get(collection)?.origin.as_ref()
+fn origin_of<'a>(target: &'a RestoreTarget, collection: &str) -> Option<&'a Origin> {
+    target.collections.get(collection)?.origin.as_ref()
 }
 
 /// So that a later run knows it, once the record is gone. Before there is a result: whether it may need one.
-fn needs_mark(ground: &Ground, attempts: &Attempts, into: &str) -> bool {
-    let origin = origin_of(ground, into);
+fn needs_mark(target: &RestoreTarget, attempts: &Attempts, into: &str) -> bool {
+    let origin = origin_of(target, into);
     let is_new = match attempts.result.as_ref().map(|it| it.ending) {
         None => !attempts.was_there,
-        Some(Ending::Restored) => ground.hides_origin && origin.is_none(),
+        Some(Ending::Restored) => target.hides_origin && origin.is_none(),
         Some(Ending::Unchecked) => false,
         Some(Ending::Failed) => !attempts.was_there && origin.is_some_and(|it| !it.has_failed),
     };
     is_new && !attempts.is_marked
 }
 
-fn move_alias(look: &Look, ground: &Ground, attempts: &Attempts, options: &Options) -> Result<Next<Purpose>, Failure> {
-    let Some(name) = options.alias_to_move(ground).filter(|_| attempts.may_pass()) else { return Ok(Next::Done) };
-    alias_objection(ground, options).map_or(Ok(()), Err)?;
-    let (replaces, into) = (options.alias_target(ground).cloned(), &options.into);
+fn move_alias(
+    observed: &Observation,
+    target: &RestoreTarget,
+    attempts: &Attempts,
+    options: &Options,
+) -> Result<Next<Purpose>, Failure> {
+    let Some(name) = options.alias_to_move(target).filter(|_| attempts.may_pass()) else { return Ok(Next::Done) };
+    alias_objection(target, options).map_or(Ok(()), Err)?;
+    let (replaces, into) = (options.alias_target(target).cloned(), &options.into);
     if Some(&replaces) != attempts.alias_before.as_ref() {
         let message = format!("{into} is restored, but something else has changed the alias {name} meanwhile");
         return Err(Failure::refused(message, "run this again to move it all the same"));
     }
     let write = Write::PointAlias { name: name.clone(), collection: into.clone(), replaces };
-    Ok(request::act(look, "AliasMoved", format!("point the alias {name} at {into}"), write, Purpose::PointAlias))
+    Ok(request::act(observed, "AliasMoved", format!("point the alias {name} at {into}"), write, Purpose::PointAlias))
 }
 
-fn alias_objection(ground: &Ground, options: &Options) -> Option<Failure> {
+fn alias_objection(target: &RestoreTarget, options: &Options) -> Option<Failure> {
     let name = options.alias.as_ref()?;
-    let why = match ground.alias_details.get(name) {
-        _ if ground.collections.contains_key(name) || *name == options.into => {
+    let why = match target.alias_details.get(name) {
+        _ if target.collections.contains_key(name) || *name == options.into => {
             "a collection, which an alias would hide".to_owned()
         }
         Some(Alias { is_routed: true, .. }) => "a routed alias".to_owned(),
@@ -298,8 +308,8 @@ fn shrunken(source: &Source, options: &Options) -> Option<Finding> {
     listing::shrank(source, [&options.collection], &options.rules).filter(|_| options.choice == Choice::Newest)
 }
 
-fn shrunken_behind_alias(look: &Look, options: &Options) -> Option<Failure> {
-    let (alias, _) = options.alias.as_ref().zip(shrunken(&look.source, options))?;
+fn shrunken_behind_alias(observed: &Observation, options: &Options) -> Option<Failure> {
+    let (alias, _) = options.alias.as_ref().zip(shrunken(&observed.source, options))?;
     Some(Failure::refused(
         format!("the newest point of {} has shrunk, and the alias {alias} would lead to it", options.collection),
         "choose the point with --point",
@@ -307,18 +317,18 @@ fn shrunken_behind_alias(look: &Look, options: &Options) -> Option<Failure> {
 }
 
 /// Under a name that has points already, a backup of the unfinished copy would be the newest, and evict a good one.
-fn run_in_the_way(look: &Look, point: &Point, options: &Options) -> Option<Failure> {
+fn run_in_the_way(observed: &Observation, point: &Point, options: &Options) -> Option<Failure> {
     let (Options { rules, collection, into, .. }, margin) = (options, request::allowance(point));
-    let by_name = look.busy(margin).filter(|backup| backup.spec.collections.contains(into));
-    let other = by_name.chain(look.busy_sweepers(margin).filter(|_| into == collection)).next()?;
+    let by_name = observed.busy(margin).filter(|backup| backup.spec.collections.contains(into));
+    let other = by_name.chain(observed.busy_backups_of_all(margin).filter(|_| into == collection)).next()?;
     let harm = format!("its backup of the unfinished {into} could evict a good point; another name is safe");
-    (look.operator.may_act() && !rules.forces(Check::BackupRun))
-        .then(|| request::run_in_the_way(look, other, margin, &harm, rules))
+    (observed.operator.may_act() && !rules.forces(Check::BackupRun))
+        .then(|| request::run_in_the_way(observed, other, margin, &harm, rules))
 }
 
-fn name_is_taken(look: &Look, ground: &Ground, into: &str) -> Option<Failure> {
-    let what = match (ground.collections.get(into).map(|it| &it.origin), &ground.record) {
-        (None, _) if ground.aliases.iter().any(|alias| alias == into) => "an alias".to_owned(),
+fn name_is_taken(observed: &Observation, target: &RestoreTarget, into: &str) -> Option<Failure> {
+    let what = match (target.collections.get(into).map(|it| &it.origin), &target.record) {
+        (None, _) if target.aliases.iter().any(|alias| alias == into) => "an alias".to_owned(),
         (None, _) => return None,
         (_, Record::Failed { cause }) => format!("a collection, left by a restore that failed ({cause})"),
         (Some(Some(Origin { backup, point, began, .. })), _) => {
@@ -328,20 +338,26 @@ fn name_is_taken(look: &Look, ground: &Ground, into: &str) -> Option<Failure> {
         (Some(None), _) => "a collection".to_owned(),
     };
     Some(Failure::refused(
-        format!("{into} is already {what} in SolrCloud {}", look.source.cloud_name),
+        format!("{into} is already {what} in SolrCloud {}", observed.source.cloud_name),
         "a restore would overwrite it; choose another name with --into or --suffix, and switch to it with --alias",
     ))
 }
 
-fn plan(look: &Look, ground: &Ground, point: Option<&Point>, attempts: &Attempts, options: &Options) -> Plan {
+fn plan(
+    observed: &Observation,
+    target: &RestoreTarget,
+    point: Option<&Point>,
+    attempts: &Attempts,
+    options: &Options,
+) -> Plan {
     let (Options { collection, into, .. }, is_begun) = (options, attempts.is_begun());
     let (mut actions, mut notes): (Vec<Action>, Vec<String>) = Default::default();
-    let remove = |summary: &str| Action::new(Effect::RemoveRecord, summary).on([&ground.async_id]);
+    let remove = |summary: &str| Action::new(Effect::RemoveRecord, summary).on([&target.async_id]);
     let is_open = attempts.result.is_none() && !attempts.was_there;
     if is_open {
         let earlier = format!("remove Solr's record of an earlier restore into {into}");
-        actions.extend((!is_begun && ground.record.is_finished()).then(|| remove(&earlier)));
-        if is_begun || ground.record.in_flight() {
+        actions.extend((!is_begun && target.record.is_finished()).then(|| remove(&earlier)));
+        if is_begun || target.record.in_flight() {
             actions
                 .push(Action::new(Effect::Wait, format!("follow the restore into {into} that Solr has already taken")));
         } else if let Some(point) = point {
@@ -356,18 +372,17 @@ fn plan(look: &Look, ground: &Ground, point: Option<&Point>, attempts: &Attempts
             ));
         }
         actions.push(Action::new(Effect::Wait, "wait until it answers, and count its documents"));
-        let sweepers = words::list(look.busy_sweepers(SignedDuration::from_mins(10)).map(|it| &it.metadata.name));
-        notes.extend(
-            (!sweepers.is_empty()).then(|| {
-                format!("The run of {sweepers} takes all collections, and may fail for one that is incomplete.")
-            }),
-        );
+        let backups_of_all =
+            words::list(observed.busy_backups_of_all(SignedDuration::from_mins(10)).map(|it| &it.metadata.name));
+        notes.extend((!backups_of_all.is_empty()).then(|| {
+            format!("The run of {backups_of_all} takes all collections, and may fail for one that is incomplete.")
+        }));
     }
-    let note = if ground.hides_origin { "note its origin on it" } else { "if it fails, note that on it" };
-    actions.extend(needs_mark(ground, attempts, into).then(|| Action::new(Effect::MarkRestored, note).on([into])));
-    actions.extend((is_open || ground.record.is_finished()).then(|| remove("remove Solr's record of it")));
-    if let Some(name) = options.alias_to_move(ground).filter(|_| attempts.may_pass()) {
-        let now = options.alias_target(ground).map_or("it is new".to_owned(), |it| format!("it points at {it} now"));
+    let note = if target.hides_origin { "note its origin on it" } else { "if it fails, note that on it" };
+    actions.extend(needs_mark(target, attempts, into).then(|| Action::new(Effect::MarkRestored, note).on([into])));
+    actions.extend((is_open || target.record.is_finished()).then(|| remove("remove Solr's record of it")));
+    if let Some(name) = options.alias_to_move(target).filter(|_| attempts.may_pass()) {
+        let now = options.alias_target(target).map_or("it is new".to_owned(), |it| format!("it points at {it} now"));
         let summary = format!("if it passes, point the alias {name} at it ({now})");
         actions.push(Action::new(Effect::PointAlias, summary).on([format!("{name} {into}")]));
     }

@@ -8,12 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::Source;
 use crate::backup::SolrBackup;
-use crate::facts::{Alias, Collection, Contents, Lack, Operator, Origin, Record, Scratch, ShardIndex, Steady};
+use crate::facts::{Alias, Collection, Contents, Lack, Operator, Origin, Record, Scratch, ShardIndex, Unchanged};
 use crate::plan::{Failure, ObjectRef, words};
 
 /// What to look at.
 #[derive(Clone, Copy, Debug)]
-pub enum Aim<'a> {
+pub enum Intent<'a> {
     /// The collection whose turn it is, and its scratch collection once that has been asked for.
     Trial {
         collection: Option<&'a str>,
@@ -28,44 +28,44 @@ pub enum Aim<'a> {
     },
 }
 
-impl<'a> Aim<'a> {
-    pub const BEFORE_TRIAL: Aim<'static> = Aim::Trial { collection: None, scratch: None, reads_data: false };
+impl<'a> Intent<'a> {
+    pub const BEFORE_TRIAL: Intent<'static> = Intent::Trial { collection: None, scratch: None, reads_data: false };
 
     /// Solr refuses an id that it holds, so it allows one trial in a cloud, and one restore into a name, at a time.
     /// Where the new collection cannot say what it is restored from, the id does.
     pub fn async_id(self, scratch: &Scratch, hides_origin: bool) -> String {
         match self {
-            Aim::Trial { .. } => scratch.async_id.clone(),
-            Aim::Restore { into, origin, .. } if hides_origin => {
+            Intent::Trial { .. } => scratch.async_id.clone(),
+            Intent::Restore { into, origin, .. } if hides_origin => {
                 format!(
                     "solrctl-restore-{into}-{}",
                     words::digest(&serde_json::json!(origin.properties()).to_string(), 4)
                 )
             }
-            Aim::Restore { into, .. } => format!("solrctl-restore-{into}"),
+            Intent::Restore { into, .. } => format!("solrctl-restore-{into}"),
         }
     }
 
     pub fn concerns(self, name: &str, of_cloud: &Scratch) -> bool {
         match self {
-            Aim::Trial { collection, scratch, .. } => {
+            Intent::Trial { collection, scratch, .. } => {
                 of_cloud.resembles(name) || (scratch.is_none() && collection == Some(name))
             }
-            Aim::Restore { into, alias, .. } => name == into || alias == Some(name),
+            Intent::Restore { into, alias, .. } => name == into || alias == Some(name),
         }
     }
 
     /// The collection that the restore makes, and the one that was backed up.
     pub fn copy_and_original(self) -> Option<(&'a str, &'a str)> {
         match self {
-            Aim::Trial { collection, scratch, .. } => scratch.zip(collection),
-            Aim::Restore { collection, into, .. } => Some((into, collection)),
+            Intent::Trial { collection, scratch, .. } => scratch.zip(collection),
+            Intent::Restore { collection, into, .. } => Some((into, collection)),
         }
     }
 }
 
 #[derive(Clone, Debug)]
-pub struct Look {
+pub struct Observation {
     pub began: Timestamp,
     /// As the command first saw it. A trial lists each collection's points anew in its turn.
     pub source: Rc<Source>,
@@ -74,15 +74,15 @@ pub struct Look {
     /// All SolrBackups of the cloud.
     pub neighbours: Vec<Rc<SolrBackup>>,
     pub operator: Operator,
-    pub ground: Result<Ground, Failure>,
+    pub target: Result<RestoreTarget, Failure>,
     /// Only once the restore has made its collection and is no longer in flight.
     pub count: Option<Count>,
-    pub steady: Option<Steady<Gist>>,
+    pub unchanged: Option<Unchanged<Gist>>,
 }
 
 /// Snapshot files hold this as it serializes, so a field may be added, with a default, and never renamed.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Ground {
+pub struct RestoreTarget {
     pub async_id: String,
     pub record: Record,
     pub aliases: Vec<String>,
@@ -127,28 +127,28 @@ impl Count {
 /// Last, whether all its data could be read.
 type Gist = (&'static str, Vec<String>, Option<(usize, bool)>, bool);
 
-impl Look {
+impl Observation {
     /// Makes this the look after `earlier`.
-    pub fn following(mut self, earlier: Option<&Look>, ended: Timestamp) -> Look {
+    pub fn following(mut self, earlier: Option<&Observation>, ended: Timestamp) -> Observation {
         let blank =
             |contents: &Contents| (contents.shards.iter().filter(|shard| shard.is_blank).count(), contents.is_short());
-        self.steady = self.ground.as_ref().ok().map(|ground| {
+        self.unchanged = self.target.as_ref().ok().map(|target| {
             let names =
-                ground.collections.keys().filter(|it| ground.next_trial.as_ref() != Some(*it)).cloned().collect();
+                target.collections.keys().filter(|it| target.next_trial.as_ref() != Some(*it)).cloned().collect();
             let gist = (
-                ground.record.state(),
+                target.record.state(),
                 names,
                 self.count.as_ref().and_then(Count::answer).map(blank),
                 self.count.as_ref().is_some_and(|it| it.damage == Some(Ok(None))),
             );
-            Steady::after(earlier.and_then(|earlier| earlier.steady.as_ref()), gist, ended)
+            Unchanged::after(earlier.and_then(|earlier| earlier.unchanged.as_ref()), gist, ended)
         });
         self
     }
 
     /// `None` once all of it has looked the same for `pause`.
     pub fn unconfirmed_until(&self, pause: SignedDuration) -> Option<Timestamp> {
-        self.steady.as_ref().map_or(Some(self.began), |steady| steady.unconfirmed_until(self.began, pause))
+        self.unchanged.as_ref().map_or(Some(self.began), |unchanged| unchanged.unconfirmed_until(self.began, pause))
     }
 
     /// The neighbours whose run is open, or due within `margin`.
@@ -160,7 +160,7 @@ impl Look {
     }
 
     /// Those of them that take every collection that there is, and so a restored one too.
-    pub fn busy_sweepers(&self, margin: SignedDuration) -> impl Iterator<Item = &SolrBackup> {
+    pub fn busy_backups_of_all(&self, margin: SignedDuration) -> impl Iterator<Item = &SolrBackup> {
         self.busy(margin)
             .filter(|it| it.spec.collections.is_empty() && it.behaviour(self.operator.version).lists_collections)
     }

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use super::operation::Kind;
 use super::{Operation, Stored};
 use crate::facts::{
-    Behaviour, Event, Meta, Operator, Pod, Record, Roster, SolrCloud, StatefulSet, Steady, Surroundings, Topology,
+    Behaviour, Event, Meta, Operator, Pod, Record, Roster, SolrCloud, StatefulSet, Surroundings, Topology, Unchanged,
     quantity, resources,
 };
 use crate::plan::{Failure, LogSearch, ObjectRef, words};
@@ -17,7 +17,7 @@ use crate::replica::{Health, RestorePoint};
 const BALANCE_REASONS: [&str; 3] = ["ScaleUp", "RollingUpdateComplete", "UndoFailedScaleDown"];
 
 #[derive(Clone, Debug)]
-pub struct Look {
+pub struct Observation {
     pub began: Timestamp,
     pub ended: Timestamp,
     pub cloud: Rc<SolrCloud>,
@@ -60,20 +60,26 @@ pub struct Memory {
     /// What the first look found. An edit applies to this or to nothing.
     pub first: (String, Stored),
     /// Lock, queue, the requests in flight, and the finished ones that the lock does not own.
-    pub state: Option<Steady<(Stored, [Vec<String>; 2])>>,
-    pub suspicions: BTreeMap<String, Steady<()>>,
+    pub state: Option<Unchanged<(Stored, [Vec<String>; 2])>>,
+    pub suspicions: BTreeMap<String, Unchanged<()>>,
     /// Solr's cause by request id. The operator purges a failed record within seconds and submits again.
     pub failures: BTreeMap<String, String>,
     /// The same work has been seen to start again.
     pub restarted: bool,
 }
 
-impl Look {
+impl Observation {
     /// Of Kubernetes alone, so far.
-    pub fn new(began: Timestamp, cloud: Rc<SolrCloud>, set: StatefulSet, pods: Vec<Pod>, operator: Operator) -> Look {
+    pub fn new(
+        began: Timestamp,
+        cloud: Rc<SolrCloud>,
+        set: StatefulSet,
+        pods: Vec<Pod>,
+        operator: Operator,
+    ) -> Observation {
         let objects = [&cloud.metadata, &set.metadata].into_iter().chain(pods.iter().map(|pod| &pod.metadata));
         let written: Option<Vec<Timestamp>> = objects.map(Meta::unchanged_since).collect();
-        Look {
+        Observation {
             began,
             ended: began,
             written: written.into_iter().flatten().max(),
@@ -104,7 +110,7 @@ impl Look {
         is_own.then(|| Health::of(topology, roster, !self.in_flight(&self.all_ids()).is_empty()))
     }
 
-    /// Why there is no [`Look::health`].
+    /// Why there is no [`Observation::health`].
     pub fn unexamined(&self) -> Failure {
         match (&self.solr, &self.topology) {
             (Err(failure), _) | (_, Some(Err(failure))) => failure.clone(),
@@ -206,13 +212,13 @@ impl Look {
     /// Also that of the pod above the last, which a scale-down has just removed.
     fn move_ids(&self) -> impl Iterator<Item = String> {
         let pods = self.pods.iter().map(|pod| pod.metadata.name.clone());
-        pods.chain([self.cloud.pod_name(self.set.replicas())]).map(|pod| Look::move_id(&pod))
+        pods.chain([self.cloud.pod_name(self.set.replicas())]).map(|pod| Observation::move_id(&pod))
     }
 
     /// The async ids that an operation may have in Solr.
     pub fn ids_of(&self, operation: &Operation) -> Vec<String> {
         match (operation.kind(), operation.target()) {
-            (Kind::ScalingDown, Some(victim)) => vec![Look::move_id(&self.cloud.pod_name(victim))],
+            (Kind::ScalingDown, Some(victim)) => vec![Observation::move_id(&self.cloud.pod_name(victim))],
             (Kind::ScalingDown | Kind::RollingUpdate, _) => self.move_ids().collect(),
             (Kind::BalanceReplicas, _) => vec![format!("balance-replicas-{}", operation.metadata)],
             (Kind::ScalingUp | Kind::PvcExpansion, _) => Vec::new(),

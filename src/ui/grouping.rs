@@ -38,7 +38,7 @@ impl Object<'_> {
     }
 }
 
-pub struct Telling<'a> {
+pub struct Grouping<'a> {
     /// `-v`: only findings that are the same in every word are told as one.
     pub is_verbose: bool,
     pub rules: &'a Rules,
@@ -63,7 +63,7 @@ fn is_one_cloud<'o, 'a: 'o>(objects: impl Iterator<Item = &'o Object<'a>>) -> bo
     objects.map(|it| (it.namespace, it.cloud)).collect::<BTreeSet<_>>().len() == 1
 }
 
-impl Telling<'_> {
+impl Grouping<'_> {
     pub fn findings<'a>(&self, page: &mut Page, objects: impl Iterator<Item = Object<'a>>, now: Timestamp) {
         let objects: Vec<Object> = objects.collect();
         let is_detailed = self.is_verbose || is_one_cloud(objects.iter());
