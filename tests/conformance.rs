@@ -6,7 +6,7 @@ use anyhow::Result;
 use http::Method;
 use lab::model::Model;
 use lab::real::{Rig, Servers, certs};
-use lab::site::{GATES, LOCATION, Site, list, time};
+use lab::site::{GATES, LOCATION, Site, list, time, until};
 use serde_json::{Value, json};
 
 async fn kubernetes(site: &Site) -> Result<()> {
@@ -79,10 +79,12 @@ async fn solr(site: &Site, is_on_s3: bool) -> Result<()> {
         let kept = usual.into_iter().filter(|(name, _)| changed.iter().all(|(other, _)| other != name));
         let (status, reply) =
             site.try_action("BACKUP", &kept.chain(changed.iter().copied()).collect::<Vec<_>>()).await?;
-        anyhow::Ok(format!("{status} {}", reply["error"]["msg"].as_str().unwrap_or_default()))
+        // From 9.3 the refusal of a duplicate ends with the id.
+        let message = reply["error"]["msg"].as_str().unwrap_or_default();
+        anyhow::Ok(format!("{status} {}", message.trim_end_matches(&format!(" ({id})"))))
     };
     let purge = async || anyhow::Ok(site.action("DELETESTATUS", &[("requestid", &id)]).await?["status"].take());
-    let duplicate = format!("400 Task with the same requestid already exists. ({id})");
+    let duplicate = "400 Task with the same requestid already exists.".to_owned();
 
     assert_eq!(backup(&[]).await?, format!("400 Collection '{own}' does not exist, no action taken."));
     site.add_collection(&own, 7).await?;
@@ -104,6 +106,9 @@ async fn solr(site: &Site, is_on_s3: bool) -> Result<()> {
         site.action("REQUESTSTATUS", &[("requestid", &id)]).await?["response"].take(),
         site.points(&own).await?.remove(0),
     );
+    // Solr 8 gives names and values in turn.
+    let pair = |pair: &[Value]| (pair[0].as_str().unwrap_or_default().to_owned(), pair[1].clone());
+    let record = record.as_array().map_or(record.clone(), |flat| flat.chunks(2).map(pair).collect());
     assert_eq!(
         (&record["startTime"], &record["collection"], &record["endTime"]),
         (&point["startTime"], &own.as_str().into(), &Value::Null)
@@ -130,11 +135,61 @@ async fn solr(site: &Site, is_on_s3: bool) -> Result<()> {
     Ok(())
 }
 
+async fn restores(site: &Site) -> Result<()> {
+    let [own, copy, hollow, alias] = ["from", "copy", "hollow", "alias"].map(|it| format!("{it}_{}", site.backup));
+    let (name, configset) = (site.id(&own), format!("{copy}.AUTOCREATED"));
+    let restore = async |into: &str, point: &str, more: &[(&str, &str)]| {
+        let id = format!("{into}-{point}");
+        let from = [("name", &*name), ("location", LOCATION), ("repository", "local"), ("backupId", point)];
+        site.action("RESTORE", &[&from[..], &[("collection", into), ("async", &id)], more].concat()).await?;
+        let is_over = |state: &String| ["completed", "failed"].contains(&state.as_str());
+        until("the restore's end", async || Ok(Some(site.state_of(&id).await?).filter(is_over))).await
+    };
+    let segments = async |name: &str| {
+        let index = async || {
+            let status = site.try_action("COLSTATUS", &[("collection", name), ("segments", "true")]).await?.1;
+            Ok(Some(status[name]["shards"]["shard1"]["leader"]["segInfos"].clone()).filter(Value::is_object))
+        };
+        let index: Value = until("an index", index).await?;
+        let sizes = index["segments"].as_object().into_iter().flatten().filter_map(|(_, it)| it["size"].as_u64());
+        anyhow::Ok((index["info"]["segmentsFileName"] == "segments_1", sizes.sum::<u64>()))
+    };
+    let configsets =
+        async || anyhow::Ok(site.solr_get("/admin/configs", &[("action", "LIST")]).await?.1["configSets"].take());
+    site.add_collection(&own, 7).await?;
+    site.back_up(&[&own]).await?;
+
+    assert_eq!(restore(&copy, "9", &[]).await?, "failed");
+    assert_eq!(site.try_action("CLUSTERSTATUS", &[("collection", &copy)]).await?.0, 400);
+    assert_eq!(restore(&copy, "0", &[("collection.configName", &configset)]).await?, "completed");
+    until("the documents", async || Ok(site.count(&copy).await?.filter(|count| *count == 7))).await?;
+    assert_eq!(segments(&copy).await?, (false, 7));
+    site.action("MODIFYCOLLECTION", &[("collection", &copy), ("property.x", "y")]).await?;
+    let state = site.action("CLUSTERSTATUS", &[("collection", &copy)]).await?["cluster"]["collections"][&copy].take();
+    assert_eq!((&state["configName"], &state["property.x"]), (&json!(configset), &json!("y")));
+
+    // An alias is replaced without a word, and keeps its collection from being deleted.
+    site.action("CREATEALIAS", &[("name", &alias), ("collections", &copy)]).await?;
+    assert_eq!(site.try_action("DELETE", &[("name", &copy)]).await?.0, 400);
+    site.action("CREATEALIAS", &[("name", &alias), ("collections", &own)]).await?;
+    assert_eq!(site.action("LISTALIASES", &[]).await?["aliases"][&alias], own);
+    assert!(list(&configsets().await?).contains(&json!(configset)));
+    site.action("DELETE", &[("name", &copy)]).await?;
+    assert!(!list(&configsets().await?).contains(&json!(configset)));
+
+    // With its index files gone, a point is listed as before and its restore completes.
+    site.damage(&own).await?;
+    assert_eq!((site.points(&own).await?.len(), restore(&hollow, "0", &[]).await?), (1, "completed".into()));
+    assert_eq!(segments(&hollow).await?, (true, 0));
+    Ok(())
+}
+
 #[tokio::test(start_paused = true)]
 async fn the_model() -> Result<()> {
     let (_, site) = Model::furnished().await?;
     kubernetes(&site).await?;
-    solr(&site, false).await
+    solr(&site, false).await?;
+    restores(&site).await
 }
 
 #[tokio::test]
@@ -143,5 +198,6 @@ async fn the_real_servers() -> Result<()> {
     let (servers, name) = (Servers::from_env()?, format!("c{}", &certs::random_token()?[..8]));
     let rig = Rig::new(&servers, &servers.solr, Path::new(""), &name, &name).await?;
     kubernetes(&rig).await?;
-    solr(&rig, servers.solr.bucket.is_some()).await
+    solr(&rig, servers.solr.bucket.is_some()).await?;
+    restores(&rig).await
 }

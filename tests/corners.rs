@@ -69,9 +69,9 @@ async fn the_last_allowed_try_may_succeed_and_no_further_one_is_made() {
 
 #[tokio::test(start_paused = true)]
 async fn a_second_look_cut_short_is_not_health() {
-    let (model, site) = Model::stuck(Scenario::LostWrite, one_off()).await.unwrap();
-    site.add_operator_pod("v0.9.1").await.unwrap();
     for command in [&["repair"][..], &["repair", "--dry-run"], &["backup", "reconcile"]] {
+        let (model, site) = Model::stuck(Scenario::LostWrite, one_off()).await.unwrap();
+        site.add_operator_pod("v0.9.1").await.unwrap();
         model.solrctl(&[command, &["-y", "--timeout", "10s"]].concat()).await.exits(5).says("a second look");
     }
 }

@@ -1,10 +1,10 @@
 //! Servers that are slow, refuse or waver, objects that do not parse, and commands that are cut short, on the model.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use lab::model::between::{Between, run, through};
+use lab::model::between::{run, through};
 use lab::model::collections::Collection;
 use lab::model::{Model, solr};
 
@@ -81,9 +81,10 @@ async fn a_record_that_changes_during_the_second_look_is_still_a_wedge() {
             let began = Instant::now();
             let waver = move |request: &str| {
                 let second = began.elapsed().as_secs();
-                let is_changed = if until == 0 { second / 10 % 2 == 1 } else { (from..until).contains(&second) };
-                (is_changed && request.contains("requestid=nightly"))
-                    .then(|| solr::success(json!({"status": {"state": state}})))
+                // A completed record has a date, which would settle it.
+                let flapping = (until == 0).then_some(if second / 10 % 2 == 1 { state } else { "running" });
+                let state = flapping.or((from..until).contains(&second).then_some(state))?;
+                request.contains("requestid=nightly").then(|| solr::success(json!({"status": {"state": state}})))
             };
             through(&model, 0, command, waver).await.exits(exit).says(if command == "status" {
                 says
@@ -136,15 +137,21 @@ async fn the_deadline_covers_the_first_look_and_every_write() {
     through(&model, 500, "backup wait nightly --timeout 2s", |_| None).await.exits(5);
     assert!(began.elapsed() < Duration::from_secs(3));
 
-    let (began, last_write) = (Instant::now(), Rc::new(Cell::new(Duration::ZERO)));
-    let last = last_write.clone();
-    let slow_submits = Rc::new(Between(model.clone(), Duration::from_millis(100), move |request: &str| {
-        last.update(|last| if request.contains("action=BACKUP") { began.elapsed() } else { last });
-        None
-    }));
-    model.solrctl_through(slow_submits, &["backup", "reconcile", "--yes", "--timeout=17s"], Vec::new()).await.exits(5);
-    assert!((1..200).contains(&model.solr.borrow().requests.len()), "{}", model.solr.borrow().requests.len());
-    assert!(last_write.get() < Duration::from_secs(17));
+    let submits_within = async |timeout: Duration| {
+        let (model, _) = with_many_collections().await;
+        let (began, sent) = (Instant::now(), Rc::new(RefCell::new(Vec::new())));
+        let times = sent.clone();
+        let note = move |request: &str| {
+            times.borrow_mut().extend(request.contains("action=BACKUP").then(|| began.elapsed()));
+            None
+        };
+        let command = format!("backup reconcile --yes --timeout={}ms", timeout.as_millis());
+        (through(&model, 100, &command, note).await.code, sent.take())
+    };
+    let halfway = submits_within(Duration::from_secs(3600)).await.1[100] - Duration::from_millis(50);
+    let (code, sent) = submits_within(halfway).await;
+    assert!(code == 5 && (1..200).contains(&sent.len()), "exit {code} after {} submits", sent.len());
+    assert!(sent.iter().all(|time| *time <= halfway), "{halfway:?}: {sent:?}");
 }
 
 #[tokio::test(start_paused = true)]

@@ -92,12 +92,18 @@ async fn the_operators_last_write_is_seen_at_once_and_a_refused_watch_is_not_ask
             counted.update(|count| count + usize::from(request == "WATCH"));
             (request == "WATCH" && !may_watch).then(|| (403, json!({})))
         };
-        let finished = tokio::select! {
-            finished = through(&model, 0, "backup wait nightly", see) => finished,
+        let last_write = async {
+            while site.status().await.unwrap()["finished"] != true {
+                site.backstage.next_change().await;
+            }
+            site.clock.now()
+        };
+        let (finished, last_write) = tokio::select! {
+            both = futures::future::join(through(&model, 0, "backup wait nightly", see), last_write) => both,
             () = operator.run() => unreachable!(),
         };
         finished.exits(0).says("succeeded");
-        let lag = site.clock.now().duration_since(model.kube.borrow().last_write("solrbackups"));
+        let lag = site.clock.now().duration_since(last_write);
         assert_eq!((lag.as_millis() < 100, watches.get() == 1), (may_watch, !may_watch), "{lag}");
     }
 }

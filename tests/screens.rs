@@ -21,6 +21,7 @@ async fn screens(model: &Rc<Model>, commands: &[&str]) -> String {
                 .any(|start| line.trim_start().starts_with(start))
                 || !line.trim().contains(' ')
                 || line.starts_with("search/")
+                || line.contains("port-forward to")
         };
         assert!(
             args.contains("-o ") || finished.all().lines().all(|line| line.len() <= 80 || may_be_long(line)),

@@ -3,7 +3,6 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::{Item, Page, Tone};
-use crate::facts::Record;
 use crate::lock::{OperationReport, PodProgress, Report, State};
 use crate::plan::{Finding, words};
 use crate::replica::Tally;
@@ -40,11 +39,11 @@ fn fields(page: &mut Page, report: &Report, now: Timestamp) {
         .enumerate()
         .map(|(place, queued)| format!("{}. {}", place + 1, operation(queued, "last tried")));
     page.fields("Queue", queue.chain(report.queue.is_empty().then(|| raw(&report.raw_queue, "empty"))));
-    let requests = report
-        .requests
-        .iter()
-        .map(|request| format!("{}: {}", request.async_id, request.solr.map_or("not seen", Record::in_words)));
-    page.fields("Solr", requests);
+    let held = report.requests.iter().filter(|request| request.solr != Some("notfound"));
+    let requests: Vec<String> =
+        held.map(|request| format!("{}: {}", request.async_id, request.solr.unwrap_or("not seen"))).collect();
+    let has_none = requests.is_empty() && !report.requests.is_empty();
+    page.fields("Solr", requests.into_iter().chain(has_none.then(|| "no request to move replicas".to_owned())));
     let pods = &report.pods;
     let counts =
         format!("{} of {} ready, {} outdated; the spec asks for {}", pods.ready, pods.set, pods.outdated, pods.wanted);

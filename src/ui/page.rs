@@ -162,10 +162,13 @@ impl Page {
     }
 
     pub fn explanation(&mut self, finding: &Finding, below_table: bool) {
-        let evidence = finding.evidence.iter().skip(if below_table { finding.collections.len() } else { 0 });
+        let (of_collections, others) =
+            finding.evidence.split_at_checked(finding.collections.len()).unwrap_or((&finding.evidence, &[]));
+        let mut evidence = if below_table { Vec::new() } else { alike_once(&finding.collections, of_collections) };
+        evidence.extend(others.iter().cloned());
         let hidden = evidence.len().checked_sub(EVIDENCE_SHOWN);
         self.hanging("  ", &finding.summary, Tone::Plain);
-        for evidence in evidence.take(EVIDENCE_SHOWN) {
+        for evidence in evidence.iter().take(EVIDENCE_SHOWN) {
             self.hanging("  - ", evidence, Tone::Plain);
         }
         if let Some(more @ 1..) = hidden {
@@ -248,6 +251,17 @@ impl Page {
         self.unbroken("error: ", Tone::Bad, &failure.message);
         self.unbroken("hint: ", Tone::Strong, &failure.hint);
     }
+}
+
+/// Neighbouring lines that differ only in the collection's name become one.
+fn alike_once(collections: &[String], lines: &[String]) -> Vec<String> {
+    let split = |(name, line): (&String, &String)| match line.strip_prefix(name).filter(|rest| rest.starts_with(" (")) {
+        Some(rest) => (name.clone(), rest.to_owned()),
+        None => (String::new(), line.clone()),
+    };
+    let lines: Vec<(String, String)> = collections.iter().zip(lines).map(split).collect();
+    let join = |alike: &[(String, String)]| Some(words::list(alike.iter().map(|(name, _)| name)) + &alike.first()?.1);
+    lines.chunk_by(|one, next| one.1 == next.1 && !one.0.is_empty()).filter_map(join).collect()
 }
 
 fn wrapped(text: &str, width: usize) -> Vec<Cow<'_, str>> {

@@ -15,8 +15,6 @@ type Key = (String, String, String, String);
 pub struct Kube {
     objects: BTreeMap<Key, Value>,
     revision: u64,
-    /// By plural.
-    last_writes: BTreeMap<String, Timestamp>,
 }
 
 pub struct Target {
@@ -70,10 +68,6 @@ impl Kube {
         self.objects.iter().filter(move |(key, _)| key.1 == plural).map(|(_, object)| object)
     }
 
-    pub fn last_write(&self, plural: &str) -> Timestamp {
-        self.last_writes.get(plural).copied().unwrap_or(Timestamp::MIN)
-    }
-
     pub fn stored(&self, target: &Target) -> Option<&Value> {
         self.objects.get(&target.key(&target.name))
     }
@@ -94,9 +88,6 @@ impl Kube {
     pub fn handle(&mut self, request: &KubeRequest, target: &Target, now: Timestamp) -> (u16, Value) {
         let body: Value =
             request.body.as_ref().and_then(|(_, bytes)| serde_json::from_slice(bytes).ok()).unwrap_or_default();
-        if request.method != "GET" {
-            self.last_writes.insert(target.plural.clone(), now);
-        }
         let found = |object: Option<Value>| object.map_or_else(|| refusal(404, "not found"), |object| (200, object));
         match (request.method.as_str(), target.plural.as_str()) {
             ("POST", "selfsubjectaccessreviews") => (201, json!({"status": {"allowed": true}})),

@@ -46,6 +46,13 @@ pub struct Model {
 pub trait Wires: KubeWire + SolrWire {}
 impl<T: KubeWire + SolrWire> Wires for T {}
 
+/// What the person at the terminal has of one command: the plans that it has shown, and Ctrl-C.
+#[derive(Default)]
+pub struct Onlooker {
+    pub plans: RefCell<Vec<Plan>>,
+    pub stop: Stop,
+}
+
 /// A string is sent as plain text.
 pub fn reply((status, body): (u16, Value)) -> Reply {
     let body = body.as_str().map_or_else(|| serde_json::to_vec(&body).unwrap_or_default(), Vec::from);
@@ -139,6 +146,16 @@ impl Model {
         args: &[&str],
         answers: Vec<bool>,
     ) -> Finished {
+        self.solrctl_before(Rc::default(), wires, args, answers).await
+    }
+
+    pub async fn solrctl_before(
+        self: &Rc<Model>,
+        onlooker: Rc<Onlooker>,
+        wires: Rc<impl Wires + 'static>,
+        args: &[&str],
+        answers: Vec<bool>,
+    ) -> Finished {
         let cli = match Cli::from_words(&["solrctl"].iter().chain(args).map(Into::into).collect::<Vec<_>>()) {
             Ok(cli) => cli,
             Err(error) => {
@@ -147,6 +164,7 @@ impl Model {
         };
         let console = Rc::new(Transcript {
             level: cli.global.level(),
+            onlooker: onlooker.clone(),
             text: RefCell::default(),
             answers: RefCell::new(answers.into_iter()),
         });
@@ -159,7 +177,7 @@ impl Model {
             in_cluster: self.in_cluster.get(),
             notes: Vec::new(),
         };
-        let stop = Stop::default();
+        let stop = onlooker.stop.clone();
         self.running.replace(stop.clone());
         let output = cli::run(&cli, async { Ok(world) }, console.clone(), &stop).await;
         let plain = |text: &str| anstream::adapter::strip_str(text).to_string();
@@ -275,6 +293,7 @@ impl Disks for Model {
 /// What would have gone to stderr, without the progress.
 struct Transcript {
     level: Level,
+    onlooker: Rc<Onlooker>,
     text: RefCell<String>,
     answers: RefCell<std::vec::IntoIter<bool>>,
 }
@@ -290,6 +309,7 @@ impl Console for Transcript {
     fn progress(&self, _: &str, _: Option<&Progress>) {}
 
     fn propose(&self, subject: &str, findings: &[Finding], plan: &Plan, asking: bool) {
+        self.onlooker.plans.borrow_mut().push(plan.clone());
         if asking || self.level >= Level::Normal {
             *self.text.borrow_mut() += Page::proposal(subject, findings, plan).text();
         }

@@ -3,6 +3,8 @@
 //! A seed decides everything, so a failure replays exactly.
 
 mod cloud_controller;
+mod conduct;
+mod locks;
 mod play;
 mod referee;
 pub mod replicas;
@@ -97,6 +99,17 @@ pub struct Tally {
     pub hits: BTreeMap<&'static str, [usize; 2]>,
 }
 
+impl Tally {
+    /// Each one needs another party's write within [`MAX_DELAY`]. If many do, solrctl makes the window wider than it is.
+    fn check_excuses_are_rare(&self) -> Result<(), String> {
+        let excused: usize = self.hits.values().map(|[within, _]| within).sum();
+        match excused <= 2 + self.runs / 2_000 {
+            true => Ok(()),
+            false => Err(format!("{excused} breaches in the check-to-act window are too many:\n{self}")),
+        }
+    }
+}
+
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} runs passed, {} of them beyond the bounds on skew and delay.", self.runs, self.beyond_bounds)?;
@@ -129,5 +142,6 @@ pub fn play_all(story: impl Fn(usize) -> Option<Story> + Sync) -> Result<Tally, 
             (0..std::thread::available_parallelism().map_or(1, usize::from)).map(|_| scope.spawn(work)).collect();
         workers.into_iter().try_for_each(|worker| worker.join().unwrap_or(Err("a simulation panicked".to_owned())))
     })?;
-    Ok(tally.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner()))
+    let tally = tally.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+    tally.check_excuses_are_rare().map(|()| tally)
 }

@@ -14,6 +14,7 @@ use solrctl::seams::Clock;
 use tokio::sync::Notify;
 use tokio::time::{sleep, timeout};
 
+use super::conduct::Conduct;
 use super::referee::{Reads, Referee};
 use super::story::{Presence, Story, Upset};
 use super::wire::{Call, Faults, Wire};
@@ -22,7 +23,8 @@ use crate::model::Model;
 use crate::model::collections::Collection;
 use crate::operator::Operator;
 use crate::real::Finished;
-use crate::site::{COLLECTIONS, DOCUMENTS, Site, list};
+use crate::scenario::Scenario;
+use crate::site::{COLLECTIONS, DOCUMENTS, GATES, Site, list};
 
 struct Play<'a> {
     story: &'a Story,
@@ -33,11 +35,12 @@ struct Play<'a> {
     first_calls: RefCell<Vec<Call>>,
 }
 
-fn wire(stage: &Rc<Stage>, name: &'static str, reads: Option<Reads>, faults: Faults, dice: Dice) -> Rc<Wire> {
+fn wire(stage: &Rc<Stage>, name: &'static str, args: Option<&[&str]>, faults: Faults, dice: Dice) -> Rc<Wire> {
     Rc::new(Wire {
         stage: stage.clone(),
         name,
-        reads: reads.map(RefCell::new),
+        reads: args.map(Reads::new).map(RefCell::new),
+        conduct: args.map(|args| Conduct::new(&stage.referee, args)),
         faults,
         dice,
         calls: RefCell::default(),
@@ -59,6 +62,8 @@ impl Story {
                 run_began: model.now().into(),
                 run_finished: model.now().into(),
                 unstarted: RefCell::default(),
+                caller: "lab".into(),
+                last_changes: RefCell::default(),
             };
             let stage = Rc::new(Stage {
                 model,
@@ -116,7 +121,7 @@ impl Play<'_> {
         let ending = async {
             settle.await;
             if story.scenario.is_about_locks() {
-                self.lock_ends_well().await
+                self.lock_ends_well(operator).await
             } else if story.scenario.is_about_restores() {
                 self.trial_ends_well(operator).await
             } else {
@@ -128,14 +133,16 @@ impl Play<'_> {
 
     /// `None` if it was killed.
     async fn solrctl(&self, name: &'static str, args: &[&str], faults: Faults) -> Option<Finished> {
-        let wire = wire(&self.stage, name, Some(Reads::new(args)), faults, self.dice.fork());
+        let wire = wire(&self.stage, name, Some(args), faults, self.dice.fork());
         self.stage.trace(|| format!("{name}: $ solrctl {}", args.join(" ")));
         let args = [args, &["--quiet", "--output=json"]].concat();
+        let conduct = wire.conduct.as_ref()?;
         let finished = tokio::select! {
             biased;
             () = wire.killed.notified() => None,
-            finished = self.stage.model.solrctl_through(wire.clone(), &args, Vec::new()) => Some(finished),
+            finished = self.stage.model.solrctl_before(conduct.onlooker.clone(), wire.clone(), &args, Vec::new()) => Some(finished),
         };
+        finished.iter().for_each(|finished| conduct.judge_end(&self.stage.referee, finished));
         if name == "solrctl 1" {
             self.first_calls.replace(wire.calls.take());
         }
@@ -248,8 +255,28 @@ impl Play<'_> {
         Ok(left)
     }
 
-    async fn lock_ends_well(&self) -> Result<()> {
-        self.last_run(&["repair", "--yes"]).await.map(drop)
+    /// By what the servers hold: nothing is left that no operation owns, and a lock that passes for fine does end.
+    async fn lock_ends_well(&self, operator: Presence) -> Result<()> {
+        let left = self.last_run(&["repair", "--yes"]).await?;
+        let is_idle = async || {
+            anyhow::Ok(
+                self.site.lock_and_queue().await?.iter().all(|it| it.as_array().map_or(it.is_null(), Vec::is_empty)),
+            )
+        };
+        if operator == Presence::Absent && is_idle().await? {
+            let kube = self.stage.model.kube.borrow();
+            let is_marked = |it: &Value| it["type"] == GATES[0] && it["status"] == "False";
+            let marked = kube.all("pods").find(|pod| list(&pod["status"]["conditions"]).iter().any(is_marked));
+            let is_wanted_gone = kube.all("solrclouds").any(|cloud| cloud["spec"]["replicas"] == 2);
+            ensure!(marked.is_none() || is_wanted_gone, "the last run left a pod out of service");
+        }
+        // The model's operator only scales down and balances. While moves fail, it tries for ever.
+        let can_end = self.story.scenario == Scenario::StuckScaleDown && !self.story.moves_fail;
+        if can_end && left.iter().all(|(_, severity)| severity == "info") {
+            sleep(Duration::from_millis(3 * self.story.work_millis as u64 + 30_000)).await;
+            ensure!(is_idle().await?, "it saw no problem, yet {:?} stay", self.site.lock_and_queue().await?);
+        }
+        Ok(())
     }
 
     /// Nothing of any trial is left, no run is wedged, and the collections that were there are as they were.
@@ -293,7 +320,7 @@ impl Play<'_> {
             let seen = newest().await?;
             sleep(Duration::from_millis(self.story.work_millis as u64 + 31_000)).await;
             // The collection that does not exist stops the operator in every run; only a person can end that.
-            let is_hopeless = self.story.scenario == crate::scenario::Scenario::MissingCollection;
+            let is_hopeless = self.story.scenario == Scenario::MissingCollection;
             ensure!(newest().await? != seen || is_hopeless, "the schedule has stopped: {}", site.status().await?);
         }
         Ok(())

@@ -12,7 +12,7 @@ use super::{MAX_DELAY, MAX_SKEW};
 use crate::model::Model;
 use crate::model::kube::Target;
 use crate::model::solr::{Request, Work};
-use crate::site::{LOCK, QUEUE, READS, Site, list, time};
+use crate::site::{READS, list, time};
 
 const LIE: &str = "false ";
 const SECOND: SignedDuration = SignedDuration::from_secs(1);
@@ -28,6 +28,10 @@ pub struct Referee {
     pub run_finished: Cell<Timestamp>,
     /// Collections whose entry somebody else last left as not started. Nothing ties a point to such an entry.
     pub unstarted: RefCell<BTreeSet<String>>,
+    /// Whose call is being judged.
+    pub caller: Cell<&'static str>,
+    /// By the kind of object and the writer.
+    pub last_changes: RefCell<BTreeMap<(String, &'static str), Timestamp>>,
 }
 
 /// What one solrctl has been told.
@@ -43,7 +47,7 @@ pub struct Reads {
     /// The uid and previous run of the SolrBackup as it last read it.
     run: Value,
     started: BTreeSet<String>,
-    locks_removed: usize,
+    pub(super) locks_removed: usize,
 }
 
 impl Reads {
@@ -58,7 +62,7 @@ impl Reads {
     }
 
     /// Its latest reads agree, and are a second apart or follow its own purge.
-    fn saw_twice(&self, id: &str, agrees: impl Fn(&str) -> bool) -> bool {
+    pub(super) fn saw_twice(&self, id: &str, agrees: impl Fn(&str) -> bool) -> bool {
         let all = self.states.get(id).map_or(&[][..], Vec::as_slice);
         // A false answer in between does not undo the true ones before it.
         let heard =
@@ -74,14 +78,14 @@ impl Reads {
     }
 }
 
-fn entry<'a>(backup: &'a Value, collection: &str) -> &'a Value {
+pub(super) fn entry<'a>(backup: &'a Value, collection: &str) -> &'a Value {
     list(&backup["status"]["collectionBackupStatuses"])
         .iter()
         .find(|entry| entry["collection"] == collection)
         .unwrap_or(&Value::Null)
 }
 
-fn is_unstarted(entry: &Value) -> bool {
+pub(super) fn is_unstarted(entry: &Value) -> bool {
     entry["inProgress"] != true && entry["finished"] != true
 }
 
@@ -165,7 +169,7 @@ impl Referee {
         });
         if request.method == "GET" && target.plural == "solrbackups" {
             let read = if target.name.is_empty() { &after["items"][0] } else { after };
-            // While it follows a run it lists the SolrBackups only to look for rivals.
+            // While it follows a run it lists the SolrBackups only to look for ids that collide.
             if !read["metadata"].is_null()
                 && (!target.name.is_empty() || reads.states.is_empty() || reads.run.is_null())
             {
@@ -345,73 +349,14 @@ impl Referee {
         }
     }
 
+    /// The caller knows of its own changes, so only another's can have surprised it.
+    pub(super) fn last_change(&self, plural: &str) -> Timestamp {
+        let changes = self.last_changes.borrow();
+        let by_others = changes.iter().filter(|((kind, writer), _)| kind == plural && *writer != self.caller.get());
+        by_others.map(|(_, time)| *time).max().unwrap_or(Timestamp::MIN)
+    }
+
     pub fn last_status_write(&self) -> Timestamp {
-        self.model.kube.borrow().last_write("solrbackups")
-    }
-
-    fn held(set: &Value) -> Value {
-        set["metadata"]["annotations"][LOCK]
-            .as_str()
-            .and_then(|text| serde_json::from_str(text).ok())
-            .unwrap_or_default()
-    }
-
-    fn id_of(operation: &Value) -> Option<String> {
-        let metadata = operation["metadata"].as_str()?;
-        match operation["operation"].as_str()? {
-            "ScalingDown" => Some(format!("move-replicas-{}", Site::pod_name(metadata.parse().ok()?))),
-            "BalanceReplicas" => Some(format!("balance-replicas-{metadata}")),
-            _ => None,
-        }
-    }
-
-    fn held_now(&self) -> (Option<String>, Timestamp) {
-        let kube = self.model.kube.borrow();
-        (
-            kube.all("statefulsets").next().and_then(|set| Referee::id_of(&Referee::held(set))),
-            kube.last_write("statefulsets"),
-        )
-    }
-
-    fn judge_lock_edit(&self, reads: &mut Reads, before: &Value, after: &Value) {
-        let others = |set: &Value| {
-            let mut annotations = set["metadata"]["annotations"].as_object().cloned().unwrap_or_default();
-            annotations.retain(|key, _| key != LOCK && key != QUEUE && !key.starts_with("solrctl/"));
-            annotations
-        };
-        self.always(others(before) == others(after), || "another annotation was changed".into());
-        let removed = Referee::held(before);
-        if removed.is_null() || removed == Referee::held(after) {
-            return;
-        }
-        reads.locks_removed += 1;
-        self.always(reads.locks_removed == 1, || "one run of solrctl removed two locks".into());
-        let Some(id) = Referee::id_of(&removed) else { return };
-        self.always(reads.saw_twice(&id, |state| !matches!(state, "running" | "submitted")), || {
-            format!("the lock was removed on one read of {id}")
-        });
-        let mut solr = self.model.solr.borrow_mut();
-        solr.advance(self.model.now());
-        if let Some(request) = solr.requests.get(&id).filter(|request| request.result.is_none()) {
-            self.bounded("a lock edit with its request in flight", request.submitted, &id);
-        }
-    }
-
-    fn judge_pod_patch(&self, before: &Value, after: &Value) {
-        let kinds =
-            |pod: &Value| list(&pod["status"]["conditions"]).iter().map(|it| it["type"].clone()).collect::<Vec<_>>();
-        self.always(kinds(before) == kinds(after), || "a pod lost a condition".into());
-        let (held, taken) = self.held_now();
-        if let Some(id) = held.filter(|id| after["metadata"]["name"].as_str().is_some_and(|pod| id.ends_with(pod))) {
-            self.bounded("a pod restored that the lock needs", taken, &id);
-        }
-    }
-
-    fn check_record_is_unowned(&self, id: &str) {
-        if let (Some(held), taken) = self.held_now()
-            && held == id
-        {
-            self.bounded("the held lock's record purged", taken, id);
-        }
+        self.last_change("solrbackups")
     }
 }

@@ -47,7 +47,7 @@ pub struct Story {
     pub moves_fail: bool,
 }
 
-const BACKUP_COMMANDS: [&str; 11] = [
+const BACKUP_COMMANDS: [&str; 12] = [
     "backup reconcile nightly",
     "backup reconcile nightly",
     "backup reconcile nightly",
@@ -59,6 +59,7 @@ const BACKUP_COMMANDS: [&str; 11] = [
     "backup abort nightly",
     "repair",
     "repair --dry-run",
+    "status",
 ];
 const RESTORE_COMMANDS: [&str; 13] = [
     "backup verify nightly --restore",
@@ -87,9 +88,10 @@ const LOCK_COMMANDS: [&str; 9] = [
     "repair",
 ];
 
-fn command(words: &'static str) -> Vec<&'static str> {
+fn command(words: &'static str, timeout: &'static str) -> Vec<&'static str> {
     let consent = (!words.contains(" wait ")).then_some("--yes");
-    words.split(' ').chain(consent).chain(["--timeout", "4m"]).collect()
+    let flags = consent.into_iter().chain(["--timeout", timeout]).filter(|_| words != "status");
+    words.split(' ').chain(flags).collect()
 }
 
 impl Story {
@@ -110,6 +112,7 @@ impl Story {
         };
         let upsets = [&[Upset::SolrRestart { runs_again: one_in(2) }], own_upsets].concat();
         let moment = || dice.below(*dice.pick(&[2_000, 20_000, 40_000]));
+        let timeout = || if one_in(6) { *dice.pick(&["1s", "2s", "17s"]) } else { "4m" };
         Story {
             seed,
             scenario,
@@ -133,10 +136,12 @@ impl Story {
             } else {
                 Faults::None
             },
-            commands: (0..1 + u64::from(one_in(3))).map(|_| (moment(), command(dice.pick::<&str>(commands)))).collect(),
+            commands: (0..1 + u64::from(one_in(3)))
+                .map(|_| (moment(), command(dice.pick::<&str>(commands), timeout())))
+                .collect(),
             faults: Faults::Random(
                 *dice.pick(&[6, 20, 80]),
-                Fault::WITHIN_BOUNDS[..if one_in(3) { 9 } else { 7 }].iter().copied().chain(stalls).collect(),
+                Fault::WITHIN_BOUNDS[..if one_in(3) { 10 } else { 7 }].iter().copied().chain(stalls).collect(),
             ),
             upsets: upsets.into_iter().filter(|_| one_in(6)).map(|upset| (moment(), upset)).collect(),
             skew_millis: dice.below(2 * max_skew + 1) as i64 - max_skew as i64,
@@ -156,7 +161,7 @@ impl Story {
         let repairs = Scenario::value_variants().iter().filter(|it| !it.is_about_restores());
         let repairs = repairs.map(|&it| (it, if it.is_about_locks() { LOCK_COMMANDS[0] } else { BACKUP_COMMANDS[0] }));
         let restores = RESTORE_COMMANDS[..3].iter().map(|&words| (Scenario::HollowPoint, words));
-        for (scenario, words) in repairs.chain(restores) {
+        for (scenario, words) in repairs.chain(restores).chain([(Scenario::LostWrite, "status")]) {
             let operators =
                 if scenario.is_about_restores() { &[Presence::Live][..] } else { &[Presence::Absent, Presence::Live] };
             for &operator in operators {
@@ -166,7 +171,7 @@ impl Story {
                     spec: if scenario.is_about_restores() { recurring("@every 1h", 5) } else { one_off() },
                     operator,
                     operator_faults: Faults::None,
-                    commands: vec![(0, command(words))],
+                    commands: vec![(0, command(words, "4m"))],
                     faults: Faults::None,
                     upsets: Vec::new(),
                     skew_millis: 0,
@@ -175,7 +180,7 @@ impl Story {
                 };
                 let calls = calm.play(false).calls.into_iter().enumerate();
                 let calls = calls.flat_map(|(number, call)| call.faults().map(move |it| Faults::Single(number, it)));
-                stories.extend(calls.map(|faults| Story { faults, ..calm.clone() }));
+                stories.extend(calls.chain([Faults::Denied]).map(|faults| Story { faults, ..calm.clone() }));
             }
         }
         stories

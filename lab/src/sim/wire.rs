@@ -10,6 +10,7 @@ use solrctl::seams::{Clock, KubeRequest, KubeWire, NoReply, Reply, SolrWire};
 use tokio::sync::Notify;
 use tokio::time::sleep;
 
+use super::conduct::Conduct;
 use super::referee::Reads;
 use super::{Dice, Stage};
 use crate::model::kube::Target;
@@ -26,6 +27,8 @@ pub enum Fault {
     ServerError,
     FalseNotFound,
     FalseFailed,
+    /// Ctrl-C, while the call is under way.
+    Interrupt,
     KillBefore,
     KillAfter,
     /// Far beyond the bound on the delay from check to act.
@@ -33,7 +36,7 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub const WITHIN_BOUNDS: [Fault; 9] = [
+    pub const WITHIN_BOUNDS: [Fault; 10] = [
         Fault::Drop,
         Fault::LoseAnswer,
         Fault::Conflict,
@@ -41,6 +44,7 @@ impl Fault {
         Fault::ServerError,
         Fault::FalseNotFound,
         Fault::FalseFailed,
+        Fault::Interrupt,
         Fault::KillBefore,
         Fault::KillAfter,
     ];
@@ -64,7 +68,7 @@ impl Call {
             Fault::Conflict => matches!(self, Call::ReadObject | Call::Patch),
             Fault::FalseNotFound | Fault::FalseFailed => self == Call::ReadRecord,
             // A read leaves no trace on the server, so it does not matter whether it got there.
-            Fault::LoseAnswer | Fault::KillAfter => matches!(self, Call::Patch | Call::OtherWrite),
+            Fault::LoseAnswer | Fault::KillAfter | Fault::Interrupt => matches!(self, Call::Patch | Call::OtherWrite),
             _ => true,
         })
     }
@@ -77,6 +81,8 @@ pub enum Faults {
     Single(usize, Fault),
     /// At one call in so many.
     Random(u64, Vec<Fault>),
+    /// The repository denies access, so Solr fails every BACKUP and LISTBACKUP.
+    Denied,
 }
 
 pub struct Wire {
@@ -84,6 +90,7 @@ pub struct Wire {
     pub name: &'static str,
     /// `None` for a party that is not solrctl.
     pub reads: Option<RefCell<Reads>>,
+    pub conduct: Option<Conduct>,
     pub faults: Faults,
     pub dice: Dice,
     pub calls: RefCell<Vec<Call>>,
@@ -96,10 +103,16 @@ impl Wire {
         self.calls.borrow_mut().push(call);
         match &self.faults {
             _ if self.stage.is_calm.get() => None,
-            Faults::None => None,
+            Faults::None | Faults::Denied => None,
             Faults::Single(at, fault) => (*at == number).then_some(*fault),
             Faults::Random(one_in, kinds) => (self.dice.below(*one_in) == 0).then(|| *self.dice.pick(kinds)),
         }
+    }
+
+    fn note_change(&self, is_change: bool, reply: Result<Reply, NoReply>) -> Result<Reply, NoReply> {
+        let is_confirmed = is_change && reply.as_ref().is_ok_and(|reply| reply.status == 200);
+        self.conduct.iter().filter(|_| is_confirmed).for_each(Conduct::hears_of_change);
+        reply
     }
 
     async fn call(
@@ -111,6 +124,10 @@ impl Wire {
         let fault = self.next_fault(call);
         let latency = || Duration::from_millis(1 + self.dice.below(15));
         sleep(if fault == Some(Fault::Stall) { Duration::from_secs(2 + self.dice.below(25)) } else { latency() }).await;
+        self.stage.referee.caller.set(self.name);
+        if let (Some(Fault::Interrupt), Some(conduct)) = (fault, &self.conduct) {
+            conduct.interrupt(self.stage.model.now());
+        }
         let answer = match fault {
             Some(Fault::Drop | Fault::KillBefore) => Err(NoReply::passing("connection reset")),
             Some(Fault::TooManyRequests) => Ok((429, Value::Null)),
@@ -164,6 +181,9 @@ impl KubeWire for Wire {
                     &after,
                 );
             }
+            if request.method != "GET" && status < 300 && before.as_ref() != Some(&after) {
+                referee.last_changes.borrow_mut().insert((target.plural.clone(), self.name), model.now());
+            }
             if request.method != "GET" && status < 300 && target.plural == "solrbackups" {
                 referee.follow_backup(before.as_ref(), &after, self.reads.is_some());
             }
@@ -175,7 +195,8 @@ impl KubeWire for Wire {
             "PATCH" => Call::Patch,
             _ => Call::OtherWrite,
         };
-        self.call(call, what, serve).await
+        self.conduct.iter().for_each(|conduct| conduct.judge_kube(referee, request));
+        self.note_change(request.method == "PATCH", self.call(call, what, serve).await)
     }
 
     async fn watch(&self, path: &str, version: &str) -> Result<(), NoReply> {
@@ -193,6 +214,10 @@ impl SolrWire for Wire {
             .find_map(|name| params.get(*name))
             .map_or("", String::as_str);
         let serve = |fault: Option<Fault>| {
+            if let (Faults::Denied, Some(conduct), true) = (&self.faults, &self.conduct, action.ends_with("BACKUP")) {
+                conduct.denied.borrow_mut().extend(params.get("collection").cloned());
+                return Ok(solr::error(500, "AccessDenied".to_owned()));
+            }
             let before = {
                 let mut solr = model.solr.borrow_mut();
                 solr.advance(model.now());
@@ -224,6 +249,8 @@ impl SolrWire for Wire {
             _ if action.is_empty() || READS.contains(&action) => Call::Read,
             _ => Call::OtherWrite,
         };
-        self.call(call, || format!("{action} {id}"), serve).await
+        self.conduct.iter().filter(|_| call == Call::OtherWrite).for_each(|it| it.judge_solr(referee, &params));
+        let reply = self.call(call, || format!("{action} {id}"), serve).await;
+        self.note_change(matches!(action, "BACKUP" | "RESTORE"), reply)
     }
 }
