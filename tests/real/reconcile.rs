@@ -111,7 +111,7 @@ async fn the_previous_runs_record_is_not_claimed() -> Test {
     rig.back_up(&["books"]).await?;
     rig.edit_status(json!({"history": [{"finished": true, "successful": true, "finishTimestamp": rig.in_seconds(0)}]}))
         .await?;
-    reconcile(&rig, &[]).await.exits(0).says("before this run can have");
+    reconcile(&rig, &[]).await.exits(0).says("is older than this run");
     assert_eq!(ledger(&rig, &["books"]).await, ["succeeded notfound 2"]);
     Ok(())
 }
@@ -123,7 +123,7 @@ async fn a_completed_record_without_its_point_is_no_success() -> Test {
     rig.add_backup(json!({"collections": ["books"]})).await?;
     rig.back_up(&["books"]).await?;
     rig.store.remove(&format!("{LOCATION}/{}", rig.id("books"))).await?;
-    reconcile(&rig, &[]).await.exits(0).says("does not list its point");
+    reconcile(&rig, &[]).await.exits(0).says("has no point in the repository");
     assert!(changes(&rig).contains(&"BACKUP".to_owned()));
     assert_eq!(ledger(&rig, &["books"]).await, [DONE]);
     Ok(())
