@@ -113,7 +113,8 @@ async fn solr(site: &Site, is_on_s3: bool) -> Result<()> {
         (&record["startTime"], &record["collection"], &record["endTime"]),
         (&point["startTime"], &own.as_str().into(), &Value::Null)
     );
-    assert!(time(&point["endTime"]) > time(&point["startTime"]));
+    // Solr 8 lists no end.
+    assert!(time(&point["endTime"]).is_none_or(|end| Some(end) > time(&point["startTime"])));
     assert_eq!(
         (backup(&[]).await?, purge().await?),
         (duplicate.clone(), format!("successfully removed stored response for [{id}]").into())

@@ -35,7 +35,7 @@ async fn one_write_frees_the_operator_and_the_schedule_goes_on() -> Test {
                 .all(|run| run["successful"] == true && list(&run["collectionBackupStatuses"]).len() == 3)
         );
         let repaired = entry(list(&history).last().unwrap(), "books");
-        assert_eq!(repaired["finishTimestamp"].as_str().unwrap()[..19], first_point["endTime"].as_str().unwrap()[..19]);
+        assert_eq!(repaired["finishTimestamp"].as_str().unwrap()[..19], end_of(&first_point).as_str().unwrap()[..19]);
         Ok(())
     })
     .await

@@ -164,7 +164,10 @@ async fn kubeconfigs_as_people_have_them() -> Test {
         windows.into_bytes(),
     ] {
         fs::write(rig.kubeconfig(), config)?;
-        rig.solrctl(&["backup", "show", &name, "--confirm-after", "0"]).await.exits(0).says("books no entry no request");
+        rig.solrctl(&["backup", "show", &name, "--confirm-after", "0"])
+            .await
+            .exits(0)
+            .says("books no entry no request");
     }
 
     fs::write(rig.dir.join("first"), json!({"current-context": "", "users": plain["users"]}).to_string())?;

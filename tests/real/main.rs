@@ -22,7 +22,7 @@ mod trial;
 use std::path::Path;
 
 use lab::real::solr::SolrAddress;
-use lab::real::{Finished, Rig, Servers, certs};
+use lab::real::{Finished, Rig, Servers, assert_fits_schema, certs};
 use lab::scenario::{Scenario, one_off};
 use lab::site::{CLOUD, STATEFULSET, list};
 use serde_json::Value;
@@ -59,12 +59,6 @@ async fn own_collection(rig: &Rig) -> String {
 async fn backed_up(rig: &Rig, collections: &[&str]) -> Test {
     rig.add_backup(serde_json::json!({"collections": collections})).await?;
     lab::operator::Operator::new(rig).finish_run().await
-}
-
-#[track_caller]
-fn assert_fits_schema(document: &Value) {
-    let schema = serde_json::from_str(include_str!("../../docs/schema.json")).unwrap();
-    jsonschema::validate(&schema, document).unwrap();
 }
 
 /// What Solr says of a backup that the lab has made to fail.
@@ -119,6 +113,11 @@ async fn ledger(rig: &Rig, collections: &[&str]) -> Vec<String> {
         ));
     }
     lines
+}
+
+/// Solr 8 lists only a point's start.
+fn end_of(point: &Value) -> &Value {
+    &point[if lab::real::solr8::is_chosen() { "startTime" } else { "endTime" }]
 }
 
 const DONE: &str = "succeeded notfound 1";

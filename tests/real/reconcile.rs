@@ -77,8 +77,8 @@ async fn completed_by_this_run_is_adopted_with_solrs_times() -> Test {
     assert_eq!(ledger(&rig, &COLLECTIONS).await, [DONE; 3]);
     assert_closed(&rig, true).await;
     let (entry, point) = (entry(&rig.status().await?, "books"), &rig.points("books").await?[0]);
-    for (stored, real) in [("startTimestamp", "startTime"), ("finishTimestamp", "endTime")] {
-        assert_eq!(time(&entry[stored]).unwrap().as_second(), time(&point[real]).unwrap().as_second());
+    for (stored, real) in [("startTimestamp", &point["startTime"]), ("finishTimestamp", end_of(point))] {
+        assert_eq!(time(&entry[stored]).unwrap().as_second(), time(real).unwrap().as_second());
     }
     assert_eq!(entry["backupName"], rig.id("books"));
     let events = rig.events().await?;

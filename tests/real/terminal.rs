@@ -1,61 +1,42 @@
 //! The prompt in a pseudo-terminal, and solrctl as a kubectl plugin.
 
-use lab::real::Running;
+use lab::real::{Running, Terminal};
 use lab::site::COLLECTIONS;
-use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::*;
 
-/// Types `keys` at the prompt. Gives the exit code and all that was shown.
-async fn answer(rig: &Rig, keys: &str, before_typing: impl Future<Output = ()>) -> (Option<i32>, String) {
-    let (mut terminal, device) = pty_process::open().unwrap();
-    terminal.resize(pty_process::Size::new(40, 80)).unwrap();
-    let command = pty_process::Command::new(env!("CARGO_BIN_EXE_solrctl")).args(["backup", "reconcile"]).env_clear();
-    let mut child =
-        command.env("KUBECONFIG", rig.kubeconfig()).env("TERM", "xterm").kill_on_drop(true).spawn(device).unwrap();
-    let mut shown = Vec::new();
-    while !String::from_utf8_lossy(&shown).contains("Apply this in context lab? [y/N] ") {
-        assert!(
-            terminal.read_buf(&mut shown).await.is_ok_and(|length| length > 0),
-            "{}",
-            String::from_utf8_lossy(&shown)
-        );
-    }
-    before_typing.await;
-    terminal.write_all(keys.as_bytes()).await.unwrap();
-    // The read ends with an error when the other side closes.
-    let _ = terminal.read_to_end(&mut shown).await;
-    (child.wait().await.unwrap().code(), String::from_utf8_lossy(&shown).into_owned())
+async fn at_the_prompt(rig: &Rig, flags: &[&str]) -> anyhow::Result<Terminal> {
+    let mut terminal = Terminal::run(rig, &[&["backup", "reconcile"], flags].concat())?;
+    terminal.wait_for("Apply this in context lab? [y/N] ").await?;
+    Ok(terminal)
 }
 
 #[tokio::test]
 #[ignore = "needs the real servers: cargo lab test"]
-async fn yes_no_and_ctrl_c_at_the_prompt() {
+async fn yes_no_and_ctrl_c_at_the_prompt() -> Test {
     let rig = stuck(Scenario::LostWrite).await;
     for (keys, code) in [("n\r", 4), ("\r", 4), ("\u{4}", 4), ("\u{3}", 130)] {
-        assert_eq!(answer(&rig, keys, async {}).await.0, Some(code), "{keys:?}");
+        assert_eq!(at_the_prompt(&rig, &[]).await?.answer(keys).await?.0, Some(code), "{keys:?}");
         assert_no_writes(&rig);
     }
-    let (code, shown) = answer(&rig, "y\r", async {}).await;
-    assert_eq!(
-        (code, shown.contains("\u{1b}[32m"), shown.contains(" 0/1s, waiting for")),
-        (Some(0), true, true),
-        "{shown}"
-    );
+    // A shorter pause shows no progress bar.
+    let (code, shown) = at_the_prompt(&rig, &["--confirm-after=3s"]).await?.answer("y\r").await?;
+    assert_eq!((code, shown.contains("\u{1b}[32m"), shown.contains(": waiting for")), (Some(0), true, true), "{shown}");
     assert_eq!(ledger(&rig, &COLLECTIONS).await, [DONE; 3]);
+    Ok(())
 }
 
 #[tokio::test]
 #[ignore = "needs the real servers: cargo lab test"]
-async fn what_was_mended_while_the_prompt_waited_is_left_alone() {
+async fn what_was_mended_while_the_prompt_waited_is_left_alone() -> Test {
     let rig = stuck(Scenario::Leftovers).await;
-    let someone_else = async {
-        for collection in COLLECTIONS {
-            rig.purge(collection).await.unwrap();
-        }
-    };
-    assert_eq!(answer(&rig, "yes\r", someone_else).await.0, Some(0));
+    let terminal = at_the_prompt(&rig, &[]).await?;
+    for collection in COLLECTIONS {
+        rig.purge(collection).await?;
+    }
+    assert_eq!(terminal.answer("yes\r").await?.0, Some(0));
     assert_no_writes(&rig);
+    Ok(())
 }
 
 #[tokio::test]

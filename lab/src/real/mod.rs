@@ -14,11 +14,13 @@ pub mod s3;
 pub mod solr;
 pub mod solr8;
 mod store;
+mod terminal;
 
 pub use cloud::Cloud;
 pub use conda::find_client;
 pub use process::Scratch;
-pub use rig::{Finished, Rig, Running};
+pub use rig::{Finished, Rig, Running, assert_fits_schema};
+pub use terminal::Terminal;
 
 use std::path::PathBuf;
 

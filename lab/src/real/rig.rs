@@ -34,7 +34,7 @@ pub struct Rig {
     pub store: Rc<Store>,
     pub dir: PathBuf,
     pub solr: SolrAddress,
-    binary: PathBuf,
+    pub(super) binary: PathBuf,
 }
 
 impl Deref for Rig {
@@ -190,4 +190,11 @@ impl Finished {
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in:\n{}", self.all()))
     }
+}
+
+#[track_caller]
+pub fn assert_fits_schema(document: &Value) {
+    let schema: Value = serde_json::from_str(include_str!("../../../docs/schema.json")).expect("it is JSON");
+    let errors = jsonschema::validate(&schema, document).err();
+    assert!(errors.is_none(), "{errors:?}");
 }
