@@ -51,6 +51,13 @@ async fn only_the_repository_is_left() {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_backup_that_is_found_but_that_solr_cannot_list_comes_with_the_reason() {
+    let (model, _) = backed_up(false).await;
+    model.solr.borrow_mut().locations.clear();
+    run(&model, "backup find example").await.exits(1).says("does not exist");
+}
+
+#[tokio::test(start_paused = true)]
 async fn the_manifest_is_applied_again_to_an_empty_cloud() {
     let (model, site) = backed_up(false).await;
     site.delete(&site.backup_path("")).await.unwrap();

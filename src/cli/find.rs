@@ -6,7 +6,7 @@ use super::flags::cloud_name;
 use super::session::Session;
 use super::source;
 use super::verdict::Standard;
-use crate::facts::{BackupLocation, Repository, StoredBackup};
+use crate::facts::{BackupLocation, Listing, Repository, StoredBackup};
 use crate::plan::{Failure, Plan};
 use crate::restore::{self, Source};
 use crate::ui::{self, Item, Output, Page, Tone};
@@ -46,7 +46,14 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
                 observer.source_at(&cloud, BackupLocation::new(&name, repository, &location), rules).await?;
             source.take_from(&stored);
             let collections = source.collections.clone();
-            observer.list_points(&mut source, &collections).await.map(|()| source)
+            observer.list_points(&mut source, &collections).await?;
+            for listing in source.listings.values_mut() {
+                // The location has just been seen, so it is Solr that cannot read it.
+                if let Listing::NoSuchLocation(why) = listing {
+                    *listing = Listing::Unreadable(std::mem::take(why));
+                }
+            }
+            Ok::<Source, Failure>(source)
         };
         futures::future::try_join_all(backups.into_iter().map(list)).await
     };

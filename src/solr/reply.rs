@@ -90,7 +90,10 @@ fn gist(reply: &Reply) -> String {
         Some((title, _)) => format!("an HTML page titled \"{}\"", cut(title.trim())),
         None if text.trim_start().starts_with('<') => "an HTML page".to_owned(),
         None if text.trim().is_empty() => "an empty body".to_owned(),
-        None => "something that is not Solr's JSON, or is nested too deeply".to_owned(),
+        None if text.trim_start().starts_with(['{', '[']) => {
+            "JSON that is not Solr's, is cut short, or is nested too deeply".to_owned()
+        }
+        None => "something that is not Solr's JSON".to_owned(),
     }
 }
 

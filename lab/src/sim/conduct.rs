@@ -90,11 +90,14 @@ impl Conduct {
         referee.always(referee.model.now() <= self.stops_at.get(), || format!("{what} began after the stop"));
         let plans = self.onlooker.plans.borrow();
         let mut named = plans.iter().flat_map(|plan| &plan.actions).flat_map(|action| &action.subjects);
-        let is_shown = subject.map_or(!plans.is_empty(), |subject| {
-            named.any(|it| match it.strip_suffix('*') {
+        // Whether solrctl or the operator submits a backup may change, so the plan lists those by themselves.
+        let mut new_backups = plans.iter().flat_map(|plan| plan.new_backups.iter().flatten());
+        let is_shown = subject.map_or(!plans.is_empty(), |subject| match what {
+            "BACKUP" => new_backups.any(|it| it.collection == subject),
+            _ => named.any(|it| match it.strip_suffix('*') {
                 Some(prefix) => subject.starts_with(prefix),
                 None => it.split(' ').any(|word| word == subject),
-            })
+            }),
         });
         referee.always(is_shown, || format!("{what} of {subject:?} was in no plan that was shown"));
     }
