@@ -70,7 +70,7 @@ async fn a_copy_beyond_the_full_count_is_only_deleted() {
     for _each_retry_of_the_move in 0..12 {
         site.try_action("ADDREPLICA", &[("collection", "orders"), ("node", &node)]).await.unwrap();
     }
-    run(&model, REPAIR).await.exits(0).says("as the shard is whole without it");
+    run(&model, REPAIR).await.exits(0).says("as the shard has its full count without it");
     assert_eq!(site.layout("orders").await.unwrap(), ["0 NRT active", "1 NRT active"]);
 
     // The count may have been raised by hand, so an original is replaced all the same.
@@ -104,6 +104,19 @@ async fn a_shard_with_no_live_copy_is_left_and_its_backup_is_named() {
     forced.says("solrctl backup restore nightly --collection solo --into solo_restored");
     assert_eq!(site.layout("orders").await.unwrap(), WHOLE);
     assert_eq!(site.layout("solo").await.unwrap(), ["2 NRT down"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_failed_replacement_is_not_itself_replaced_while_the_originals_pod_is_down() {
+    let (model, site) = after_loss(&[(0, "TLOG"), (2, "TLOG"), (2, "PULL")]).await;
+    model.solr.borrow_mut().copies_fail = true;
+    let (node, core) = (site.node_name(1).await.unwrap(), "orders_shard1_replica_p_for_core_node5");
+    let add = [("collection", "orders"), ("node", &node), ("type", "PULL"), ("name", core)];
+    site.try_action("ADDREPLICA", &add).await.unwrap();
+    model.solr.borrow_mut().copies_fail = false;
+    model.solr.borrow_mut().dead.insert(2);
+    run(&model, REPAIR).await.says("its full count without it");
+    assert_eq!(site.layout("orders").await.unwrap(), ["0 TLOG active", "2 PULL down", "2 TLOG down"]);
 }
 
 #[tokio::test(start_paused = true)]

@@ -1,6 +1,7 @@
 //! `cargo lab`: all the tooling that a contributor needs.
 
 use std::ffi::OsString;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
@@ -48,8 +49,11 @@ enum Task {
         /// Replay this one seed, and print its trace
         #[arg(long, conflicts_with_all = ["count", "from", "seconds"])]
         seed: Option<u64>,
+        /// Run replica repairs among dying nodes, in place of the other commands
+        #[arg(long, conflicts_with_all = ["seconds", "seed"])]
+        repairs: bool,
         /// Run what CI runs: every single fault at every call, and a fixed set of seeds
-        #[arg(long, conflicts_with_all = ["count", "from", "seconds", "seed"])]
+        #[arg(long, conflicts_with_all = ["count", "from", "seconds", "seed", "repairs"])]
         suite: bool,
     },
     /// Time a release build beside kubectl, curl and jq, beside a bare client, and at two sizes
@@ -86,6 +90,7 @@ async fn main() -> Result<()> {
         Task::Test { args } => test(&args).await,
         Task::Up { scenario } => up(scenario).await,
         Task::Sim { suite: true, .. } => tokio::task::spawn_blocking(sim_suite).await?,
+        Task::Sim { repairs: true, count, from, .. } => sim_repairs(from..from + count),
         Task::Sim { count, from, seconds, seed, .. } => {
             tokio::task::spawn_blocking(move || sim(from, count, seconds, seed)).await?
         }
@@ -167,17 +172,18 @@ fn sim(from: u64, count: u64, seconds: Option<u64>, seed: Option<u64>) -> Result
     Ok(())
 }
 
+fn sim_repairs(seeds: Range<u64>) -> Result<()> {
+    let (count, in_window) = (seeds.end - seeds.start, lab::sim::replicas::play_all(seeds)?);
+    println!("{count} replica repairs passed. A leader died between the last read and ADDREPLICA {in_window} times.");
+    Ok(())
+}
+
 fn sim_suite() -> Result<()> {
-    const REPAIR_SEEDS: u64 = 400;
     let (started, stories) = (std::time::Instant::now(), Story::suite());
     let tally = lab::sim::play_all(|number| stories.get(number).cloned()).map_err(anyhow::Error::msg)?;
     ensure!(tally.runs > 10_000, "only {} runs", tally.runs);
-    let in_window = (0..REPAIR_SEEDS).map(lab::sim::replicas::play).sum::<Result<usize>>()?;
-    println!(
-        "{REPAIR_SEEDS} replica repairs passed. A leader died between the last read and ADDREPLICA {in_window} times."
-    );
     println!("{tally}That took {} s.", started.elapsed().as_secs());
-    Ok(())
+    sim_repairs(0..400)
 }
 
 async fn demo_on_model() -> Result<()> {

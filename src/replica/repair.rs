@@ -27,6 +27,11 @@ fn core_replacing(shard: &Shard, lost: &Replica) -> String {
     format!("{}_{}_replica_{kind}_for_{}", shard.collection, shard.name, lost.name)
 }
 
+/// It was to replace a replica that is still there. That one may not count as lost just now, as while its pod restarts.
+fn is_spare(shard: &Shard, replica: &Replica) -> bool {
+    shard.replicas.iter().any(|original| core_replacing(shard, original) == replica.core)
+}
+
 /// A repair is due there, or one was made and may have left its record.
 pub fn concerns(shard: &ShardHealth<'_>) -> bool {
     shard.has(|it| it == Condition::Lost) || shard.shard.replicas.iter().any(|it| it.core.contains("_for_core_node"))
@@ -200,6 +205,7 @@ impl<'a> Repair<'a> {
             (Some(new), _) if has_failed(new) => Need::Discard(new),
             (Some(new), _) => Need::Await(new),
             (None, Some(cause)) => self.left(shard, lost, &format!("its replacement failed{}", said(cause)), see_log),
+            (None, None) if is_spare(shard.shard, lost.replica) => Need::Delete,
             (None, None) if planned == 0 && self.is_surplus(shard, lost.replica) => Need::Delete,
             (None, None) => return None,
         })
@@ -273,7 +279,7 @@ impl<'a> Repair<'a> {
                     continue;
                 }
                 Need::Delete => {
-                    add(Effect::DeleteReplica, format!("{title}: delete {old}, as the shard is whole without it"))
+                    add(Effect::DeleteReplica, format!("{title}: delete {old}, as the shard has its full count without it"))
                 }
                 Need::Discard(new) => add(
                     Effect::DeleteReplica,

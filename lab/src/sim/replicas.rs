@@ -3,10 +3,11 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use async_trait::async_trait;
 use jiff::{SignedDuration, Timestamp};
 use solrctl::seams::{Clock, KubeRequest, KubeWire, NoReply, Reply, SolrWire};
@@ -36,12 +37,24 @@ struct Storm {
     seen_led: RefCell<BTreeMap<String, Timestamp>>,
     violations: RefCell<Vec<String>>,
     adds_in_window: Cell<usize>,
+    trace: RefCell<Vec<String>>,
+}
+
+/// [`play`] for all of these, on every core.
+pub fn play_all(seeds: Range<u64>) -> Result<usize> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    std::thread::scope(|scope| {
+        let share = |core: usize| seeds.clone().skip(core).step_by(cores);
+        let workers: Vec<_> =
+            (0..cores).map(share).map(|seeds| scope.spawn(|| seeds.map(play).sum::<Result<usize>>())).collect();
+        workers.into_iter().map(|worker| worker.join().unwrap_or(Err(anyhow!("a simulation panicked")))).sum()
+    })
 }
 
 /// How often a leader died between solrctl's last read and its ADDREPLICA. The error is a violation.
 pub fn play(seed: u64) -> Result<usize> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build()?;
-    runtime.block_on(story(seed)).map_err(|error| error.context(format!("replica repair, seed {seed}")))
+    runtime.block_on(story(seed)).with_context(|| format!("replay it with: cargo lab sim --repairs --from {seed} 1"))
 }
 
 async fn story(seed: u64) -> Result<usize> {
@@ -61,13 +74,25 @@ async fn story(seed: u64) -> Result<usize> {
         seen_led: RefCell::default(),
         violations: RefCell::default(),
         adds_in_window: Cell::new(0),
+        trace: RefCell::default(),
     });
+    repair_through(&storm).await.with_context(|| storm.trace.borrow().join("\n"))?;
+    Ok(storm.adds_in_window.get())
+}
+
+async fn repair_through(storm: &Rc<Storm>) -> Result<()> {
+    let model = &storm.model;
+    let run = async |args: &[&str]| {
+        let finished = model.solrctl_through(storm.clone(), args, Vec::new()).await;
+        storm.trace(format!("exit {}\n{}", finished.code, finished.all()));
+        finished
+    };
     let repair = ["replica", "repair", CLOUD, "--yes", "--confirm-after=0", "--timeout=90s"];
     for _ in 0..3 {
         tokio::select! {
             biased;
             () = storm.killed.notified() => {}
-            _ = model.solrctl_through(storm.clone(), &repair, Vec::new()) => {}
+            _ = run(&repair) => {}
         }
     }
 
@@ -80,9 +105,9 @@ async fn story(seed: u64) -> Result<usize> {
     // The first may only find that a replacement of the storm has failed.
     let calm = ["replica", "repair", CLOUD, "--yes"];
     for _ in 0..2 {
-        model.solrctl_through(storm.clone(), &calm, Vec::new()).await;
+        run(&calm).await;
     }
-    let last = model.solrctl_through(storm.clone(), &calm, Vec::new()).await;
+    let last = run(&calm).await;
     ensure!(storm.violations.borrow().is_empty(), "{:?}", storm.violations.borrow());
     ensure!(
         last.code == 3 && last.stdout.contains("shard-no-live-copy") && !last.all().contains("Plan"),
@@ -96,10 +121,14 @@ async fn story(seed: u64) -> Result<usize> {
         let is_whole = solr.replicas_of(name).iter().all(|it| solr.is_active(it) == (name != "alone"));
         ensure!(is_whole && kinds.iter().eq(wanted.iter().map(|(_, kind)| kind)), "{:#?}", solr.replicas_of(name));
     }
-    Ok(storm.adds_in_window.get())
+    Ok(())
 }
 
 impl Storm {
+    fn trace(&self, line: String) {
+        self.trace.borrow_mut().push(format!("{} {line}", self.model.now().strftime("%T%.3f")));
+    }
+
     /// True if the call, or its answer, is to be lost.
     async fn upset(&self) -> bool {
         sleep(Duration::from_millis(1 + self.dice.below(15))).await;
@@ -107,6 +136,7 @@ impl Storm {
             return false;
         }
         let (upset, node, now) = (self.dice.below(12), self.dice.below(3) as u32, self.model.now());
+        self.trace(format!("upset {upset}, node {node}"));
         if upset == 0 {
             self.killed.notify_one();
             std::future::pending::<()>().await;
@@ -131,6 +161,9 @@ impl Storm {
         let (replicas, mut seen_led) = (solr.replicas_of(collection), self.seen_led.borrow_mut());
         let saw_leader = seen_led.get(collection).is_some_and(|at| now.duration_since(*at) <= MAX_DELAY);
         let victim = replicas.iter().find(|it| it.name == param("replica"));
+        if matches!(action, "ADDREPLICA" | "DELETEREPLICA") {
+            self.trace(path.to_owned());
+        }
         let breach = match action {
             "CLUSTERSTATUS" => {
                 seen_led.insert(
