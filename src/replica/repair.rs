@@ -278,9 +278,10 @@ impl<'a> Repair<'a> {
                     plan.notes.push(format!("{}.", failure.message));
                     continue;
                 }
-                Need::Delete => {
-                    add(Effect::DeleteReplica, format!("{title}: delete {old}, as the shard has its full count without it"))
-                }
+                Need::Delete => add(
+                    Effect::DeleteReplica,
+                    format!("{title}: delete {old}, as the shard has its full count without it"),
+                ),
                 Need::Discard(new) => add(
                     Effect::DeleteReplica,
                     format!("{title}: delete {}, a failed replacement of {old}", new.replica.name),
