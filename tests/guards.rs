@@ -1,6 +1,6 @@
 //! The reasons not to write. Each must refuse, send nothing, and give way only to its own `--force`.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
 
 use anyhow::Result;
@@ -249,5 +249,51 @@ async fn restoring() -> Result<()> {
         state.site.action("DELETE", &[("name", "books")]).await?;
         state.refuses_unless("backup-run", words).await;
     }
+    Ok(())
+}
+
+#[tokio::test(start_paused = true)]
+async fn restoring_a_point_that_was_made_through_an_alias() -> Result<()> {
+    const MADE_THROUGH_ALIAS: Servers = |call| {
+        let point = json!({"backupId": 0, "startTime": "2026-03-01T03:00:00Z", "collectionAlias": "shelf"});
+        call.contains("LISTBACKUP").then(|| solr::success(json!({"backups": [point]})))
+    };
+    for words in ["restore nightly --collection books --into copy", "verify nightly --collection books --restore"] {
+        let state = between_runs().await?.with(MADE_THROUGH_ALIAS);
+        state.always_refuses(&format!("backup {words} --point 0"), "was made through the alias shelf").await;
+    }
+    Ok(())
+}
+
+#[tokio::test(start_paused = true)]
+async fn trying_a_restore_under_a_name_that_is_taken() -> Result<()> {
+    const TRIAL: &str = "backup verify nightly --collection books --restore";
+    let state = between_runs().await?;
+    let (scratch, model) = (Rc::new(OnceCell::new()), state.model.clone());
+    let note = scratch.clone();
+    let see = move |_: &str| {
+        let names = model.solr.borrow().collections.clone().into_keys();
+        names.filter(|name| name.starts_with("solrctl_trial")).for_each(|name| drop(note.set(name)));
+        None
+    };
+    through(&state.model, 0, &format!("{TRIAL} --yes"), see).await.exits(0);
+    state.site.add_collection(scratch.get().unwrap(), 1).await?;
+    state.always_refuses(TRIAL, "something that solrctl did not make has it").await;
+    Ok(())
+}
+
+#[tokio::test(start_paused = true)]
+async fn moving_an_alias_that_someone_moved_during_the_restore() -> Result<()> {
+    let state = between_runs().await?;
+    let model = state.model.clone();
+    let interfere = move |call: &str| {
+        if call.contains("action=RESTORE") {
+            model.solr.borrow_mut().aliases.insert("shelf".into(), "films".into());
+        }
+        None
+    };
+    let words = "backup restore nightly --collection books --into copy --alias shelf --yes --force";
+    through(&state.model, 0, words, interfere).await.exits(4).says("has changed the alias shelf meanwhile");
+    assert_eq!(state.model.solr.borrow().aliases["shelf"], "films");
     Ok(())
 }
