@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, OnceCell};
 use std::rc::Rc;
+use std::time::Duration;
 
 use anyhow::Result;
 use lab::model::between::through;
@@ -117,6 +118,26 @@ async fn repairing_a_backup() -> Result<()> {
 }
 
 #[tokio::test(start_paused = true)]
+async fn repairing_what_cannot_be_seen_or_has_opted_out() -> Result<()> {
+    const ONE_RECORD_IS_UNREADABLE: Servers = |call| call.contains("requestid=nightly-maps").then(|| (500, json!("")));
+    const RECONCILE: &str = "backup reconcile nightly";
+    let cases: [(Value, Servers, &str); 5] = [
+        (json!({"spec": {"solrCloud": "gone"}}), |_| None, RECONCILE),
+        (json!({"spec": {"repositoryName": "gone"}}), |_| None, RECONCILE),
+        (json!({}), SOLR_IS_DOWN, RECONCILE),
+        (json!({}), ONE_RECORD_IS_UNREADABLE, RECONCILE),
+        (json!({"metadata": {"annotations": {"solrctl/repair": "false"}}}), |_| None, "repair"),
+    ];
+    for (patch, servers, words) in cases {
+        let state = state(Scenario::LostWrite, one_off()).await?.with(servers);
+        state.site.patch(&state.site.backup_path(""), patch).await?;
+        let (finished, wrote) = state.run(words, &CHECKS).await;
+        assert!(!wrote, "{}", finished.all());
+    }
+    Ok(())
+}
+
+#[tokio::test(start_paused = true)]
 async fn aborting_a_run() -> Result<()> {
     let lost = async || state(Scenario::LostRequest, one_off()).await;
     lost().await?.always_refuses("backup abort nightly --operator-version=0.4.0", "persistence Job").await;
@@ -209,6 +230,41 @@ async fn editing_a_queue() -> Result<()> {
     state.refuses_unless("spec-mismatch", "lock requeue example").await;
     state.site.set_lock(Value::Null, json!(vec![operation("BalanceReplicas", "ScaleUp"); 2600])).await?;
     state.refuses_unless("no-undo", "lock queue clear example").await;
+    Ok(())
+}
+
+#[tokio::test(start_paused = true)]
+async fn editing_a_queue_while_solr_moves_replicas() -> Result<()> {
+    for (edit, queued) in [("retry", "RollingUpdate"), ("drop", "ScalingDown"), ("clear", "")] {
+        let state = scaling_down().await?;
+        let queue = if queued.is_empty() { json!("[") } else { json!([state.site.operation(queued, "2", 60)]) };
+        state.site.set_lock(Value::Null, queue).await?;
+        state.model.solr.borrow_mut().move_takes = jiff::SignedDuration::from_hours(1);
+        state.site.action("REPLACENODE", &[("async", "move-replicas-example-solrcloud-2")]).await?;
+        state.refuses_despite(&["spec-mismatch"], &format!("lock queue {edit} example"), "is still working on").await;
+    }
+    Ok(())
+}
+
+#[tokio::test(start_paused = true)]
+async fn editing_what_has_changed_or_is_gone() -> Result<()> {
+    for edit in ["clear", "queue clear"] {
+        let State { model, site, .. } = scaling_down().await?;
+        let (down, balance) = (site.operation("ScalingDown", "2", 60), site.operation("BalanceReplicas", "ScaleUp", 0));
+        site.set_lock(down.clone(), json!([balance])).await?;
+        let overtake = async {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+            site.set_lock(balance, json!([down])).await.unwrap();
+            site.lock_and_queue().await.unwrap()
+        };
+        let words = format!("lock {edit} example --yes --force");
+        let (finished, theirs) = tokio::join!(through(&model, 100, &words, |_| None), overtake);
+        finished.exits(4).says("changed meanwhile, and");
+        assert_eq!(site.lock_and_queue().await?, theirs);
+    }
+    let state = scaling_down().await?;
+    state.site.delete(&state.site.statefulset_path("")).await?;
+    state.run("lock clear example", &CHECKS).await.0.exits(1).says("has no StatefulSet");
     Ok(())
 }
 

@@ -171,6 +171,14 @@ async fn it_refuses_during_a_move_a_backup_or_a_restore() {
     run(&model, "pod check example-solrcloud-0").await.exits(3).says("work-would-break");
     site.release("orders").await.unwrap();
 
+    let source = model.clone();
+    let read_only = move |path: &str| {
+        let (status, mut reply) = path.contains("CLUSTERSTATUS").then(|| source.solr_call(path).unwrap())?;
+        reply.pointer_mut("/cluster/collections/orders")?["readOnly"] = json!("true");
+        Some((status, reply))
+    };
+    through(&model, 0, REPAIR, read_only).await.exits(4).says("it is read-only");
+
     model.solr.borrow_mut().collections.get_mut("orders").unwrap().is_under_construction = true;
     run(&model, REPAIR).await.exits(4).says("a restore or a split");
     assert_eq!(site.layout("orders").await.unwrap(), BROKEN);
