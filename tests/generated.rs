@@ -49,6 +49,14 @@ fn root() -> Command {
 }
 
 #[test]
+fn every_argument_is_described() {
+    for command in commands(&root()) {
+        let bare: Vec<_> = command.get_arguments().filter(|it| it.get_help().is_none()).map(|it| it.get_id()).collect();
+        assert!(bare.is_empty(), "{}: {bare:?}", command.get_name());
+    }
+}
+
+#[test]
 fn completions() {
     let script = |(name, shell): (&str, Shell)| (name.to_owned(), solrctl::cli::complete::script(shell).into_bytes());
     let shells = [

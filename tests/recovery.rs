@@ -204,7 +204,10 @@ async fn a_trial_touches_no_other_collection_or_site() {
 async fn a_user_who_may_not_query_counts_by_segments() {
     let (model, _) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
     let forbid = |request: &str| request.contains("/select").then(|| (403, json!({})));
-    through(&model, 0, "backup verify --restore --yes", forbid).await.exits(0).says("restored 100 documents; 100 live");
+    through(&model, 0, "backup verify --restore --yes", forbid)
+        .await
+        .exits(0)
+        .says("restored 100 documents; the original has 100");
 }
 
 #[tokio::test(start_paused = true)]

@@ -135,7 +135,7 @@ async fn a_restore_is_picked_up_with_its_own_point_though_a_newer_one_has_evicte
     site.back_up(&["books"]).await.unwrap();
     run(&model, &format!("{restore} --point 1")).await.exits(4).says("a restore of point 0");
     model.solr.borrow_mut().points.values_mut().for_each(|points| _ = points.remove(0));
-    run(&model, restore).await.exits(0).says("restored 100 documents; 105 live").says("Point: 0");
+    run(&model, restore).await.exits(0).says("restored 100 documents; the original has 105").says("Point: 0");
 }
 
 #[tokio::test(start_paused = true)]
@@ -243,4 +243,17 @@ async fn a_listing_names_what_is_missing_and_what_is_left_over() {
     site.add_collection("solrctl_trial_c8dfea1e_0", 1).await.unwrap();
     let verified = model.solrctl(&["backup", "verify"]).await.exits(3);
     verified.says("critical: no-restore-point").says("info: leftover-scratch");
+}
+
+#[tokio::test(start_paused = true)]
+async fn after_a_restore_nothing_is_left_to_guess() {
+    let (model, site) = Model::stuck(Scenario::Finished, of_all_collections("@daily")).await.unwrap();
+    site.add_operator_pod("v0.9.1").await.unwrap();
+    let restore = "backup restore nightly --collection books --into copy --alias shelf";
+    run(&model, &format!("{restore} --yes")).await.exits(0);
+    run(&model, &format!("{restore} --dry-run")).await.exits(0).says("an earlier run has restored copy");
+    let verified = run(&model, "backup verify").await.exits(3).says("copy: it was not part of the last run");
+    verified.says("solrctl backup run nightly");
+    model.solr.borrow_mut().points.remove(&lab::model::solr::place(LOCATION, "nightly-maps"));
+    run(&model, "backup verify").await.exits(3).says("nothing is listed as nightly-maps").says("backup show nightly");
 }

@@ -68,9 +68,9 @@ async fn the_trials_annotation() {
     let passed = |day: &str| json!({"version": 1, "passed": {"books": day, "films": day, "maps": day}}).to_string();
     for (annotation, exit, says) in [
         (failed, 3, "maps, point 4: empty"),
-        (&failed.replace("maps", "gone"), 0, "not yet by every collection"),
+        (&failed.replace("maps", "gone"), 0, "Trial passed: not yet"),
         (&passed("2026-02-01T00:00:00Z"), 0, "2026-02-01T00:00:00Z (28d ago)"),
-        (&passed("2036-02-01T00:00:00Z"), 0, "not yet by every collection"),
+        (&passed("2036-02-01T00:00:00Z"), 0, "Trial passed: not yet"),
         (r#"{"version":2}"#, 3, "it has version 2"),
     ] {
         site.patch(&site.backup_path(""), json!({"metadata": {"annotations": {"solrctl/trials": annotation}}}))

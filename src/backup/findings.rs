@@ -93,9 +93,9 @@ fn disagreements(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     let rejected = showing(Code::SubmitRejected, "Solr cannot back up {}, and the operator gets no further.");
     let fail_it = "Correct spec.collections, or record it as failed so that the others go on.";
     vec![
-        to_reconcile(run, duplicate, "Adopt what this run made, and take the rest again."),
+        to_reconcile(run, duplicate, "Adopt what this run made, and back up only what is missing."),
         wipe,
-        to_reconcile(run, lost, "Record what the repository holds from this run, and take the rest again."),
+        to_reconcile(run, lost, "Record what the repository holds from this run, and back up only what is missing."),
         unreadable,
         unless_legacy(orphan, "Remove the entry.", "Put it back in spec.collections."),
         unless_legacy(rejected, fail_it, "Correct spec.collections."),

@@ -76,7 +76,10 @@ pub enum Command {
     /// Use it when you install or upgrade solrctl. Names of backups, clouds, collections, pods, namespaces and contexts
     /// then come from the cluster. For kubectl solr, link solrctl as kubectl_complete-solr in your PATH.
     #[command(after_help = "Example:\n  solrctl completions bash > ~/.local/share/bash-completion/completions/solrctl")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell that is to read the script
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Debug, Subcommand)]

@@ -30,6 +30,7 @@ pub enum Command {
     /// Use it to learn why a backup is stuck, or to see that its last run really left its points.
     #[command(after_help = "Example:\n  solrctl backup show nightly -n search")]
     Show {
+        /// The SolrBackup
         #[arg(value_parser = backup_name)]
         name: String,
     },
@@ -54,6 +55,7 @@ pub enum Command {
     /// stay successful. It starts no backup and deletes no data.
     #[command(after_help = "Example:\n  solrctl backup abort nightly -n search --dry-run")]
     Abort {
+        /// The SolrBackup
         #[arg(value_parser = backup_name)]
         name: String,
         #[command(flatten)]
@@ -71,6 +73,7 @@ pub enum Command {
     /// the oldest restore point, which the plan names.
     #[command(after_help = "Example:\n  solrctl backup run nightly -n search --dry-run")]
     Run {
+        /// The SolrBackup
         #[arg(value_parser = backup_name)]
         name: String,
         #[command(flatten)]
@@ -89,6 +92,7 @@ pub enum Command {
     /// open.
     #[command(after_help = "Example:\n  solrctl backup wait nightly -n search --timeout 30m")]
     Wait {
+        /// The SolrBackup
         #[arg(value_parser = backup_name)]
         name: String,
         /// Give up after this long; 0 for never

@@ -18,6 +18,7 @@ use crate::ui::{self, Item, Output, Page, Tone};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  solrctl backup find example -n search")]
 pub struct Args {
+    /// The SolrCloud whose repositories are listed
     #[arg(value_parser = cloud_name)]
     cloud: String,
     /// Only this repository

@@ -23,6 +23,7 @@ pub enum Command {
     #[command(after_help = "Examples:\n  solrctl pod check example-solrcloud-0 -n search\n  \
         solrctl pod check --node worker-3 --wait")]
     Check {
+        /// Solr pods that are to go down together
         #[arg(value_name = "POD", value_parser = pod_name, required_unless_present = "node", conflicts_with = "selector")]
         pods: Vec<String>,
         /// All Solr pods on this Kubernetes node, in every namespace unless -n is given

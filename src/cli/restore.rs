@@ -29,6 +29,7 @@ use crate::ui::{self, Item, Output, Tone};
     solrctl backup restore nightly -n search --all --cloud example"
 )]
 pub struct Args {
+    /// The SolrBackup; with --cloud, the name that it had
     #[arg(value_parser = backup_name)]
     name: String,
     #[command(flatten)]

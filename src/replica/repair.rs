@@ -304,7 +304,7 @@ impl<'a> Repair<'a> {
                     );
                     add(
                         Effect::DeleteReplica,
-                        format!("{title}: once that is active, delete {old}; if it fails, delete it instead"),
+                        format!("{title}: once that is active, delete {old}; if it fails, delete only the new one"),
                     );
                 }
             }

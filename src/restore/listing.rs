@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
 use super::{Source, Verification};
@@ -45,9 +45,10 @@ pub fn findings(source: &Source, max_age: Option<SignedDuration>, rules: &Rules)
         None => Some("no listing of it was taken".to_owned()),
     };
     let none = |name: &str| match (source.listings.get(name)?, source.only_point) {
-        (Listing::Points(points), _) if points.is_empty() => {
-            Some(format!("nothing is listed as {}", source.request(name)?.name))
-        }
+        (Listing::Points(points), _) if points.is_empty() => Some(match first_run_to_take(source, name) {
+            Some(next) => format!("it was not part of the last run, and the next is at {}", words::time(next)),
+            None => format!("nothing is listed as {}", source.request(name)?.name),
+        }),
         (Listing::Points(_), Some(id)) if source.newest(name).is_none() => Some(format!("it has no point {id}")),
         (Listing::NoSuchLocation(why), _) => Some(why.clone()),
         _ => None,
@@ -74,6 +75,13 @@ pub fn findings(source: &Source, max_age: Option<SignedDuration>, rules: &Rules)
         Some(_) => finding.advise("See what has become of its runs.").run(source.command(rules, "show", &[])),
         None => find(finding),
     };
+    let begin = |finding: Finding| {
+        let mut lacking = source.collections.iter().filter(|name| none(name).is_some());
+        match lacking.all(|name| first_run_to_take(source, name).is_some()) {
+            true => finding.advise("Wait for the next run, or start it now.").run(source.command(rules, "run", &[])),
+            false => show(finding),
+        }
+    };
     let limit = max_age.map(words::span).unwrap_or_default();
     let nothing = match source.backup {
         Some(_) => "It covers no collection now. Points of collections that are gone may still be there.",
@@ -87,7 +95,7 @@ pub fn findings(source: &Source, max_age: Option<SignedDuration>, rules: &Rules)
             &unreadable,
         )
         .map(|finding| finding.advise("Restore Solr's access to the repository and try again.")),
-        about(Code::NoRestorePoint, "The repository lists no point of {}.", &none).map(show),
+        about(Code::NoRestorePoint, "The repository lists no point of {}.", &none).map(begin),
         about(Code::StaleSuccess, "The status claims a backup of {} that the repository does not list.", &unbacked)
             .map(show),
         about(Code::RestorePointTooOld, &format!("No point of {{}} is newer than {limit}."), &too_old).map(show),
@@ -100,6 +108,13 @@ pub fn findings(source: &Source, max_age: Option<SignedDuration>, rules: &Rules)
         shrank(source, &source.collections, rules),
     ];
     source.doubts.iter().cloned().chain(found.into_iter().flatten()).collect()
+}
+
+/// When a collection that came after the last run, such as a restored one, gets its first point.
+fn first_run_to_take(source: &Source, collection: &str) -> Option<Timestamp> {
+    let status = &source.backup.as_ref().filter(|it| it.schedule().is_some())?.status;
+    let is_new = status.run.finished && status.run.entry(collection).is_none();
+    status.next_scheduled_time.filter(|next| is_new && *next > source.seen && source.points(collection) == Some(&[]))
 }
 
 pub fn shrank<'a>(source: &Source, names: impl IntoIterator<Item = &'a String>, rules: &Rules) -> Option<Finding> {

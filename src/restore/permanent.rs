@@ -217,7 +217,7 @@ fn next(
     let may_be_own = target.record.in_flight() && origin_of(target, into).is_none();
     name_is_taken(observed, target, into).filter(|_| !attempts.is_begun() && !may_be_own).map_or(Ok(()), Err)?;
 
-    let wait = |done: usize, waiting_for: String| Next::Wait(Progress { done, total: 3, unit: "steps", waiting_for });
+    let wait = |done: usize, waiting_for: String| Next::Wait(Progress { done, total: 3, unit: "stages", waiting_for });
     let purge = || request::purge(observed, target, &format!("the restore into {into}"));
     Ok(match (&attempts.result, &target.record, point.zip(observed.source.request(collection))) {
         (Some(result), ..) if needs_mark(target, attempts, into) => {
@@ -371,19 +371,25 @@ fn plan(
                 request::size(point)
             ));
         }
-        actions.push(Action::new(Effect::Wait, "wait until it answers, and count its documents"));
+        actions.push(Action::new(
+            Effect::Wait,
+            format!("check that {into} answers, has every shard, and is not empty by mistake"),
+        ));
         let backups_of_all =
             words::list(observed.busy_backups_of_all(SignedDuration::from_mins(10)).map(|it| &it.metadata.name));
         notes.extend((!backups_of_all.is_empty()).then(|| {
             format!("The run of {backups_of_all} takes all collections, and may fail for one that is incomplete.")
         }));
     }
-    let note = if target.hides_origin { "note its origin on it" } else { "if it fails, note that on it" };
+    let note = match target.hides_origin {
+        true => format!("mark {into} with where it came from"),
+        false => format!("if a check fails, mark {into} as a failed restore"),
+    };
     actions.extend(needs_mark(target, attempts, into).then(|| Action::new(Effect::MarkRestored, note).on([into])));
-    actions.extend((is_open || target.record.is_finished()).then(|| remove("remove Solr's record of it")));
+    actions.extend((is_open || target.record.is_finished()).then(|| remove("remove Solr's record of the request")));
     if let Some(name) = options.alias_to_move(target).filter(|_| attempts.may_pass()) {
-        let now = options.alias_target(target).map_or("it is new".to_owned(), |it| format!("it points at {it} now"));
-        let summary = format!("if it passes, point the alias {name} at it ({now})");
+        let now = options.alias_target(target).map_or("a new alias".to_owned(), |it| format!("now at {it}"));
+        let summary = format!("if the checks pass, point the alias {name} at {into} ({now})");
         actions.push(Action::new(Effect::PointAlias, summary).on([format!("{name} {into}")]));
     }
     Plan { actions, notes, ..Plan::default() }

@@ -133,7 +133,7 @@ impl Restored {
     pub fn verdict(&self) -> String {
         let documents =
             self.documents.map(|count| words::count(usize::try_from(count).unwrap_or(usize::MAX), "document"));
-        let live = self.live_documents.map(|live| format!("; {live} live")).unwrap_or_default();
+        let live = self.live_documents.map(|live| format!("; the original has {live}")).unwrap_or_default();
         match (self.ending, documents) {
             (Ending::Restored, Some(documents)) => format!("restored {documents}{live}"),
             (Ending::Failed, Some(documents)) => format!("failed: {documents}{live}"),

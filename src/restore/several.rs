@@ -59,7 +59,7 @@ fn plan(all: &[Judged]) -> Plan {
     );
     let summaries = [
         (Effect::Restore, restore.as_str()),
-        (Effect::Wait, "wait until each answers, and count its documents"),
+        (Effect::Wait, "check that each answers, has every shard, and is not empty by mistake"),
         (Effect::MarkRestored, "note on each what a later run must know: its origin, or that it failed"),
         (Effect::RemoveRecord, "remove Solr's records of these restores"),
     ];

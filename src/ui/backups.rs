@@ -113,7 +113,10 @@ pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
         for (name, time) in times {
             time.into_iter().for_each(|time| page.field(name, &when(time)));
         }
-        page.field("Trial passed", &report.last_restore_time.map_or("not yet by every collection".to_owned(), when));
+        page.field(
+            "Trial passed",
+            &report.last_restore_time.map_or("not yet; backup verify --restore tries it".to_owned(), when),
+        );
         page.field("Operator", &report.operator.describe());
         collections(&mut page, report);
         history(&mut page, &report.history);

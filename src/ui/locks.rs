@@ -53,7 +53,7 @@ fn fields(page: &mut Page, report: &Report, now: Timestamp) {
     page.fields("Pods", [counts].into_iter().chain(progress).chain(closed));
     page.field("Replicas", &report.replicas.as_ref().map_or("not examined".to_owned(), Tally::describe));
     page.field("Operator", &report.operator.describe());
-    page.field("Fingerprint", &report.fingerprint);
+    page.field("Fingerprint", &format!("{} (for --expect)", report.fingerprint));
 }
 
 pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {

@@ -107,6 +107,9 @@ pub fn restored(items: &[Item<Restoration>], plan: Option<&Plan>) -> Page {
             one_restore(&mut page, report, result)
         }
         [only] if plan.is_some_and(|plan| !plan.is_empty()) => page.line(Tone::Strong, &only.report.title),
+        [Item { report: Restoration { into, was_there: true, .. }, error: None, .. }] => {
+            page.line(Tone::Plain, &format!("Nothing to do: an earlier run has restored {into}."))
+        }
         [] | [_] => {}
         [first, ..] => {
             page.line(Tone::Strong, &first.report.title);

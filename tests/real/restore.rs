@@ -25,7 +25,10 @@ async fn any_point_restores_after_a_failed_run_with_the_original_gone() -> Test 
     rig.backstage.add_documents(&own, 12).await?;
     backed_up(&rig, &[&own]).await?;
     let [old, new] = ["old", "new"].map(|name| format!("{name}_{}", rig.backup));
-    rig.solrctl(&args(&rig, &own, &old, &["--point", "0"])).await.exits(0).says("restored 30 documents; 42 live");
+    rig.solrctl(&args(&rig, &own, &old, &["--point", "0"]))
+        .await
+        .exits(0)
+        .says("restored 30 documents; the original has 42");
     rig.solrctl(&args(&rig, &own, &new, &["--point", "7"])).await.exits(1).says("choose from: 1, 0");
 
     rig.action("DELETE", &[("name", &own)]).await?;
