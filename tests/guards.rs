@@ -120,19 +120,25 @@ async fn repairing_a_backup() -> Result<()> {
 #[tokio::test(start_paused = true)]
 async fn repairing_what_cannot_be_seen_or_has_opted_out() -> Result<()> {
     const ONE_RECORD_IS_UNREADABLE: Servers = |call| call.contains("requestid=nightly-maps").then(|| (500, json!("")));
+    const ONE_LISTING_IS_DENIED: Servers = |call| {
+        (call.contains("LISTBACKUP") && call.contains("nightly-maps")).then(|| solr::error(500, "AccessDenied".into()))
+    };
     const RECONCILE: &str = "backup reconcile nightly";
-    let cases: [(Value, Servers, &str); 5] = [
+    let cases: [(Value, Servers, &str); 6] = [
         (json!({"spec": {"solrCloud": "gone"}}), |_| None, RECONCILE),
         (json!({"spec": {"repositoryName": "gone"}}), |_| None, RECONCILE),
         (json!({}), SOLR_IS_DOWN, RECONCILE),
         (json!({}), ONE_RECORD_IS_UNREADABLE, RECONCILE),
+        (json!({}), ONE_LISTING_IS_DENIED, RECONCILE),
         (json!({"metadata": {"annotations": {"solrctl/repair": "false"}}}), |_| None, "repair"),
     ];
-    for (patch, servers, words) in cases {
-        let state = state(Scenario::LostWrite, one_off()).await?.with(servers);
-        state.site.patch(&state.site.backup_path(""), patch).await?;
-        let (finished, wrote) = state.run(words, &CHECKS).await;
-        assert!(!wrote, "{}", finished.all());
+    for scenario in [Scenario::LostWrite, Scenario::LostRequest] {
+        for (patch, servers, words) in &cases {
+            let state = state(scenario, one_off()).await?.with(*servers);
+            state.site.patch(&state.site.backup_path(""), patch.clone()).await?;
+            let (finished, wrote) = state.run(words, &CHECKS).await;
+            assert!(!wrote, "{}", finished.all());
+        }
     }
     Ok(())
 }
@@ -235,7 +241,7 @@ async fn editing_a_queue() -> Result<()> {
 
 #[tokio::test(start_paused = true)]
 async fn editing_a_queue_while_solr_moves_replicas() -> Result<()> {
-    for (edit, queued) in [("retry", "RollingUpdate"), ("drop", "ScalingDown"), ("clear", "")] {
+    for (edit, queued) in [("retry", "BalanceReplicas"), ("drop", "ScalingDown"), ("clear", "")] {
         let state = scaling_down().await?;
         let queue = if queued.is_empty() { json!("[") } else { json!([state.site.operation(queued, "2", 60)]) };
         state.site.set_lock(Value::Null, queue).await?;
