@@ -335,3 +335,20 @@ async fn a_leader_that_dies_after_the_last_look_stops_the_add() {
     assert_ne!(finished.code, 0, "{}", finished.all());
     assert_eq!(site.layout("orders").await.unwrap().len(), 2);
 }
+
+#[tokio::test(start_paused = true)]
+async fn before_solr_9_7_a_lost_replica_may_be_listed_as_active() {
+    for version in ["8.11.4", "9.6", "latest"] {
+        let (model, site) = cloud(&THREE).await;
+        site.patch(&site.path("solrclouds", "/example/status"), json!({"status": {"version": version}})).await.unwrap();
+        run(&model, "status").await.exits(0);
+        model.solr.borrow_mut().on_node(2).for_each(|replica| replica.has_core = false);
+        assert_eq!(site.layout("orders").await.unwrap(), WHOLE);
+
+        run(&model, "status").await.exits(3).says("Solr lists it as active");
+        run(&model, "pod check example-solrcloud-0 example-solrcloud-1").await.exits(3).says("shard-would-be-down");
+        run(&model, REPAIR).await.exits(0);
+        assert_eq!(site.layout("orders").await.unwrap(), WHOLE);
+        assert!(model.solr.borrow_mut().on_node(2).all(|replica| replica.has_core));
+    }
+}

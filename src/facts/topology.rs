@@ -54,7 +54,7 @@ pub struct Replica {
     pub kind: ReplicaType,
     /// It stays set on a replica that has gone down.
     pub leader: bool,
-    /// What its own pod says of its core. Asked only of a replica that is down, if its pod's Solr is live.
+    /// What its own pod says of its core. Asked only of a replica that is in doubt, if its pod's Solr is live.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on_pod: Option<CoreState>,
 }
@@ -90,6 +90,11 @@ pub enum CoreState {
 }
 
 impl Replica {
+    /// Its own pod has said that it does not serve it, whatever the cluster state says.
+    pub fn lacks_core(&self) -> bool {
+        self.on_pod.is_some_and(|state| state != CoreState::Loaded)
+    }
+
     /// Solr numbers a collection's replicas in the order in which it makes them.
     pub fn number(&self) -> Option<u64> {
         self.name.strip_prefix("core_node")?.parse().ok()
@@ -151,8 +156,12 @@ impl Topology {
         self.live_nodes.contains(node)
     }
 
-    /// The stored state stays `active` when a node dies.
     pub fn is_active(&self, replica: &Replica) -> bool {
+        self.is_listed_active(replica) && !replica.lacks_core()
+    }
+
+    /// All that the operator goes by. The stored state stays `active` when a node dies.
+    pub fn is_listed_active(&self, replica: &Replica) -> bool {
         replica.state == ReplicaState::Active && self.is_live(&replica.node)
     }
 

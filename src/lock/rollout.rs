@@ -58,8 +58,9 @@ impl<'a> Rollout<'a> {
             (self.is_overseer(&node), is_live || replicas > 0, is_live, leaders, not_down, replicas, Reverse(node))
         });
 
-        let inactive =
-            |shard: &crate::facts::Shard| shard.replicas.iter().filter(|it| !self.topology.is_active(it)).count();
+        let inactive = |shard: &crate::facts::Shard| {
+            shard.replicas.iter().filter(|it| !self.topology.is_listed_active(it)).count()
+        };
         let mut inactive: Vec<usize> = self.topology.shards.iter().map(inactive).collect();
         let take_down = |inactive: &mut Vec<usize>, node: &str| {
             for (shard, count) in on(node).active.iter().filter(|_| self.topology.is_live(node)) {

@@ -74,23 +74,28 @@ impl Observer {
     }
 }
 
-/// A replica that is down on a live node looks the same whether its core is loading or its disk is empty.
+/// A replica that is down on a live node looks the same whether its core is loading or its disk is empty. Before
+/// Solr 9.7 (SOLR-17049), a node that crashes and comes back with an empty disk does not even mark its replicas down.
 async fn ask_pods_for_cores(solr: &Solr, observed: &Observation, topology: &mut Topology) {
     let Topology { live_nodes, shards, .. } = topology;
     // By pod, not by node: after a change of port, a pod is live under another name than its old replicas have.
     let live: BTreeSet<u32> = live_nodes.iter().filter_map(|node| observed.cloud.ordinal_of(node)).collect();
+    let doubts_all = observed.cloud.solr_version().is_none_or(|version| version < (9, 7));
+    let is_down = |replica: &Replica| matches!(replica.state, ReplicaState::Down | ReplicaState::RecoveryFailed);
     let mut doubtful: BTreeMap<u32, Vec<&mut Replica>> = BTreeMap::new();
     for replica in shards.iter_mut().flat_map(|shard| &mut shard.replicas) {
-        if matches!(replica.state, ReplicaState::Down | ReplicaState::RecoveryFailed)
+        if (doubts_all || is_down(replica))
             && let Some(ordinal) = observed.cloud.ordinal_of(&replica.node)
             && live.contains(&ordinal)
         {
             doubtful.entry(ordinal).or_default().push(replica);
         }
     }
-    let ask = async |(ordinal, replicas): (u32, Vec<&mut Replica>)| {
+    let ask = async |(ordinal, mut replicas): (u32, Vec<&mut Replica>)| {
         let is_up = |pod: &&Pod| pod.has_solr_started() && pod.metadata.deletion_timestamp.is_none();
         let Some(pod) = observed.pods.iter().filter(is_up).find(|pod| pod.ordinal() == Some(ordinal)) else { return };
+        let loaded = if doubts_all { solr.loaded_cores(&pod.metadata.name).await } else { None };
+        replicas.retain(|it| is_down(it) || loaded.as_ref().is_some_and(|loaded| !loaded.contains(&it.core)));
         let states = solr.core_states(&pod.metadata.name, replicas.iter().map(|it| it.core.as_str()).collect()).await;
         replicas.into_iter().zip(states).for_each(|(replica, state)| replica.on_pod = state);
     };

@@ -80,6 +80,8 @@ pub struct NewReplica {
     pub kind: &'static str,
     pub node: String,
     pub async_id: String,
+    /// The shard's replicas whose pods were seen to have no working core, each with the state that Solr listed then.
+    pub coreless: Vec<(String, &'static str)>,
 }
 
 /// The parameters of Solr's DELETEREPLICA.
@@ -95,6 +97,8 @@ pub struct OldReplica {
     pub active: usize,
     /// Solr tests the stored state, which for a dead node's replica can still be `active`.
     pub only_if_down: bool,
+    /// As for a new replica.
+    pub coreless: Vec<(String, &'static str)>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -164,6 +164,7 @@ impl<'a> Judge<'a, '_> {
         let (roster, topology) = (self.roster, self.topology);
         let (is_live, has_leader) = (topology.is_live(&replica.node), topology.leader(shard).is_some());
         match replica.state {
+            _ if replica.lacks_core() => {}
             ReplicaState::Active if is_live => return (Condition::Active, ""),
             ReplicaState::Recovering if is_live => return (Condition::Recovering, "it is catching up with its leader"),
             _ => {}
@@ -186,6 +187,9 @@ impl<'a> Judge<'a, '_> {
         let is_rejoining =
             member.pod.solr_started().max(became_ready).is_some_and(|time| roster.now.duration_since(time) < grace);
         match (replica.state, replica.on_pod) {
+            (ReplicaState::Active, Some(CoreState::Absent)) => {
+                (Condition::Lost, "Solr lists it as active, but its pod has no such core on its disk")
+            }
             (_, Some(CoreState::Absent)) => (Condition::Lost, "its pod is up, and has no such core on its disk"),
             _ if !is_live && is_rejoining => (Condition::Restarting, "Solr has just started"),
             _ if !is_live => (Condition::Down, "its pod is up, but its node is not live"),

@@ -27,6 +27,11 @@ fn core_replacing(shard: &Shard, lost: &Replica) -> String {
     format!("{}_{}_replica_{kind}_for_{}", shard.collection, shard.name, lost.name)
 }
 
+fn coreless(shard: &Shard) -> Vec<(String, &'static str)> {
+    let is_coreless = |it: &&Replica| matches!(it.on_pod, Some(CoreState::Absent | CoreState::Failed));
+    shard.replicas.iter().filter(is_coreless).map(|it| (it.name.clone(), it.state.name())).collect()
+}
+
 /// It was to replace a replica that is still there. That one may not count as lost just now, as while its pod restarts.
 fn is_spare(shard: &Shard, replica: &Replica) -> bool {
     shard.replicas.iter().any(|original| core_replacing(shard, original) == replica.core)
@@ -370,6 +375,7 @@ impl<'a> Repair<'a> {
             async_id: async_id(shard),
             active: shard.replicas.iter().filter(|it| topology.is_active(it)).count(),
             only_if_down: victim.state == ReplicaState::Down && topology.is_live(&victim.node),
+            coreless: coreless(shard),
         });
         let subject = Some(format!("{} {}", shard.title(), victim.name));
         Some(Step { write, subject, why: Purpose::Delete(async_id(shard), victim.name.clone()) })
@@ -400,6 +406,7 @@ impl<'a> Repair<'a> {
                 kind: lost.kind.name(),
                 node: (*node).to_owned(),
                 async_id: async_id(shard),
+                coreless: coreless(shard),
             });
             Some(Step { write, subject: Some(case.subject()), why: Purpose::Add(async_id(shard), lost.name.clone()) })
         };

@@ -17,11 +17,11 @@ impl Solr {
 
     /// In a shard with no live leader the new replica would be an empty one.
     pub async fn add_replica(&self, new: &NewReplica, consent: &Consent) -> Answer {
-        let NewReplica { collection, shard, lost, core, kind, node, async_id } = new;
+        let NewReplica { collection, shard, lost, core, kind, node, async_id, coreless } = new;
         let is_needed = |topology: &Topology, shard: &Shard| {
             topology.is_live(node) && shard.replicas.iter().all(|replica| replica.core != *core)
         };
-        if let Err(answer) = self.check_shard(collection, shard, lost, is_needed).await {
+        if let Err(answer) = self.check_shard(collection, shard, lost, coreless, is_needed).await {
             return answer;
         }
         let place = [("collection", &**collection), ("shard", shard), ("node", node)];
@@ -35,11 +35,11 @@ impl Solr {
 
     /// Solr deletes a shard's last replica, with its data, without a word.
     pub async fn delete_replica(&self, old: &OldReplica, consent: &Consent) -> Answer {
-        let OldReplica { collection, shard, name, async_id, active, only_if_down, .. } = old;
+        let OldReplica { collection, shard, name, async_id, active, only_if_down, coreless, .. } = old;
         let is_whole = |topology: &Topology, shard: &Shard| {
             shard.replicas.iter().filter(|replica| topology.is_active(replica)).count() >= *active
         };
-        if let Err(answer) = self.check_shard(collection, shard, name, is_whole).await {
+        if let Err(answer) = self.check_shard(collection, shard, name, coreless, is_whole).await {
             return answer;
         }
         let mut params = vec![("collection", &**collection), ("shard", shard), ("replica", name), ("async", async_id)];
@@ -53,15 +53,21 @@ impl Solr {
         collection: &str,
         shard: &str,
         down: &str,
+        coreless: &[(String, &str)],
         also: impl Fn(&Topology, &Shard) -> bool,
     ) -> Result<(), Answer> {
-        let topology = match self.cluster_status(&[("collection", collection)]).await {
+        let mut topology = match self.cluster_status(&[("collection", collection)]).await {
             Ok(topology) => topology,
             Err(Unanswered { kind: ErrorKind::Other | ErrorKind::Forbidden, failure }) if !failure.passing => {
                 return Err(Answer::Failed(failure));
             }
             Err(_) => return Err(Answer::Outdated),
         };
+        let replicas = topology.shards.iter_mut().flat_map(|it| &mut it.replicas);
+        // A state that has changed since is news, and is believed.
+        for replica in replicas.filter(|it| coreless.contains(&(it.name.clone(), it.state.name()))) {
+            replica.state = ReplicaState::Down;
+        }
         let is_down = |replica: &Replica| {
             let is_up = matches!(replica.state, ReplicaState::Active | ReplicaState::Recovering);
             replica.name == down && !(is_up && topology.is_live(&replica.node))

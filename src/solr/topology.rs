@@ -1,6 +1,6 @@
 //! Reads the cluster state, and asks a pod whether it has a core.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use futures::future::join_all;
 use serde::Deserialize;
@@ -130,26 +130,21 @@ impl Solr {
         // A path with no core falls under another permission, so it can be a 403. So can a core's, with other
         // rules; and Jetty answers 404 to anything while Solr stops. Only the node's list of cores settles it.
         let is_unclear = |reply: &Reply| matches!(reply.status, 403 | 404);
-        let listed = match replies.iter().flatten().any(is_unclear) {
-            // With no `wt`: Solr 10 has only the Prometheus format here. Both formats quote a core's name.
-            true => {
-                self.ask_pod(
-                    pod,
-                    "/admin/metrics?group=core&prefix=CORE.coreName",
-                    Instant::now() + self.limits.timeout,
-                )
-                .await
-            }
-            false => None,
-        };
-        let listed = listed.as_ref().filter(|reply| reply.status == 200).map(|it| String::from_utf8_lossy(&it.body));
+        let listed = if replies.iter().flatten().any(is_unclear) { self.loaded_cores(pod).await } else { None };
         let state = |(core, reply): (&&str, &Option<Reply>)| match reply.as_ref()? {
             reply if reply.status == 200 => Some(CoreState::Loaded),
             reply if !is_unclear(reply) => reply::core_state(&String::from_utf8_lossy(&reply.body)),
-            _ if listed.as_ref()?.contains(&format!("\"{core}\"")) => Some(CoreState::Loaded),
+            _ if listed.as_ref()?.contains(*core) => Some(CoreState::Loaded),
             _ => Some(CoreState::Absent),
         };
         cores.iter().zip(&replies).map(state).collect()
+    }
+
+    /// Among other words of the reply. With no `wt`, as Solr 10 has only the Prometheus format; both quote a core's name.
+    pub async fn loaded_cores(&self, pod: &str) -> Option<BTreeSet<String>> {
+        let (path, deadline) = ("/admin/metrics?group=core&prefix=CORE.coreName", Instant::now() + self.limits.timeout);
+        let reply = self.ask_pod(pod, path, deadline).await.filter(|reply| reply.status == 200)?;
+        Some(String::from_utf8_lossy(&reply.body).split('"').map(str::to_owned).collect())
     }
 
     /// With no retry and no failover: another pod's answer would be about its own disk.

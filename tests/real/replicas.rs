@@ -1,7 +1,7 @@
 //! Lost and moving replicas, on a cloud of three real Solr nodes with basic auth.
 
-use lab::real::Cloud;
 use lab::real::proxy::When;
+use lab::real::{Cloud, solr8};
 use lab::scenario::{Disks, held_update};
 use lab::site::{DOCUMENTS, Site};
 use serde_json::json;
@@ -22,8 +22,13 @@ async fn on_three_nodes() -> Test {
 async fn a_repair_that_is_killed_at_each_write_frees_the_update(cloud: &Cloud) -> Test {
     let (rig, quick) = (&cloud.rig, "--confirm-after=1s");
     held_update(rig, cloud).await?;
-    let wait = rig.solrctl(&["lock", "wait", CLOUD, quick]).await.exits(3).says("has no such core on its disk");
-    wait.says("That holds up the update of example-solrcloud-");
+    if solr8::is_chosen() {
+        // The operator is not held by what it takes for active.
+        rig.solrctl(&["status", quick]).await.exits(3).says("Solr lists it as active");
+    } else {
+        let wait = rig.solrctl(&["lock", "wait", CLOUD, quick]).await.exits(3).says("has no such core on its disk");
+        wait.says("That holds up the update of example-solrcloud-");
+    }
     assert_fits_schema(&rig.solrctl(&["replica", "list", "-o", "json", quick]).await.exits(0).json());
     let pods = ["pod", "check", "example-solrcloud-0", "example-solrcloud-1", "-o", "json"];
     assert_fits_schema(&rig.solrctl(&pods).await.exits(3).says("the one on example-solrcloud-2 is lost").json());
@@ -75,7 +80,7 @@ async fn a_move_of_a_shard_with_no_copy_is_hopeless(cloud: &Cloud) -> Test {
     rig.add_replicated("solo", &[(2, "NRT")]).await?;
     cloud.lose_disk(2).await?;
     rig.solrctl(&["replica", "repair", CLOUD, "--yes", "--force", quick]).await.exits(3).says("shard-no-live-copy");
-    assert_eq!(rig.layout("solo").await?, ["2 NRT down"]);
+    assert_eq!(rig.layout("solo").await?, [if solr8::is_chosen() { "2 NRT active" } else { "2 NRT down" }]);
     empty_pod(rig, 2).await?;
     let wait = rig.solrctl(&["lock", "wait", CLOUD, quick]).await.exits(3).says("solo/shard1 has no live copy");
     wait.says("That holds up the removal of example-solrcloud-2");

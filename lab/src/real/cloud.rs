@@ -13,7 +13,7 @@ use serde_json::json;
 use tokio::net::{TcpListener, TcpStream};
 use tokio::task::JoinSet;
 
-use super::solr::{Member, Security, SolrServer, USER, free_solr_port};
+use super::solr::{Member, Security, SolrServer, USER, free_solr_port, version};
 use super::{Rig, Servers, certs};
 use crate::scenario::Disks;
 use crate::site::{Site, list, until};
@@ -64,6 +64,7 @@ impl Cloud {
         rig.post(&rig.path("secrets", ""), secret).await?;
         let security = json!({"authenticationType": "Basic", "basicAuthSecret": "auth"});
         rig.edit_cloud(json!({"solrAddressability": {"podPort": port}, "solrSecurity": security})).await?;
+        rig.patch(&rig.path("solrclouds", "/example/status"), json!({"status": {"version": version()}})).await?;
         rig.scale(3, 3).await?;
         Ok(Cloud { rig, nodes: nodes.into_iter().map(|node| RefCell::new(Some(node))).collect(), _relays: relays })
     }

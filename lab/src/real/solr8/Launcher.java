@@ -20,6 +20,8 @@ class Launcher {
     }
     JettyConfig.Builder jetty = JettyConfig.builder().setPort(Integer.parseInt(args[1])).setContext("/solr").useOnlyHttp1(true);
     if (keyStore != null) {
+      // Without it the runner ignores its TLS settings.
+      System.setProperty("jetty.testMode", "true");
       String password = System.getProperty("javax.net.ssl.keyStorePassword");
       String trustStore = System.getProperty("javax.net.ssl.trustStore");
       jetty.withSSLConfig(new SSLConfig(true, Boolean.getBoolean("tests.jettySsl.clientAuth"), keyStore, password, trustStore, password));
