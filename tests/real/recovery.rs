@@ -114,6 +114,28 @@ async fn a_good_backup_that_needs_more_is_not_called_damaged() -> Test {
     Ok(())
 }
 
+/// Later versions ignore `maxShardsPerNode`, and load no `<lib>` by default.
+#[tokio::test]
+#[ignore = "needs the real servers: cargo lab test"]
+async fn on_solr_8_the_advice_on_libraries_and_room_works() -> Test {
+    if !solr8::is_chosen() {
+        return Ok(());
+    }
+    let rig = rig().await;
+    let (own, dir) = (format!("own_{}", rig.backup), rig.dir.join("configset"));
+    write_configset(&dir, r#"<lib dir="lib" regex=".*\.jar"/>"#)?;
+    rig.solr.zk(&["upconfig", "-n", &own, "-d", dir.to_str().unwrap()]).await?;
+    let create = [("name", &*own), ("numShards", "2"), ("collection.configName", &own), ("maxShardsPerNode", "2")];
+    rig.action("CREATE", &create).await?;
+    rig.backstage.add_documents(&own, 20).await?;
+    rig.action("MODIFYCOLLECTION", &[("collection", &own), ("maxShardsPerNode", "1")]).await?;
+    backed_up(&rig, &[&own]).await?;
+    let tried = trial(&rig, &[]).await.exits(1).says("could not be tried");
+    follow(&rig, &tried, "_proof", &["--yes"]).await.exits(1).says("--max-shards-per-node=-1");
+    follow(&rig, &tried, "_proof", &["--yes", "--max-shards-per-node=-1"]).await.exits(0).says("restored 20 documents");
+    Ok(())
+}
+
 #[tokio::test]
 #[ignore = "needs the real servers: cargo lab test"]
 async fn a_missing_file_is_inherited_until_the_location_changes() -> Test {
