@@ -251,9 +251,19 @@ async fn after_a_restore_nothing_is_left_to_guess() {
     site.add_operator_pod("v0.9.1").await.unwrap();
     let restore = "backup restore nightly --collection books --into copy --alias shelf";
     run(&model, &format!("{restore} --yes")).await.exits(0);
-    run(&model, &format!("{restore} --dry-run")).await.exits(0).says("an earlier run has restored copy");
+    run(&model, &format!("{restore} --dry-run")).await.exits(0).says("copy is there already, from an earlier run");
     let verified = run(&model, "backup verify").await.exits(3).says("copy: it was not part of the last run");
     verified.says("solrctl backup run nightly");
     model.solr.borrow_mut().points.remove(&lab::model::solr::place(LOCATION, "nightly-maps"));
     run(&model, "backup verify").await.exits(3).says("nothing is listed as nightly-maps").says("backup show nightly");
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_dry_run_does_not_vouch_for_an_earlier_restore() {
+    let (model, site) = Model::stuck(Scenario::Finished, one_off()).await.unwrap();
+    site.damage("books").await.unwrap();
+    let restore = "backup restore nightly --collection books --into copy";
+    run(&model, &format!("{restore} --yes")).await.exits(3);
+    run(&model, &format!("{restore} --dry-run")).await.says("was not checked");
+    run(&model, &format!("{restore} --yes")).await.exits(3);
 }

@@ -108,7 +108,8 @@ pub fn restored(items: &[Item<Restoration>], plan: Option<&Plan>) -> Page {
         }
         [only] if plan.is_some_and(|plan| !plan.is_empty()) => page.line(Tone::Strong, &only.report.title),
         [Item { report: Restoration { into, was_there: true, .. }, error: None, .. }] => {
-            page.line(Tone::Plain, &format!("Nothing to do: an earlier run has restored {into}."))
+            page.line(Tone::Plain, &format!("{into} is there already, from an earlier run, and was not checked."));
+            page.line(Tone::Plain, "To check it, run this without --dry-run.");
         }
         [] | [_] => {}
         [first, ..] => {
