@@ -1,6 +1,6 @@
 //! The reasons not to write. Each must refuse, send nothing, and give way only to its own `--force`.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -331,15 +331,7 @@ async fn restoring_a_point_that_was_made_through_an_alias() -> Result<()> {
 async fn trying_a_restore_under_a_name_that_is_taken() -> Result<()> {
     const TRIAL: &str = "backup verify nightly --collection books --restore";
     let state = between_runs().await?;
-    let (scratch, model) = (Rc::new(OnceCell::new()), state.model.clone());
-    let note = scratch.clone();
-    let see = move |_: &str| {
-        let names = model.solr.borrow().collections.clone().into_keys();
-        names.filter(|name| name.starts_with("solrctl_trial")).for_each(|name| drop(note.set(name)));
-        None
-    };
-    through(&state.model, 0, &format!("{TRIAL} --yes"), see).await.exits(0);
-    state.site.add_collection(scratch.get().unwrap(), 1).await?;
+    state.site.add_collection("solrctl_trial_c8dfea1e_a40276b1", 1).await?;
     state.always_refuses(TRIAL, "something that solrctl did not make has it").await;
     Ok(())
 }

@@ -27,6 +27,7 @@ fn core_replacing(shard: &Shard, lost: &Replica) -> String {
     format!("{}_{}_replica_{kind}_for_{}", shard.collection, shard.name, lost.name)
 }
 
+/// Not one whose core is loading: that may be up by the time of the write.
 fn coreless(shard: &Shard) -> Vec<(String, &'static str)> {
     let is_coreless = |it: &&Replica| matches!(it.on_pod, Some(CoreState::Absent | CoreState::Failed));
     shard.replicas.iter().filter(is_coreless).map(|it| (it.name.clone(), it.state.name())).collect()

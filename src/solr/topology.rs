@@ -128,7 +128,8 @@ impl Solr {
         };
         let replies = join_all(cores.iter().map(ping)).await;
         // A path with no core falls under another permission, so it can be a 403. So can a core's, with other
-        // rules; and Jetty answers 404 to anything while Solr stops. Only the node's list of cores settles it.
+        // rules; and Jetty answers 404 to anything while Solr stops. Only the node's list of cores settles it,
+        // and only one that is read after the ping, as a core may have loaded since an earlier one.
         let is_unclear = |reply: &Reply| matches!(reply.status, 403 | 404);
         let listed = if replies.iter().flatten().any(is_unclear) { self.loaded_cores(pod).await } else { None };
         let state = |(core, reply): (&&str, &Option<Reply>)| match reply.as_ref()? {
