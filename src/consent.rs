@@ -41,10 +41,8 @@ impl Consent {
             Write::MarkRestored { collection, .. } => has(Effect::MarkRestored, collection),
             Write::PointAlias { name, collection, .. } => has(Effect::PointAlias, &format!("{name} {collection}")),
             Write::DeleteScratch(name) | Write::DeleteConfigset(name) => has(Effect::DeleteScratch, name),
-            Write::AddReplica(it) => has(Effect::AddReplica, &format!("{}/{} {}", it.collection, it.shard, it.lost)),
-            Write::DeleteReplica(it) => {
-                has(Effect::DeleteReplica, &format!("{}/{} {}", it.collection, it.shard, it.lost))
-            }
+            Write::AddReplica { repair, .. } => has(Effect::AddReplica, &repair.to_string()),
+            Write::DeleteReplica { repair, .. } => has(Effect::DeleteReplica, &repair.to_string()),
         }
     }
 
@@ -78,15 +76,8 @@ pub struct Terms {
 
 impl<'a> Gate<'a> {
     pub fn new(console: &'a dyn Console, context: &'a str, stop: &'a Stop, terms: Terms) -> Gate<'a> {
-        Gate {
-            console,
-            context,
-            stop,
-            terms,
-            approved: RefCell::default(),
-            turn: Mutex::default(),
-            last_answer: Cell::default(),
-        }
+        let (approved, turn, last_answer) = Default::default();
+        Gate { console, context, stop, terms, approved, turn, last_answer }
     }
 
     /// `None` if the user has been asked since `looked`: they may have taken minutes, so look again first.
@@ -98,25 +89,18 @@ impl<'a> Gate<'a> {
     ) -> Result<Option<Consent>, Failure> {
         let is_backup = |(_, effect, _): &&Approval| *effect == Effect::StartBackup;
         let needed: BTreeSet<Approval> = approvals(title, &decision.plan).collect();
-        if self
-            .terms
-            .max_new_backups
-            .is_some_and(|max| self.approved.borrow().union(&needed).filter(is_backup).count() > max)
-        {
+        let is_over = |max: usize| self.approved.borrow().union(&needed).filter(is_backup).count() > max;
+        if self.terms.max_new_backups.is_some_and(is_over) {
             return Err(too_many_backups(title, needed.iter().filter(is_backup).count()));
         }
         self.ask(vec![(title, decision)]).await?;
-        let is_covered = !decision.plan.is_empty() && self.covers(title, &decision.plan);
-        let consent = || {
-            let approved = self.approved.borrow();
-            let own =
-                approved.range((title.to_owned(), Effect::Wait, String::new())..).take_while(|(it, ..)| it == title);
-            Consent {
-                approved: own.map(|(_, effect, subject)| (*effect, subject.clone())).collect(),
-                stop: self.stop.clone(),
-            }
-        };
-        Ok((is_covered && self.last_answer.get().is_none_or(|answered| answered <= looked)).then(consent))
+        if decision.plan.is_empty() || !self.covers(title, &decision.plan) || self.last_answer.get() > Some(looked) {
+            return Ok(None);
+        }
+        let all = self.approved.borrow();
+        let own = all.range((title.to_owned(), Effect::Wait, String::new())..).take_while(|(it, ..)| it == title);
+        let approved = own.map(|(_, effect, subject)| (*effect, subject.clone())).collect();
+        Ok(Some(Consent { approved, stop: self.stop.clone() }))
     }
 
     fn covers(&self, title: &str, plan: &Plan) -> bool {
@@ -139,20 +123,12 @@ impl<'a> Gate<'a> {
             // On a virtual clock no time may have passed, and the answer must still count as later than the look.
             tokio::time::sleep(Duration::from_millis(1)).await;
             self.last_answer.set(Some(Instant::now()));
-            match answer {
-                Some(true) => {}
-                Some(false) => {
-                    return Err(Failure::refused("the plan was not approved", "none of it has been applied"));
-                }
-                None => {
-                    let hint = "add --yes to apply it, or --dry-run to only see it";
-                    return Err(Failure::refused("the plan needs consent, and there is no terminal to ask on", hint));
-                }
+            let hint = "add --yes to apply it, or --dry-run to only see it";
+            if !answer.ok_or(Failure::refused("the plan needs consent, and there is no terminal to ask on", hint))? {
+                return Err(Failure::refused("the plan was not approved", "none of it has been applied"));
             }
         }
-        self.approved
-            .borrow_mut()
-            .extend(proposals.iter().flat_map(|(title, decision)| approvals(title, &decision.plan)));
+        self.approved.borrow_mut().extend(proposals.iter().flat_map(|(title, it)| approvals(title, &it.plan)));
         Ok(())
     }
 }
@@ -168,10 +144,8 @@ fn approvals<'p>(title: &'p str, plan: &'p Plan) -> impl Iterator<Item = Approva
 }
 
 pub fn too_many_backups(title: &str, needed: usize) -> Failure {
-    let message = format!(
-        "{title} is left as it is: it needs {}, more than --max-new-backups leaves",
-        words::count(needed, "new backup")
-    );
+    let needed = words::count(needed, "new backup");
+    let message = format!("{title} is left as it is: it needs {needed}, more than --max-new-backups leaves");
     Failure::new(Exit::ProblemRemains, message, "raise the bound, or repair it with backup reconcile")
 }
 

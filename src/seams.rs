@@ -15,6 +15,8 @@ use tokio::time::Instant;
 use crate::facts::Meta;
 use crate::plan::{Failure, Finding, Plan, Progress};
 
+pub const AGENT: &str = concat!("solrctl/", env!("CARGO_PKG_VERSION"));
+
 #[derive(Clone, Debug)]
 pub struct KubeRequest {
     pub method: Method,
@@ -75,15 +77,23 @@ impl NoReply {
     }
 
     pub fn into_failure(self, doing: &str, usual_hint: &str) -> Failure {
-        let passing = self.lasting.is_none();
-        Failure::error(format!("{doing}: {}", self.cause), self.lasting.unwrap_or(usual_hint.to_owned()))
-            .passing(passing)
+        let failure = Failure::error(format!("{doing}: {}", self.cause), self.lasting.as_deref().unwrap_or(usual_hint));
+        failure.passing(self.lasting.is_none())
     }
+}
+
+/// The error, and then what caused it.
+pub fn causes<'a>(error: &'a (dyn Error + 'static)) -> impl Iterator<Item = &'a (dyn Error + 'static)> {
+    std::iter::successors(Some(error), |error| (*error).source())
 }
 
 /// The outer layers of an I/O error say only that it passed through them.
 pub fn root_cause(error: &(dyn Error + 'static)) -> String {
-    std::iter::successors(Some(error), |error| (*error).source()).last().unwrap_or(error).to_string()
+    causes(error).last().unwrap_or(error).to_string()
+}
+
+pub fn with_query<'a>(path: &str, params: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    format!("{path}?{}", form_urlencoded::Serializer::new(String::new()).extend_pairs(params).finish())
 }
 
 /// The pause after a failed attempt, counted from 1.

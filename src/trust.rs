@@ -36,9 +36,9 @@ pub fn names_in(leaf: &CertificateDer<'_>) -> Vec<String> {
     leaf.map(|leaf| leaf.valid_dns_names().map(|name| name.replace('*', "solr")).collect()).unwrap_or_default()
 }
 
-#[derive(Clone, Debug)]
+/// The default trusts anyone.
+#[derive(Clone, Debug, Default)]
 pub struct Verifier {
-    provider: Arc<CryptoProvider>,
     /// `None` with `--solr-insecure`.
     chain: Option<Arc<dyn ServerCertVerifier>>,
     authorities: Vec<CertificateDer<'static>>,
@@ -50,19 +50,13 @@ impl Verifier {
     pub fn trusting(authorities: Vec<CertificateDer<'static>>) -> Result<Verifier, String> {
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(authorities.iter().cloned());
-        let chain = WebPkiServerVerifier::builder_with_provider(roots.into(), provider())
-            .build()
-            .map_err(|error| error.to_string())?;
-        Ok(Verifier { chain: Some(chain), authorities, ..Verifier::trusting_anyone() })
+        let chain = WebPkiServerVerifier::builder_with_provider(roots.into(), provider()).build();
+        Ok(Verifier { chain: Some(chain.map_err(|error| error.to_string())?), authorities, ..Verifier::default() })
     }
 
     pub fn trusting_system() -> Result<Verifier, String> {
         let chain = rustls_platform_verifier::Verifier::new(provider()).map_err(|error| error.to_string())?;
-        Ok(Verifier { chain: Some(Arc::new(chain)), ..Verifier::trusting_anyone() })
-    }
-
-    pub fn trusting_anyone() -> Verifier {
-        Verifier { provider: provider(), chain: None, authorities: Vec::new(), names: Vec::new() }
+        Ok(Verifier { chain: Some(Arc::new(chain)), ..Verifier::default() })
     }
 
     /// Whether one of the authorities is meant to be served itself, which rustls alone would refuse.
@@ -93,9 +87,9 @@ impl ServerCertVerifier for Verifier {
     ) -> Result<ServerCertVerified, rustls::Error> {
         let Some(chain) = &self.chain else { return Ok(ServerCertVerified::assertion()) };
         let name = self.names.iter().find(|name| carries(leaf, name)).and_then(|name| server_name(name));
-        match chain.verify_server_cert(leaf, intermediates, &name.ok_or(CertificateError::NotValidForName)?, ocsp, now)
-        {
-            Err(error) if is_own_authority(&error) && self.authorities.iter().any(|authority| authority == leaf) => {
+        let name = name.ok_or(CertificateError::NotValidForName)?;
+        match chain.verify_server_cert(leaf, intermediates, &name, ocsp, now) {
+            Err(error) if is_own_authority(&error) && self.authorities.contains(leaf) => {
                 Ok(ServerCertVerified::assertion())
             }
             verdict => verdict,
@@ -108,7 +102,7 @@ impl ServerCertVerifier for Verifier {
         leaf: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls12_signature(message, leaf, signature, &self.provider.signature_verification_algorithms)
+        verify_tls12_signature(message, leaf, signature, &provider().signature_verification_algorithms)
     }
 
     fn verify_tls13_signature(
@@ -117,10 +111,10 @@ impl ServerCertVerifier for Verifier {
         leaf: &CertificateDer<'_>,
         signature: &DigitallySignedStruct,
     ) -> Result<HandshakeSignatureValid, rustls::Error> {
-        verify_tls13_signature(message, leaf, signature, &self.provider.signature_verification_algorithms)
+        verify_tls13_signature(message, leaf, signature, &provider().signature_verification_algorithms)
     }
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
-        self.provider.signature_verification_algorithms.supported_schemes()
+        provider().signature_verification_algorithms.supported_schemes()
     }
 }

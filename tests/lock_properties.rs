@@ -73,7 +73,7 @@ proptest! {
     #[test]
     fn edit_then_undo_is_the_identity(before in stored(), edit in edit()) {
         let Ok(after) = edit.apply(&statefulset(&before, None), "c", NOW) else { return Ok(()) };
-        let undo = Undo::new(edit.name(), NOW, before.clone(), after.fingerprint("uid")).text();
+        let undo = Undo::new(&edit.to_string(), NOW, before.clone(), after.fingerprint("uid")).text();
         prop_assert_eq!(&Edit::Undo.apply(&statefulset(&after, Some(undo.clone())), "c", NOW).unwrap(), &before);
         let moved_on = Stored { lock: Some(format!("{:?}", after.lock)), ..after };
         prop_assert!(Edit::Undo.apply(&statefulset(&moved_on, Some(undo)), "c", NOW).is_err());

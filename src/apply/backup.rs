@@ -13,10 +13,13 @@ pub struct BackupJob<'a> {
 }
 
 impl<'a> BackupJob<'a> {
-    pub fn new(observed: Observation, options: &'a Options) -> BackupJob<'a> {
-        let mut attempts = Attempts::default();
-        attempts.see(&observed);
-        BackupJob { observed, attempts, options }
+    pub fn each(observations: Vec<Observation>, options: &'a Options) -> Vec<BackupJob<'a>> {
+        let job = |observed: Observation| {
+            let mut attempts = Attempts::default();
+            attempts.see(&observed);
+            BackupJob { observed, attempts, options }
+        };
+        observations.into_iter().map(job).collect()
     }
 }
 

@@ -1,11 +1,12 @@
 //! The one place where steps become writes, and where each change gets its Event.
 
 use futures::future::join_all;
+use itertools::Itertools;
 use serde_json::json;
 use tokio::sync::OnceCell;
 
 use crate::consent::Consent;
-use crate::facts::{Record, Scratch, SolrCloud};
+use crate::facts::{Scratch, SolrCloud};
 use crate::observe::Observer;
 use crate::plan::{Answer, Batch, Failure, ObjectRef, Write, words};
 use crate::seams::Level;
@@ -36,7 +37,7 @@ impl<'a> Executor<'a> {
         let write = async |write: &Write| {
             tokio::select! {
                 biased;
-                answer = self.write(write, cloud, consent) => answer,
+                answer = self.write(write, cloud, consent) => answer.unwrap_or_else(Answer::Failed),
                 () = stop.after(WIND_UP) => Answer::Unknown("it was not waited for".to_owned()),
             }
         };
@@ -45,32 +46,29 @@ impl<'a> Executor<'a> {
             Err(answer) => vec![answer; batch.steps.len()],
         };
 
-        let (console, name) = (&self.observer.console, format!("{}/{}", batch.basis.namespace, batch.basis.name));
+        let (basis, console) = (&batch.basis, &self.observer.console);
+        let say = |level: Level, text: &str| console.say(level, &format!("{}/{}: {text}", basis.namespace, basis.name));
         let answered = |wanted: fn(&Answer) -> bool| {
             answers.iter().any(wanted).then(|| batch.describe(|place| answers.get(place).is_some_and(wanted)))
         };
-        let done = answered(|answer| *answer == Answer::Applied);
-        let unsure = answered(|answer| matches!(answer, Answer::Unknown(_)));
+        let (done, unsure) = (answered(Answer::is_applied), answered(Answer::is_unknown));
         if let Some(done) = &done {
-            console.say(Level::Normal, &format!("{name}: done: {done}"));
+            say(Level::Normal, &format!("done: {done}"));
             applied.push(done.clone());
         }
-        if let (Some(unsure), Some(Answer::Unknown(why))) =
-            (&unsure, answers.iter().find(|it| matches!(it, Answer::Unknown(_))))
-        {
-            console.say(Level::Normal, &format!("{name}: no clear answer to \"{unsure}\" ({why}); looking to see"));
+        let why = answers.iter().find_map(|it| if let Answer::Unknown(why) = it { Some(why) } else { None });
+        if let Some((unsure, why)) = unsure.as_ref().zip(why) {
+            say(Level::Normal, &format!("no clear answer to \"{unsure}\" ({why}); looking to see"));
         }
-        if answers.iter().any(|answer| matches!(answer, Answer::Throttled(_))) {
-            console
-                .say(Level::Warning, &format!("{name}: the server asks for fewer requests (HTTP 429); still trying"));
+        if answers.iter().any(Answer::is_throttled) {
+            say(Level::Warning, "the server asks for fewer requests (HTTP 429); still trying");
         }
         if answers.contains(&Answer::Outdated) && !stop.has_come() {
-            console.say(Level::Normal, &format!("{name}: changed meanwhile; deciding again"));
+            say(Level::Normal, "changed meanwhile; deciding again");
         }
-        let told: Vec<String> =
-            done.into_iter().chain(unsure.map(|unsure| format!("{unsure} (sent, but not answered)"))).collect();
+        let told = done.into_iter().chain(unsure.map(|unsure| format!("{unsure} (sent, but not answered)"))).join("; ");
         if !told.is_empty() {
-            self.leave_event(&batch.basis, ("Normal", batch.reason), &told.join("; "), consent).await;
+            self.leave_event(basis, ("Normal", batch.reason), &told, consent).await;
         }
         answers
     }
@@ -80,49 +78,43 @@ impl<'a> Executor<'a> {
         let (basis, writes) = (&batch.basis, || batch.steps.iter().map(|step| &step.write));
         if !self.observer.scope.includes(&basis.namespace) || !writes().all(|write| consent.covers(write, basis)) {
             let message = format!("{basis}: the approved plan does not hold the step to {}", batch.describe(|_| true));
-            return Err(Answer::Failed(Failure::error(
-                message,
-                "it was not sent; please report this fault of solrctl",
-            )));
+            let hint = "it was not sent; please report this fault of solrctl";
+            return Err(Answer::Failed(Failure::error(message, hint)));
         }
         // A write to Solr or a pod has no precondition on the object that was decided on, so that is read just before.
         if writes().all(|write| matches!(write, Write::Patch { object, .. } if object == basis)) {
             return Ok(());
         }
-        match self.observer.kube.is_unchanged(basis).await {
-            Ok(true) => Ok(()),
+        match self.observer.kube.current(basis).await {
+            Ok(Some(now)) if now.resource_version == basis.resource_version => Ok(()),
             Err(failure) if !failure.passing => Err(Answer::Failed(failure)),
             _ => Err(Answer::Outdated),
         }
     }
 
-    async fn write(&self, write: &Write, cloud: Option<&SolrCloud>, consent: &Consent) -> Answer {
+    async fn write(&self, write: &Write, cloud: Option<&SolrCloud>, consent: &Consent) -> Result<Answer, Failure> {
         let cloud = || cloud.ok_or_else(Failure::cloud_is_gone);
-        let reach = async || self.observer.solr(cloud()?).await;
-        let answer = async {
-            Ok(match write {
-                Write::Patch { object, part, body } => self.observer.kube.patch(object, *part, body, consent).await,
-                Write::Purge { async_id, began } => {
-                    let is_the_same = |record: &Record| record.is_finished() && record.began() == *began;
-                    reach().await?.solr.purge(async_id, is_the_same, consent).await
-                }
-                Write::Submit(request) => reach().await?.solr.submit(request, consent).await,
-                Write::Restore(request) => reach().await?.solr.restore(request, consent).await,
-                Write::MarkRestored { collection, origin } => {
-                    reach().await?.solr.mark_restored(collection, origin, consent).await
-                }
-                Write::PointAlias { name, collection, replaces } => {
-                    reach().await?.solr.point_alias(name, collection, replaces.as_deref(), consent).await
-                }
-                Write::DeleteScratch(name) => {
-                    reach().await?.solr.delete_scratch(name, &Scratch::of(cloud()?), consent).await
-                }
-                Write::DeleteConfigset(name) => reach().await?.solr.delete_configset(name, consent).await,
-                Write::AddReplica(new) => reach().await?.solr.add_replica(new, consent).await,
-                Write::DeleteReplica(old) => reach().await?.solr.delete_replica(old, consent).await,
-            })
-        };
-        answer.await.unwrap_or_else(Answer::Failed)
+        let solr = async || self.observer.solr(cloud()?).await;
+        Ok(match write {
+            Write::Patch { object, part, body } => self.observer.kube.patch(object, *part, body, consent).await,
+            Write::Purge { async_id, began } => solr().await?.purge(async_id, *began, consent).await,
+            Write::Submit(request) => solr().await?.submit(request, consent).await,
+            Write::Restore(request) => solr().await?.restore(request, consent).await,
+            Write::MarkRestored { collection, origin } => {
+                solr().await?.mark_restored(collection, origin, consent).await
+            }
+            Write::PointAlias { name, collection, replaces } => {
+                solr().await?.point_alias(name, collection, replaces.as_deref(), consent).await
+            }
+            Write::DeleteScratch(name) => solr().await?.delete_scratch(name, &Scratch::of(cloud()?), consent).await,
+            Write::DeleteConfigset(name) => solr().await?.delete_configset(name, consent).await,
+            Write::AddReplica { repair, core, kind, node } => {
+                solr().await?.add_replica(repair, core, kind, node, consent).await
+            }
+            Write::DeleteReplica { repair, name, active, only_if_down } => {
+                solr().await?.delete_replica(repair, name, *active, *only_if_down, consent).await
+            }
+        })
     }
 
     pub async fn leave_event(&self, object: &ObjectRef, (kind, reason): (&str, &str), what: &str, consent: &Consent) {

@@ -11,7 +11,9 @@ pub trait Job {
     type Report;
     /// Only one job of a cloud may run at a time.
     const TAKES_TURNS: bool = false;
-    fn title(&self) -> String;
+    fn title(&self) -> String {
+        self.cloud().map(SolrCloud::title).unwrap_or_default()
+    }
     fn cloud(&self) -> Option<&SolrCloud>;
     fn judge(&self) -> (Decision<Self::Why>, Self::Report);
     fn decide(&self) -> Decision<Self::Why> {

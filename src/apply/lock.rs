@@ -13,18 +13,14 @@ pub struct LockJob<'a> {
 }
 
 impl<'a> LockJob<'a> {
-    pub fn new(observed: Observation, options: &'a Options) -> LockJob<'a> {
-        LockJob { observed, attempts: Attempts::default(), options }
+    pub fn each(observations: Vec<Observation>, options: &'a Options) -> Vec<LockJob<'a>> {
+        observations.into_iter().map(|observed| LockJob { observed, attempts: Attempts::default(), options }).collect()
     }
 }
 
 impl Job for LockJob<'_> {
     type Why = Option<Sent>;
     type Report = Report;
-
-    fn title(&self) -> String {
-        self.observed.cloud.title()
-    }
 
     fn cloud(&self) -> Option<&SolrCloud> {
         Some(&self.observed.cloud)
@@ -42,8 +38,7 @@ impl Job for LockJob<'_> {
     }
 
     fn watched(&self) -> Option<ObjectRef> {
-        (self.observed.operator.may_act() && !self.observed.set.metadata.uid.is_empty())
-            .then(|| self.observed.set_ref())
+        (self.observed.operator.may_act() && self.observed.has_set()).then(|| self.observed.set_ref())
     }
 
     fn learn(&mut self, why: &Option<Sent>, answer: &Answer) {
@@ -55,9 +50,8 @@ impl Job for LockJob<'_> {
         // Without Solr the clean-up would be skipped, and that must not pass for done.
         let has_clean_up = observed.marked_pods().next().is_some()
             || self.observed.solr.as_ref().is_ok_and(|solr| solr.records.values().any(Record::is_finished));
-        if let (Ok(_), Err(failure), true) =
-            (&self.observed.solr, &observed.solr, has_clean_up && self.options.edit.is_some())
-        {
+        let needs_solr = has_clean_up && self.options.edit.is_some() && self.observed.solr.is_ok();
+        if let (true, Err(failure)) = (needs_solr, &observed.solr) {
             return Err(failure.clone());
         }
         self.attempts.see(&observed);

@@ -27,8 +27,7 @@ use crate::backup::CAUSE_REASON;
 use crate::consent::{self, Consent, Gate, Terms};
 use crate::facts::SolrCloud;
 use crate::observe::Observer;
-use crate::plan::{Answer, Code, Decision, Exit, Failure, Finding, Next, ObjectRef, Plan, Write};
-
+use crate::plan::{Answer, Batch, Code, Decision, Exit, Failure, Finding, Next, ObjectRef, Plan, Write};
 use crate::seams::Level;
 use executor::Executor;
 use pace::{Allowance, Backoff};
@@ -72,15 +71,12 @@ pub trait AnyJob {
     fn proposal(&self) -> Proposal;
     /// The cloud in which it must be the only job at work.
     fn turn(&self) -> Option<String>;
-    fn drive<'a>(
-        &'a mut self,
-        on: &'a Loop<'_>,
-        applied: &'a mut Vec<String>,
-    ) -> LocalBoxFuture<'a, Result<(), Failure>>;
+    fn drive<'a>(&'a mut self, on: &'a Loop<'_>, applied: &'a mut Vec<String>) -> Running<'a>;
 }
 
 /// A job's title and its first decision.
 type Proposal = (String, Decision<()>);
+type Running<'a> = LocalBoxFuture<'a, Result<(), Failure>>;
 
 impl<J: Job> AnyJob for J {
     fn proposal(&self) -> Proposal {
@@ -91,11 +87,7 @@ impl<J: Job> AnyJob for J {
         self.cloud().filter(|_| J::TAKES_TURNS).map(SolrCloud::title)
     }
 
-    fn drive<'a>(
-        &'a mut self,
-        on: &'a Loop<'_>,
-        applied: &'a mut Vec<String>,
-    ) -> LocalBoxFuture<'a, Result<(), Failure>> {
+    fn drive<'a>(&'a mut self, on: &'a Loop<'_>, applied: &'a mut Vec<String>) -> Running<'a> {
         Box::pin(on.drive_in_turn(self, applied))
     }
 }
@@ -106,6 +98,8 @@ pub fn any(jobs: &mut [impl Job]) -> impl Iterator<Item = &mut dyn AnyJob> {
 
 /// `None` until the job has ended.
 type Ending = Option<Result<(), Failure>>;
+/// How often one step has been taken, and its last answers.
+type Tries = (u32, Vec<Answer>);
 
 pub struct Loop<'a> {
     observer: &'a Observer,
@@ -133,17 +127,13 @@ pub async fn run(observer: &Observer, mut jobs: Vec<&mut dyn AnyJob>, settings: 
         places: Semaphore::new(MOST_AT_WORK),
         allowance: Allowance::default(),
     };
-    let mut outcomes: Vec<(Vec<String>, Ending)> = jobs.iter().map(|_| (Vec::new(), None)).collect();
+    let mut outcomes: Vec<(Vec<String>, Ending)> = vec![Default::default(); jobs.len()];
     let work = async {
-        let proposals: Vec<Proposal> = jobs.iter().map(|job| job.proposal()).collect();
-        let over_budget = over_budget(&proposals, settings);
-        let affordable = proposals.iter().zip(&over_budget).filter(|(_, over)| over.is_none());
-        let refusal =
-            this.gate.ask(affordable.map(|((title, decision), _)| (title.as_str(), decision)).collect()).await.err();
-        let one = async |job: &mut dyn AnyJob,
-                         (title, first): Proposal,
-                         over: Option<Failure>,
-                         (applied, ending): &mut (Vec<String>, Ending)| {
+        let proposals = proposals(&jobs, settings);
+        let affordable = proposals.iter().filter(|(_, over)| over.is_none());
+        let refusal = this.gate.ask(affordable.map(|((title, it), _)| (title.as_str(), it)).collect()).await.err();
+        let each = jobs.iter_mut().zip(proposals).zip(&mut outcomes);
+        join_all(each.map(async |((job, ((title, first), over)), (applied, ending))| {
             let settled = match (over, &refusal) {
                 (Some(over), _) => Some(Err(over)),
                 (None, Some(refusal)) if !first.plan.is_empty() => Some(Err(refusal.clone())),
@@ -152,18 +142,14 @@ pub async fn run(observer: &Observer, mut jobs: Vec<&mut dyn AnyJob>, settings: 
                 (None, _) => None,
             };
             drop(first);
-            *ending = Some(match settled {
-                Some(result) => result,
-                None => job.drive(&this, applied).await,
-            });
+            *ending = Some(if let Some(result) = settled { result } else { job.drive(&this, applied).await });
             observer.console.progress(&title, None);
-        };
-        let each = jobs.iter_mut().zip(proposals).zip(over_budget).zip(&mut outcomes);
-        join_all(each.map(|(((job, proposal), over), outcome)| one(*job, proposal, over, outcome))).await;
+        }))
+        .await
     };
     tokio::select! {
         biased;
-        () = work => {}
+        _ = work => {}
         () = observer.stop.due() => {}
     }
     let failure = |ending: Ending| ending.unwrap_or_else(|| Err(observer.stop.failure())).err();
@@ -172,8 +158,6 @@ pub async fn run(observer: &Observer, mut jobs: Vec<&mut dyn AnyJob>, settings: 
 
 /// How a run would begin, for a dry run. There is no consent to be had this way.
 pub fn foresee(jobs: &[&mut dyn AnyJob], settings: Settings) -> Vec<Outcome> {
-    let proposals: Vec<Proposal> = jobs.iter().map(|job| job.proposal()).collect();
-    let over_budget = over_budget(&proposals, settings);
     let one = |((title, decision), over): (Proposal, Option<Failure>)| {
         let failure = match decision.next {
             Next::Stop(failure) => Some(failure),
@@ -183,17 +167,20 @@ pub fn foresee(jobs: &[&mut dyn AnyJob], settings: Settings) -> Vec<Outcome> {
         };
         Outcome { applied: Vec::new(), failure }
     };
-    proposals.into_iter().zip(over_budget).map(one).collect()
+    proposals(jobs, settings).into_iter().map(one).collect()
 }
 
-/// First come, first served. A run's collections are repaired together or not at all.
-fn over_budget(proposals: &[Proposal], settings: Settings) -> Vec<Option<Failure>> {
+/// Each with its refusal if it is over the budget of new backups, which goes to those that come first. A run's
+/// collections are repaired together or not at all.
+fn proposals(jobs: &[&mut dyn AnyJob], settings: Settings) -> Vec<(Proposal, Option<Failure>)> {
     let mut left = settings.terms.max_new_backups.unwrap_or(usize::MAX);
-    let one = |(title, decision): &Proposal| {
+    let one = |(title, decision): Proposal| {
         let needed = decision.plan.new_backups.as_ref().map_or(0, Vec::len);
-        left.checked_sub(needed).map(|rest| left = rest).is_none().then(|| consent::too_many_backups(title, needed))
+        let fits = left.checked_sub(needed).map(|rest| left = rest).is_some();
+        let over = (!fits).then(|| consent::too_many_backups(&title, needed));
+        ((title, decision), over)
     };
-    proposals.iter().map(one).collect()
+    jobs.iter().map(|job| job.proposal()).map(one).collect()
 }
 
 impl Loop<'_> {
@@ -213,16 +200,14 @@ impl Loop<'_> {
     }
 
     fn stopped(&self, title: &str, doing: &str) -> Failure {
-        Some(self.observer.stop.failure())
-            .filter(|it| it.exit != Exit::TimedOut)
-            .unwrap_or_else(|| timed_out(title, doing))
+        let failure = self.observer.stop.failure();
+        if failure.exit == Exit::TimedOut { timed_out(title, doing) } else { failure }
     }
 
     async fn drive<J: Job>(&self, job: &mut J, applied: &mut Vec<String>) -> Result<(), Failure> {
         let (title, console) = (job.title(), &self.observer.console);
-        let mut repeats: BTreeMap<(usize, String), (u32, Vec<Answer>)> = BTreeMap::new();
-        let mut rights_checked = false;
-        let (mut backoff, mut place) = (Backoff::default(), self.places.try_acquire().ok());
+        let mut repeats: BTreeMap<(usize, String), Tries> = BTreeMap::new();
+        let (mut backoff, mut place) = (Backoff::FIRST, self.places.try_acquire().ok());
         let mut looked = self.started;
         let mut doing = "a second look".to_owned();
         let (mut last_consent, mut told): (Option<Consent>, BTreeSet<String>) = Default::default();
@@ -256,47 +241,16 @@ impl Loop<'_> {
                     // A prompt has come between the look and now.
                     None => Duration::ZERO,
                     Some(consent) => {
-                        if !std::mem::replace(&mut rights_checked, true) {
+                        if last_consent.is_none() {
                             for (object, part) in job.patches(&decision.plan) {
                                 self.observer.kube.check_may_patch(&object, part).await?;
                             }
                         }
-                        let (count, last_answers) =
-                            repeats.entry((job.headway(), batch.describe(|_| true))).or_default();
-                        if *count >= MAX_REPEATS && !last_answers.iter().any(|it| matches!(it, Answer::Throttled(_))) {
-                            return Err(does_not_hold(&title, &batch.describe(|_| true), last_answers));
-                        }
-                        let mut answers = self.executor.carry_out(batch, job.cloud(), &consent, applied).await;
-                        for (step, answer) in batch.steps.iter().zip(&mut answers) {
-                            match answer {
-                                Answer::Throttled(failure) if *count >= MAX_THROTTLED_REPEATS => {
-                                    *answer = Answer::Failed(failure.clone())
-                                }
-                                Answer::Unknown(why) if J::is_optional(&step.why) && *count > 0 => {
-                                    *answer = Answer::Failed(Failure::error(&*why, ""))
-                                }
-                                _ => {}
-                            }
-                        }
-                        for (step, answer) in batch.steps.iter().zip(&answers) {
-                            job.learn(&step.why, answer);
-                            match answer {
-                                Answer::Failed(failure) if J::is_optional(&step.why) => {
-                                    console
-                                        .say(Level::Warning, &format!("cannot {}: {}", batch.summary, failure.message));
-                                }
-                                // After a refused submit the decider still has its own mark to take back.
-                                Answer::Failed(failure) if !matches!(step.write, Write::Submit(_)) => {
-                                    return Err(failure.clone());
-                                }
-                                _ => {}
-                            }
-                        }
-                        last_consent = Some(consent);
-                        (*count, *last_answers) = (*count + 1, answers);
-                        backoff = Backoff::default();
+                        let tries = repeats.entry((job.headway(), batch.describe(|_| true))).or_default();
+                        self.act(job, batch, &consent, tries, applied).await?;
+                        (last_consent, backoff) = (Some(consent), Backoff::FIRST);
                         doing = "the result of the last step".to_owned();
-                        Backoff::after_step(*count - 1)
+                        Backoff::after_step(tries.0 - 1)
                     }
                 },
             };
@@ -327,6 +281,42 @@ impl Loop<'_> {
         }
     }
 
+    async fn act<J: Job>(
+        &self,
+        job: &mut J,
+        batch: &Batch<J::Why>,
+        consent: &Consent,
+        (count, answers): &mut Tries,
+        applied: &mut Vec<String>,
+    ) -> Result<(), Failure> {
+        if *count >= MAX_REPEATS && !answers.iter().any(Answer::is_throttled) {
+            return Err(does_not_hold(&job.title(), &batch.describe(|_| true), answers));
+        }
+        *answers = self.executor.carry_out(batch, job.cloud(), consent, applied).await;
+        for (step, answer) in batch.steps.iter().zip(answers) {
+            let is_optional = J::is_optional(&step.why);
+            match answer {
+                Answer::Throttled(failure) if *count >= MAX_THROTTLED_REPEATS => {
+                    *answer = Answer::Failed(failure.clone())
+                }
+                Answer::Unknown(why) if is_optional && *count > 0 => {
+                    *answer = Answer::Failed(Failure::error(&*why, ""))
+                }
+                _ => {}
+            }
+            job.learn(&step.why, answer);
+            let Answer::Failed(failure) = answer else { continue };
+            if is_optional {
+                self.observer.console.say(Level::Warning, &format!("cannot {}: {}", batch.summary, failure.message));
+            } else if !matches!(step.write, Write::Submit(_)) {
+                // After a refused submit the decider still has its own mark to take back.
+                return Err(failure.clone());
+            }
+        }
+        *count += 1;
+        Ok(())
+    }
+
     /// The pause ends early when the operator changes the watched object.
     async fn rest(&self, pause: Duration, watched: Option<ObjectRef>) {
         match watched.filter(|_| Backoff::is_worth_a_watch(pause)) {
@@ -347,16 +337,12 @@ impl Loop<'_> {
                 *place = self.places.acquire().await.ok();
             }
             let began = Instant::now();
-            match Box::pin(job.observe(self.observer)).await {
-                Ok(()) => {
-                    outage.failure = None;
-                    return Ok(began);
-                }
-                Err(failure) => {
-                    *place = None;
-                    outage.sit_out(failure).await?;
-                }
-            }
+            let Err(failure) = Box::pin(job.observe(self.observer)).await else {
+                outage.failure = None;
+                return Ok(began);
+            };
+            *place = None;
+            outage.sit_out(failure).await?;
         }
     }
 }
@@ -375,8 +361,6 @@ fn does_not_hold(title: &str, step: &str, answers: &[Answer]) -> Failure {
         Some(_) => "the object changed each time",
         None => "something undid it each time",
     };
-    Failure::error(
-        format!("{title}: gave up after {MAX_REPEATS} tries to {step}: {why}"),
-        "see what else is writing to it, then run this again",
-    )
+    let message = format!("{title}: gave up after {MAX_REPEATS} tries to {step}: {why}");
+    Failure::error(message, "see what else is writing to it, then run this again")
 }

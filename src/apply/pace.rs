@@ -15,13 +15,9 @@ const BURST: Duration = Duration::from_secs(1);
 
 pub struct Backoff(Duration);
 
-impl Default for Backoff {
-    fn default() -> Backoff {
-        Backoff(FIRST_POLL)
-    }
-}
-
 impl Backoff {
+    pub const FIRST: Backoff = Backoff(FIRST_POLL);
+
     pub fn next_pause(&mut self) -> Duration {
         self.0 = self.0.mul_f32(1.25).min(SLOWEST_POLL);
         self.0

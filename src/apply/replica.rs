@@ -39,8 +39,7 @@ impl<'a> ReplicaJob<'a> {
 
     fn repair(&self, cloud: &Diagnosis<'_>) -> Result<(Plan, Next<Purpose>), Failure> {
         let (observed, surroundings) = (&self.observed, self.observed.surroundings()?);
-        let foreign = observed.solr.as_ref().ok().and_then(|solr| solr.foreign.as_deref());
-        self.rules.wrong_solr(&observed.set_ref(), foreign).map_or(Ok(()), Err)?;
+        observed.check_own_solr(self.rules)?;
         let diagnosis = cloud.replicas().ok_or_else(|| observed.unexamined())?;
         observed.check_none_is_misreported(self.collection)?;
         let situation = Situation {
@@ -48,7 +47,7 @@ impl<'a> ReplicaJob<'a> {
             surroundings,
             basis: observed.set_ref(),
             suspicions: &observed.memory.suspicions,
-            moves: observed.in_flight(&observed.all_ids()),
+            moves: observed.moves(),
             leaving: cloud.leaving(),
             outdated: observed.pods.iter().filter(|pod| observed.is_outdated(pod)).filter_map(Pod::ordinal).collect(),
             collection: self.collection,
@@ -60,10 +59,6 @@ impl<'a> ReplicaJob<'a> {
 impl Job for ReplicaJob<'_> {
     type Why = Purpose;
     type Report = Report;
-
-    fn title(&self) -> String {
-        self.observed.cloud.title()
-    }
 
     fn cloud(&self) -> Option<&SolrCloud> {
         Some(&self.observed.cloud)
@@ -107,10 +102,6 @@ impl Job for PodCheckJob<'_> {
     type Why = ();
     type Report = PodCheck;
 
-    fn title(&self) -> String {
-        self.observed.cloud.title()
-    }
-
     fn cloud(&self) -> Option<&SolrCloud> {
         Some(&self.observed.cloud)
     }
@@ -122,15 +113,10 @@ impl Job for PodCheckJob<'_> {
             observed.surroundings().and_then(|it| Ok((it, health.as_ref().ok_or_else(|| observed.unexamined())?)));
         let seen = seen.and_then(|seen| observed.check_none_is_misreported(None).map(|()| seen));
         let findings = match &seen {
-            Ok((surroundings, health)) => Disruption {
-                health,
-                roster,
-                surroundings,
-                moves: observed.in_flight(&observed.all_ids()),
-                going,
-                leaving: cloud.leaving(),
+            Ok((surroundings, health)) => {
+                Disruption { health, roster, surroundings, moves: observed.moves(), going, leaving: cloud.leaving() }
+                    .findings()
             }
-            .findings(),
             Err(failure) => vec![Finding::replicas_unseen(failure)],
         };
         let report = PodCheck::new(roster, going, seen.as_ref().ok().map(|(it, _)| &it.budgets), &findings);

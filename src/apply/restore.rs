@@ -21,8 +21,8 @@ pub struct RestoreJob {
 }
 
 impl<'a> TrialJob<'a> {
-    pub fn new(observed: Observation, options: &'a trial::Options) -> TrialJob<'a> {
-        TrialJob { observed, attempts: trial::Attempts::default(), options }
+    pub fn each(observations: Vec<Observation>, options: &'a trial::Options) -> Vec<TrialJob<'a>> {
+        observations.into_iter().map(|observed| TrialJob { observed, attempts: Default::default(), options }).collect()
     }
 
     pub fn left_behind(&self) -> Option<Finding> {
@@ -41,10 +41,7 @@ impl RestoreJob {
     }
 
     fn each(&self) -> Vec<Judged> {
-        self.restores
-            .iter()
-            .map(|(observed, attempts, options)| permanent::decide(observed, attempts, options))
-            .collect()
+        self.restores.iter().map(|(it, attempts, options)| permanent::decide(it, attempts, options)).collect()
     }
 }
 

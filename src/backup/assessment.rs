@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use super::case::{Case, Condition, Outcome};
 use super::moves::{Actor, Move, Stage};
 use super::paths;
-use super::{Attempts, Driver, Entry, Goal, Observation, Options};
+use super::{Attempts, Driver, Entry, Goal, Observation, Options, Phase};
 use crate::facts::Record;
 use crate::plan::{Code, Rules};
 
@@ -62,12 +62,8 @@ impl<'a> Assessment<'a> {
             || options.goal == Goal::Abort
             || attempts.took_over
             || !observed.operator.may_act();
-        let first = Assessment::with(
-            observed,
-            attempts,
-            options,
-            if may_drive && must_drive { Actor::Solrctl } else { Actor::Operator },
-        );
+        let actor = if may_drive && must_drive { Actor::Solrctl } else { Actor::Operator };
+        let first = Assessment::with(observed, attempts, options, actor);
         if may_drive && first.operator_is_idle {
             Assessment { operator_is_idle: true, ..Assessment::with(observed, attempts, options, Actor::Solrctl) }
         } else {
@@ -84,37 +80,28 @@ impl<'a> Assessment<'a> {
             |case: &Case| case.symptom(observed) == Some(Code::DuplicateAsyncId) && case.has_lasted(observed);
         let is_blocked = !observed.behaviour().persists_by_job && cases.iter().any(is_refused);
         let plan = |case: Case<'a>| {
+            let is_marked_in_vain =
+                case.attempt.marked && *case.record == Record::NotFound && case.phase == Phase::InProgress;
             let path = match &attempts.halted {
-                Some(_)
-                    if case.attempt.marked
-                        && *case.record == Record::NotFound
-                        && case.phase == super::Phase::InProgress =>
-                {
-                    vec![Move::Unmark]
-                }
+                Some(_) if is_marked_in_vain => vec![Move::Unmark],
                 Some(_) => Vec::new(),
                 None => paths::path(&case, observed, options, actor),
             };
-            let is_old = case.has_lasted(observed) || (is_blocked && case.phase == super::Phase::NotStarted);
-            CollectionPlan {
-                unconfirmed_until: unconfirmed_until(&case, &path, observed, &options.rules, actor, is_old),
-                path,
-                case,
-            }
+            let is_old = case.has_lasted(observed) || (is_blocked && case.phase == Phase::NotStarted);
+            let unconfirmed_until = unconfirmed_until(&case, &path, observed, &options.rules, actor, is_old);
+            CollectionPlan { case, path, unconfirmed_until }
         };
         let plans: Vec<CollectionPlan> = cases.into_iter().map(plan).collect();
         let run_need = run_need(observed, options, &plans);
-        let run_unconfirmed_until = observed.memory.run.as_ref().and_then(|unchanged| match run_need? {
-            RunNeed::Persisting => None,
-            // The operator sets the next time as soon as it sees the run that solrctl has just closed.
-            RunNeed::NextTime if attempts.last_step.is_some() || !observed.operator.may_act() => None,
-            RunNeed::FinishTime if Rules::has_lasted(observed.written, observed.began) => {
-                unchanged.unconfirmed_until(observed.began, options.rules.pause(false))
-            }
-            _ => unchanged.unconfirmed_until(
-                observed.began,
-                options.rules.pause(observed.operator.may_act() && !attempts.took_over),
-            ),
+        let run_unconfirmed_until = observed.memory.run.as_ref().and_then(|unchanged| {
+            let operator_may_act = match run_need? {
+                RunNeed::Persisting => return None,
+                // The operator sets the next time as soon as it sees the run that solrctl has just closed.
+                RunNeed::NextTime if attempts.last_step.is_some() || !observed.operator.may_act() => return None,
+                RunNeed::FinishTime if Rules::has_lasted(observed.written, observed.began) => false,
+                _ => observed.operator.may_act() && !attempts.took_over,
+            };
+            unchanged.unconfirmed_until(observed.began, options.rules.pause(operator_may_act))
         });
 
         let is_operators_turn = actor == Actor::Operator
@@ -134,10 +121,8 @@ impl<'a> Assessment<'a> {
                     || (memory.doubted.contains_key(plan.case.collection) && !self.has_watched_enough())
             })
         });
-        let run = self
-            .run_unconfirmed_until
-            .filter(|_| memory.run.as_ref().is_some_and(|run| run.arose_with(memory.first_ended)));
-        collections.chain(run).max()
+        let is_run_doubted = memory.run.as_ref().is_some_and(|run| run.arose_with(memory.first_ended));
+        collections.chain(self.run_unconfirmed_until.filter(|_| is_run_doubted)).max()
     }
 
     /// Solr's answer may change during the second look, and the new one needs a second look too; but not for ever.
@@ -188,7 +173,7 @@ fn unconfirmed_until(
     let in_hand = actor == Actor::Solrctl && (attempt.touched || attempt.seen_in_flight);
     let is_own_turn = path.first().is_none_or(|next| next.stage() != Stage::Await);
     let is_certain = (attempt.expected.is_some() && is_own_turn)
-        || (in_hand && case.phase == super::Phase::InProgress && matches!(case.condition, Condition::Completed(_)));
+        || (in_hand && case.phase == Phase::InProgress && matches!(case.condition, Condition::Completed(_)));
     let overrules = matches!(case.condition, Condition::Closed(..)) && !path.is_empty();
     if !(case.is_suspect() || overrules) || is_certain {
         return None;
@@ -197,10 +182,8 @@ fn unconfirmed_until(
     let may_pass = case.is_suspect() && !is_old && !operator_agrees && observed.alias_target(case.collection).is_none();
     let pause = rules.pause(observed.operator.may_act() && may_pass);
     let pause = if in_hand { Rules::SHORT_PAUSE } else { pause };
-    let since_submit = attempt
-        .not_found_since_submit
-        .as_ref()
-        .and_then(|unchanged| unchanged.unconfirmed_until(observed.began, Rules::SHORT_PAUSE));
+    let missed = attempt.not_found_since_submit.as_ref();
+    let since_submit = missed.and_then(|it| it.unconfirmed_until(observed.began, Rules::SHORT_PAUSE));
     observed.memory.collections.get(case.collection)?.unconfirmed_until(observed.began, pause).max(since_submit)
 }
 

@@ -114,7 +114,7 @@ impl<'a> Case<'a> {
     }
 
     fn judge_not_found(&self, observed: &Observation) -> Condition {
-        let Attempt { doomed, failure, marked, submits, accepted, purged_own_record, .. } = &self.attempt;
+        let Attempt { doomed, failure, marked, submits, accepted, purged_own_record, unanswered, .. } = &self.attempt;
         if let (true, Some(cause)) = (doomed, failure) {
             return Condition::Doomed(cause.clone());
         }
@@ -135,19 +135,16 @@ impl<'a> Case<'a> {
         if *accepted && *purged_own_record {
             return Condition::Doomed("Solr completed it, but the repository does not list its point".to_owned());
         }
-        if let Some(target) = observed.alias_target(self.collection) {
+        let name = self.collection;
+        if let Some(target) = observed.alias_target(name) {
             return Condition::Doomed(format!(
-                "{} is an alias of {target}, and the operator backs up only collections",
-                self.collection
+                "{name} is an alias of {target}, and the operator backs up only collections"
             ));
-        } else if !observed.exists(self.collection) {
-            return Condition::Doomed(format!("Solr has no collection {}", self.collection));
-        }
-        if self.attempt.id_is_claimed() {
+        } else if !observed.exists(name) {
+            return Condition::Doomed(format!("Solr has no collection {name}"));
+        } else if self.attempt.id_is_claimed() {
             return Condition::CannotStart(Code::ClaimedWithoutRecord, "Solr refuses the id as a duplicate".to_owned());
-        }
-        if let Some(cause) = self.attempt.unanswered.as_ref().filter(|_| *submits >= Attempt::MAX_SUBMITS && !accepted)
-        {
+        } else if let Some(cause) = unanswered.as_ref().filter(|_| *submits >= Attempt::MAX_SUBMITS && !accepted) {
             return Condition::CannotStart(Code::SubmitRejected, cause.clone());
         }
         match observed.listing(self.collection) {
@@ -186,11 +183,8 @@ impl<'a> Case<'a> {
                 // A pass that closes a run on an error sets no finish time. Otherwise the spec may have grown since.
                 let spec_is_as_it_was = backup.metadata.generation == 1 && !backup.spec.collections.is_empty();
                 let closed_early = backup.status.run.finish_timestamp.is_none();
-                if self.entry.is_some() || closed_early || spec_is_as_it_was {
-                    Outcome::Omitted
-                } else {
-                    Outcome::NotInRun
-                }
+                let was_in_run = self.entry.is_some() || closed_early || spec_is_as_it_was;
+                if was_in_run { Outcome::Omitted } else { Outcome::NotInRun }
             }
         }
     }
@@ -263,7 +257,7 @@ fn awaits_repository(observed: &Observation) -> bool {
     let Some(cloud) = observed.cloud.as_deref().filter(|_| observed.backup.status.run.start_timestamp.is_none()) else {
         return false;
     };
-    let name = cloud.repository(&observed.backup.spec.repository_name).map(|repository| repository.name.as_str());
+    let name = observed.repository().map(|repository| repository.name.as_str());
     match &cloud.status.backup_repositories_available {
         Some(available) => name.and_then(|name| available.get(name)) != Some(&true),
         None => observed.operator.presence == Presence::Running,

@@ -18,10 +18,8 @@ pub struct Holdings {
 impl Holdings {
     pub fn new(cloud: &Rc<SolrCloud>, topology: Option<&Topology>) -> Holdings {
         let names = topology.iter().flat_map(|it| &it.shards).map(|shard| &shard.collection);
-        Holdings {
-            cloud: cloud.clone(),
-            collections: names.filter(|it| !it.starts_with(Scratch::PREFIX)).cloned().collect(),
-        }
+        let collections = names.filter(|it| !it.starts_with(Scratch::PREFIX)).cloned().collect();
+        Holdings { cloud: cloud.clone(), collections }
     }
 
     pub fn not_backed_up<'a>(mut self, backups: impl Iterator<Item = &'a Report>, rules: &Rules) -> Option<Finding> {
@@ -33,41 +31,26 @@ impl Holdings {
                 false => backup.named.iter().for_each(|name| _ = self.collections.remove(name)),
             }
         }
-        let left = Some(words::list(&self.collections)).filter(|names| !names.is_empty())?;
-        let summary = if own.is_empty() {
-            format!("It has no SolrBackup, and holds {left}.")
-        } else {
-            format!("No SolrBackup takes {left}.")
+        let left = words::list_any(&self.collections)?;
+        let summary = match own.is_empty() {
+            true => format!("It has no SolrBackup, and holds {left}."),
+            false => format!("No SolrBackup takes {left}."),
         };
         let finding = Finding::new(Code::NotBackedUp, summary);
-        Some(
-            match (
-                own.iter().find(|it| it.schedule.is_some() && !it.named.is_empty()),
-                self.cloud.spec.backup_repositories.first(),
-            ) {
-                (Some(backup), _) => {
-                    let all: Vec<&String> = backup.named.iter().chain(&self.collections).collect();
-                    let patch = json!({"spec": {"collections": all}}).to_string();
-                    let command =
-                        rules.kubectl(namespace, &["patch", "solrbackup", &backup.name, "--type=merge", "-p", &patch]);
-                    finding.advise("If that is not meant, add to the collections of its SolrBackup.").run(command)
-                }
-                (None, Some(repository)) => {
-                    let spec = json!({"solrCloud": name, "repositoryName": repository.name, "recurrence": {"schedule": "@daily"}});
-                    let metadata = json!({"name": format!("{name}-daily")});
-                    let backup = json!({"apiVersion": self.cloud.api_version(), "kind": "SolrBackup", "metadata": metadata, "spec": spec});
-                    let (echo, create) = (
-                        words::command("echo", [&*backup.to_string()]),
-                        rules.kubectl(namespace, &["create", "-f", "-"]),
-                    );
-                    finding
-                        .advise("If that is not meant, create one for all collections.")
-                        .run(format!("{echo} | {create}"))
-                }
-                (None, None) => {
-                    finding.advise("If that is not meant, add spec.backupRepositories, and then a SolrBackup.")
-                }
-            },
-        )
+        if let Some(backup) = own.iter().find(|it| it.schedule.is_some() && !it.named.is_empty()) {
+            let all: Vec<&String> = backup.named.iter().chain(&self.collections).collect();
+            let patch = rules.patch_backup(namespace, &backup.name, json!({"collections": all}));
+            return Some(finding.remedy("If that is not meant, add to the collections of its SolrBackup.", patch));
+        }
+        let Some(repository) = self.cloud.spec.backup_repositories.first() else {
+            return Some(finding.advise("If that is not meant, add spec.backupRepositories, and then a SolrBackup."));
+        };
+        let backup = json!({
+            "apiVersion": self.cloud.api_version(), "kind": "SolrBackup", "metadata": {"name": format!("{name}-daily")},
+            "spec": {"solrCloud": name, "repositoryName": repository.name, "recurrence": {"schedule": "@daily"}},
+        });
+        let (echo, create) =
+            (words::command("echo", [&*backup.to_string()]), rules.kubectl(namespace, &["create", "-f", "-"]));
+        Some(finding.remedy("If that is not meant, create one for all collections.", format!("{echo} | {create}")))
     }
 }

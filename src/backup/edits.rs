@@ -55,10 +55,8 @@ pub fn status_patch(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Value
     if before.start_timestamp.is_none() && (ends || solr_has_begun) {
         // The schedule counts from it, so it is never in the future, however far ahead Solr's clock is.
         set("startTimestamp", time(after.entries.iter().filter_map(Entry::start).fold(observed.ended, Ord::min)));
-        if let Some(version) =
-            observed.cloud.as_ref().map(|cloud| &cloud.status.version).filter(|version| !version.is_empty())
-        {
-            set("solrVersion", version.as_str().into());
+        if let Some(cloud) = observed.cloud.as_ref().filter(|cloud| !cloud.status.version.is_empty()) {
+            set("solrVersion", cloud.status.version.as_str().into());
         }
     }
     if ends && run.actor == Actor::Solrctl {
@@ -84,25 +82,18 @@ fn edit(entry: &mut Entry, case: &Case<'_>, step: &Move, backup_name: String) ->
         fields.into_iter()
     };
     const PROGRESS: &[&str] = &["inProgress", "asyncBackupStatus"];
-    const ALL: &[&str] = &[
-        "inProgress",
-        "asyncBackupStatus",
-        "backupName",
-        "finished",
-        "successful",
-        "startTimestamp",
-        "finishTimestamp",
-    ];
+    const RESULT: &[&str] = &["backupName", "finished", "successful", "startTimestamp", "finishTimestamp"];
+    let all = &[PROGRESS, RESULT].concat();
     let result = |successful: bool| [("finished", true.into()), ("successful", successful.into())];
     let (removed, added): (&[&str], Vec<(&str, Value)>) = match step {
         Move::Drop => return false,
         // A late pass of the operator can leave an entry in progress in a finished run. Its request may be real.
         Move::Reopen if case.phase.is_open() => return true,
-        Move::Unmark | Move::Reset | Move::Reopen => (ALL, Vec::new()),
+        Move::Unmark | Move::Reset | Move::Reopen => (all, Vec::new()),
         Move::Adopt | Move::Mark => {
             // The operator keeps a finish time that is already there, so Solr's true one survives its poll.
             let point = if let Condition::Completed(point) = &case.condition { Some(point) } else { None };
-            (ALL, state(point).chain([("inProgress", true.into())]).collect())
+            (all, state(point).chain([("inProgress", true.into())]).collect())
         }
         Move::Succeed(point) => (PROGRESS, state(Some(point)).chain(result(true)).collect()),
         Move::Fail(_) => (PROGRESS, state(None).chain(result(false)).collect()),

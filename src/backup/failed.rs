@@ -30,7 +30,7 @@ pub fn with_cause(run: &Assessment<'_>, mut finding: Finding) -> Finding {
     let search = LogSearch {
         since: backup.status.run.start_timestamp,
         in_solr: Some((backup.spec.solr_cloud.clone(), finding.collections.clone())),
-        ..LogSearch::by_operator("SolrBackup", &backup.metadata.namespace, &backup.metadata.name)
+        ..observed.log_search()
     };
     finding.evidence(causes).with_cause_in(search)
 }

@@ -4,10 +4,10 @@ use jiff::SignedDuration;
 
 use super::assessment::{Assessment, RunNeed};
 use super::case::{Case, Condition, Outcome, RemainingRecord};
-use super::report::evidence;
+use super::report::{evidence, job_state};
 use super::{Observation, failed, risks};
-use crate::facts::SolrCloud;
-use crate::plan::{Code, Finding, LogSearch, Rules, Severity, words};
+use crate::facts::{Event, SolrCloud};
+use crate::plan::{Code, Finding, Rules, Severity, words};
 
 /// Two minutes, also for a run that `backup run` has dated back.
 const OVERDUE_AFTER: SignedDuration = SignedDuration::from_mins(2).saturating_add(super::start::BACKDATED_BY);
@@ -30,10 +30,8 @@ pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
         finding.possibly("a Solr node is restarting, or cut off from ZooKeeper").advise("Run this again.")
     }));
     let (metadata, status) = (&run.observed.backup.metadata, &run.observed.backup.status);
-    let opened = status
-        .run
-        .start_timestamp
-        .or(status.history.first().map_or(metadata.creation_timestamp, |run| run.finish_timestamp));
+    let previous_end = status.history.first().map_or(metadata.creation_timestamp, |run| run.finish_timestamp);
+    let opened = status.run.start_timestamp.or(previous_end);
     for finding in &mut findings {
         finding.since = match finding.code {
             Code::SolrUnreachable | Code::WrongSolr | Code::OperatorInactive => None,
@@ -42,7 +40,7 @@ pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
             _ => opened,
         };
     }
-    findings.extend(risks::all(run.observed, &run.options.rules));
+    findings.extend(risks::all(run.observed, &run.options.rules).into_iter().flatten());
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     findings
 }
@@ -53,7 +51,7 @@ fn about<'r, 'a: 'r>(code: Code, summary: &str, cases: impl Iterator<Item = &'r 
 
 /// With `backup reconcile` as its remedy.
 fn to_reconcile(run: &Assessment<'_>, finding: Option<Finding>, advice: &str) -> Option<Finding> {
-    finding.map(|finding| finding.advise(advice).run(run.command("reconcile", &[])))
+    finding.map(|finding| finding.remedy(advice, run.command("reconcile", &[])))
 }
 
 /// Where the status and Solr disagree.
@@ -85,10 +83,8 @@ fn disagreements(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         "The repository cannot be read, so it is not known whether this run has a backup of {}.",
         run.confirmed().filter(|case| matches!(case.condition, Condition::Unreadable(_))),
     );
-    let unreadable = unreadable.map(|finding| {
-        let advice = "Restore Solr's access to the repository and try again, or close the run as failed.";
-        finding.advise(advice).run(run.command("abort", &[]))
-    });
+    let advice = "Restore Solr's access to the repository and try again, or close the run as failed.";
+    let unreadable = unreadable.map(|finding| finding.remedy(advice, run.command("abort", &[])));
     let orphan = showing(Code::OrphanEntry, "The run waits for {}, which the operator no longer backs up or polls.");
     let rejected = showing(Code::SubmitRejected, "Solr cannot back up {}, and the operator gets no further.");
     let fail_it = "Correct spec.collections, or record it as failed so that the others go on.";
@@ -114,19 +110,16 @@ fn obstacles(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         Code::ClaimedWithoutRecord,
         "Solr refuses the id for {} as taken, yet has no request with it. Solr died while accepting one.",
     );
-    let claimed = claimed.map(|finding| {
+    let claimed = claimed.zip(observed.cloud.as_ref()).map(|(finding, cloud)| {
         let id = backup.async_id(finding.collections.first().map_or("", String::as_str));
         let advice = "Remove the id's node in ZooKeeper (DELETESTATUS does not), then run this again.";
-        finding.advise(advice).run(observed.unclaim_command(rules, &id))
+        finding.remedy(advice, cloud.unclaim_command(rules, &id))
     });
     let refused = blocked(Code::SubmitRejected, "Solr does not take the backup of {}.")
         .map(|finding| finding.advise("Remove the cause. The operator, or this command, then submits it again."));
     let no_location = blocked(Code::MkdirFailed, "The backup location does not exist, and Solr does not create it.");
-    let unavailable = blocked(
-        Code::RepositoryUnavailable,
-        "The repository is in the SolrCloud's spec, but not yet in every Solr pod.",
-    );
-    let unavailable = unavailable.map(|finding| advise_on_repository(run, finding));
+    let summary = "The repository is in the SolrCloud's spec, but not yet in every Solr pod.";
+    let unavailable = blocked(Code::RepositoryUnavailable, summary).map(|finding| advise_on_repository(run, finding));
     let stalled = run.cases().filter(|case| case.condition == Condition::InFlight && is_stalled(case, observed));
     let stalled = about(Code::RequestStalled, "Solr has been working on {} for far longer than usual.", stalled);
     let stalled = stalled.map(|finding| {
@@ -136,14 +129,10 @@ fn obstacles(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         )
     });
     let no_collections = (!backup.status.run.finished && run.plans.is_empty()).then(|| {
-        let why = if observed.behaviour().lists_collections {
-            "Solr has none"
-        } else {
-            "this operator does not list them itself"
-        };
+        let lists = observed.behaviour().lists_collections;
+        let why = if lists { "Solr has none" } else { "this operator does not list them itself" };
         Finding::new(Code::NoCollections, format!("The run cannot finish: spec.collections is empty, and {why}."))
-            .advise("Name the collections in spec.collections, or close the run.")
-            .run(run.command("abort", &[]))
+            .remedy("Name the collections in spec.collections, or close the run.", run.command("abort", &[]))
     });
     let no_location = no_location.map(|finding| advise_mkdir(run, finding));
     vec![claimed, refused, no_location, unavailable, stalled, no_collections, persistence(run)]
@@ -160,7 +149,7 @@ fn is_stalled(case: &Case<'_>, observed: &Observation) -> bool {
 fn advise_on_repository(run: &Assessment<'_>, mut finding: Finding) -> Finding {
     let (backup, rules) = (&run.observed.backup, &run.options.rules);
     let is_in_every_pod = |cloud: &&SolrCloud| {
-        let name = cloud.repository(&backup.spec.repository_name).map(|it| &it.name);
+        let name = run.observed.repository().map(|it| &it.name);
         name.and_then(|name| cloud.status.backup_repositories_available.as_ref()?.get(name)) == Some(&true)
     };
     match run.observed.cloud.as_deref().filter(is_in_every_pod).and_then(SolrCloud::provided_config_map) {
@@ -168,11 +157,11 @@ fn advise_on_repository(run: &Assessment<'_>, mut finding: Finding) -> Finding {
             finding.summary =
                 format!("Every pod is up to date, but the custom solr.xml in ConfigMap {name} lacks the repository.");
             let advice = "The operator adds repositories only to its own solr.xml. Add it under <backup> there; the pods then restart.";
-            finding.advise(advice).run(rules.kubectl(&backup.metadata.namespace, &["edit", "configmap", name]))
+            finding.remedy(advice, rules.kubectl(&backup.metadata.namespace, &["edit", "configmap", name]))
         }
         None => {
             let show = rules.solrctl(&backup.metadata.namespace, &["lock", "show", &backup.spec.solr_cloud]);
-            finding.advise("It takes a rolling update. See whether that is stuck.").run(show)
+            finding.remedy("It takes a rolling update. See whether that is stuck.", show)
         }
     }
 }
@@ -180,24 +169,19 @@ fn advise_on_repository(run: &Assessment<'_>, mut finding: Finding) -> Finding {
 fn advise_mkdir(run: &Assessment<'_>, finding: Finding) -> Finding {
     let observed = run.observed;
     let location = observed.request("").map(|request| request.location).unwrap_or_default();
-    let repository = observed.cloud.as_ref().and_then(|cloud| cloud.repository(&observed.backup.spec.repository_name));
-    let has_several_pods = observed.cloud.as_ref().is_some_and(|cloud| cloud.replicas() > 1);
     // The operator dates a run only once it has made the directory, through pod 0.
     let exists_in_pod_0 = observed.backup.status.run.start_timestamp.is_some();
-    if has_several_pods
-        && repository.is_some_and(|it| it.private_volume().is_some() || (it.is_volume() && exists_in_pod_0))
-    {
-        let finding =
-            finding.evidence(["the operator makes it in pod 0, and the pod that was asked does not see it".to_owned()]);
-        let unless = repository
-            .and_then(|it| it.private_volume())
-            .map_or(" If it is shared, the directory was deleted: make it again.", |_| "");
+    let Some((volume, cloud)) = observed.repository().filter(|it| it.is_volume()).zip(observed.cloud.as_ref()) else {
+        return finding.advise(format!("Create {location} in the bucket, or correct spec.location."));
+    };
+    if cloud.replicas() > 1 && (volume.private_volume().is_some() || exists_in_pod_0) {
+        let unless =
+            volume.private_volume().map_or(" If it is shared, the directory was deleted: make it again.", |_| "");
+        let finding = finding.evidence(["the operator makes it in pod 0, and the pod that was asked does not see it"]);
         finding.advise(format!("{}{unless}", risks::SHARE_THE_VOLUME))
-    } else if repository.is_some_and(|repository| repository.is_volume()) {
-        let advice = "The operator makes it through pod 0 when a run starts. Make it by hand, then run this again.";
-        finding.advise(advice).run(observed.in_first_pod(&run.options.rules, &["mkdir", "-p", &location]))
     } else {
-        finding.advise(format!("Create {location} in the bucket, or correct spec.location."))
+        let advice = "The operator makes it through pod 0 when a run starts. Make it by hand, then run this again.";
+        finding.remedy(advice, cloud.in_first_pod(&run.options.rules, &["mkdir", "-p", &location]))
     }
 }
 
@@ -205,15 +189,11 @@ fn persistence(run: &Assessment<'_>) -> Option<Finding> {
     let metadata = &run.observed.backup.metadata;
     (run.run_need == Some(RunNeed::Persisting) && run.observed.job_is_stuck()).then(|| {
         let pods = ["describe", "pods", "-l", &format!("job-name={}-solr-backup-persistence", metadata.name)];
-        Finding::new(
-            Code::LegacyPersistenceStuck,
-            "Solr has finished, but the Job that archives the backup has not ended in an hour.",
-        )
-        .evidence(super::report::job_state(run.observed))
-        .advise(
+        let summary = "Solr has finished, but the Job that archives the backup has not ended in an hour.";
+        Finding::new(Code::LegacyPersistenceStuck, summary).evidence(job_state(run.observed)).remedy(
             "See why its pod cannot start or upload. Do not delete the Job: it may already have emptied the directory.",
+            run.options.rules.kubectl(&metadata.namespace, &pods),
         )
-        .run(run.options.rules.kubectl(&metadata.namespace, &pods))
     })
 }
 
@@ -225,33 +205,22 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     };
     let retry = |finding: Finding| match can_retry {
         true => finding
-            .advise("Remove the cause, then take the missing backups.")
-            .run(run.command("reconcile", &["--retry-failed"])),
+            .remedy("Remove the cause, then take the missing backups.", run.command("reconcile", &["--retry-failed"])),
         false if run.observed.superseded => finding.advise("The next run has begun, and tries again."),
         false => finding.advise("Remove the cause, then delete the SolrBackup and create it again."),
     };
-    let omitted = about(
-        Code::FalseSuccess,
-        "The run was marked finished without a backup of {}.",
-        ended(Outcome::Omitted),
-    )
-    .map(|finding| {
+    let omitted =
+        about(Code::FalseSuccess, "The run was marked finished without a backup of {}.", ended(Outcome::Omitted));
+    let omitted = omitted.map(|finding| {
         let alike = backup.status.history.iter().filter(|run| run.finished && run.finish_timestamp.is_none()).count();
         let finding = finding
-            .evidence((alike > 0).then(|| format!("{} in the history ended the same way", words::count(alike, "run"))));
-        let finding =
-            finding.possibly("Solr refused its submit, so the operator tallied only the collections before it");
-        retry(if backup.spec.collections.is_empty() {
-            finding.possibly("the collection is newer than the run")
-        } else {
-            finding
-        })
+            .evidence((alike > 0).then(|| format!("{} in the history ended the same way", words::count(alike, "run"))))
+            .possibly("Solr refused its submit, so the operator tallied only the collections before it");
+        let may_be_new = backup.spec.collections.is_empty();
+        retry(if may_be_new { finding.possibly("the collection is newer than the run") } else { finding })
     });
-    let unbacked = about(
-        Code::StaleSuccess,
-        "The status says that {} succeeded, but the repository lists no point from this run.",
-        ended(Outcome::Unbacked),
-    );
+    let summary = "The status says that {} succeeded, but the repository lists no point from this run.";
+    let unbacked = about(Code::StaleSuccess, summary, ended(Outcome::Unbacked));
     let unbacked = unbacked.map(|finding| {
         let finding = finding.possibly("the operator took an old record for this run's (up to 0.7.1, with Solr 8)");
         let finding = finding.possibly("Solr's clock is far behind the cluster's");
@@ -262,38 +231,21 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         ended(Outcome::Claimed).filter_map(|case| Some((case, run.observed.listing(case.collection)?.points().err()?)));
     let (unseen, mut reasons): (Vec<&Case>, Vec<&str>) = unseen.unzip();
     reasons.dedup();
-    let unseen = about(
-        Code::RepositoryUnreadable,
-        "The status says that {} succeeded, but the repository cannot be read.",
-        unseen.into_iter(),
-    );
-    let unseen = unseen.map(|finding| {
-        finding.evidence(reasons.into_iter().map(str::to_owned)).advise("Restore Solr's access to the repository.")
-    });
+    let summary = "The status says that {} succeeded, but the repository cannot be read.";
+    let unseen = about(Code::RepositoryUnreadable, summary, unseen.into_iter());
+    let unseen = unseen.map(|finding| finding.evidence(reasons).advise("Restore Solr's access to the repository."));
     let is_leftover = |case: &&Case| matches!(case.condition, Condition::Closed(_, RemainingRecord::Leftover));
-    let leftover = about(
-        Code::LeftoverRecord,
-        "Solr still holds the finished request for {}. It would block the next run.",
-        run.confirmed().filter(is_leftover),
-    );
+    let summary = "Solr still holds the finished request for {}. It would block the next run.";
+    let leftover = about(Code::LeftoverRecord, summary, run.confirmed().filter(is_leftover));
     let is_doubtful = |case: &&Case| matches!(case.condition, Condition::Closed(_, RemainingRecord::Doubtful));
-    let doubtful = about(
-        Code::LeftoverRecord,
-        "Solr holds a request for {} that would block the next run. It stays, as it may be that run's.",
-        run.cases().filter(is_doubtful),
-    );
-    let no_finish_time = (run.confirmed_run_need() == Some(RunNeed::FinishTime)).then(|| {
-        Finding::new(
-            Code::MissingFinishTime,
-            "The run is whole, but has no finish time: the operator's last clean-up failed.",
-        )
-    });
+    let summary = "Solr holds a request for {} that would block the next run. It stays, as it may be that run's.";
+    let doubtful = about(Code::LeftoverRecord, summary, run.cases().filter(is_doubtful));
+    let summary = "The run is whole, but has no finish time: the operator's last clean-up failed.";
+    let no_finish_time =
+        (run.confirmed_run_need() == Some(RunNeed::FinishTime)).then(|| Finding::new(Code::MissingFinishTime, summary));
     let failed = about(Code::BackupFailed, "The backup of {} failed.", ended(Outcome::Failed)).or_else(|| {
         let is_bare = backup.status.run.successful == Some(false) && omitted.is_none();
-        is_bare.then(|| {
-            Finding::new(Code::BackupFailed, "The run ended as failed.")
-                .evidence(super::report::job_state(run.observed))
-        })
+        is_bare.then(|| Finding::new(Code::BackupFailed, "The run ended as failed.").evidence(job_state(run.observed)))
     });
     let doubtful = doubtful.map(|finding| finding.severity(Severity::Info));
     vec![
@@ -313,46 +265,37 @@ fn schedule(run: &Assessment<'_>) -> Option<Finding> {
     let write_it = "Write the schedule as five cron fields, as @daily or the like, or as @every 6h.";
     // A next time that is stored already still comes once, and hides the fault until then.
     if let Some(fault) = super::schedule::fault(schedule) {
+        let metadata = &observed.backup.metadata;
+        let edit = run.options.rules.kubectl(&metadata.namespace, &["edit", "solrbackup", &metadata.name]);
         let finding =
             Finding::new(Code::BadSchedule, "The operator cannot parse the schedule, so it will plan no further run.");
-        let edit = run
-            .options
-            .rules
-            .kubectl(&observed.backup.metadata.namespace, &["edit", "solrbackup", &observed.backup.metadata.name]);
         return Some(
-            finding
-                .evidence([format!("spec.recurrence.schedule is \"{schedule}\": {fault}")])
-                .advise(write_it)
-                .run(edit),
+            finding.evidence([format!("spec.recurrence.schedule is \"{schedule}\": {fault}")]).remedy(write_it, edit),
         );
     } else if !status.run.finished || observed.superseded {
         return None;
     }
     let operator = format!("operator: {}", observed.operator.describe());
-    match status.next_scheduled_time.map(|next| (next, observed.began.duration_since(next))) {
-        Some((next, late)) if late > OVERDUE_AFTER => Some(
-            Finding::new(
-                Code::ScheduleOverdue,
-                format!("The next run was due {} ago and has not begun.", words::span(late)),
-            )
-            .evidence([format!("nextScheduledTime: {}", words::time(next)), operator])
-            .possibly("the operator is down, hangs on a call to Solr, or cannot write the status")
-            .advise("Start or restart the operator. It then begins the run at once."),
-        ),
-        None if run.confirmed_run_need() == Some(RunNeed::NextTime)
-            && observed.operator.may_act()
-            && run.attempts.last_step.is_none() =>
-        {
-            Some(
-                Finding::new(Code::BadSchedule, "The run has finished, but the operator has scheduled no next one.")
-                    .evidence([format!("spec.recurrence.schedule: \"{schedule}\""), operator])
-                    .possibly("the schedule never fires, or names a time zone that the operator lacks")
-                    .possibly("the operator is not acting (operator-inactive)")
-                    .advise(write_it),
-            )
-        }
-        _ => None,
-    }
+    let Some(next) = status.next_scheduled_time else {
+        let is_its_turn = observed.operator.may_act() && run.attempts.last_step.is_none();
+        return (is_its_turn && run.confirmed_run_need() == Some(RunNeed::NextTime)).then(|| {
+            Finding::new(Code::BadSchedule, "The run has finished, but the operator has scheduled no next one.")
+                .evidence([format!("spec.recurrence.schedule: \"{schedule}\""), operator])
+                .possibly("the schedule never fires, or names a time zone that the operator lacks")
+                .possibly("the operator is not acting (operator-inactive)")
+                .advise(write_it)
+        });
+    };
+    let late = observed.began.duration_since(next);
+    (late > OVERDUE_AFTER).then(|| {
+        Finding::new(
+            Code::ScheduleOverdue,
+            format!("The next run was due {} ago and has not begun.", words::span(late)),
+        )
+        .evidence([format!("nextScheduledTime: {}", words::time(next)), operator])
+        .possibly("the operator is down, hangs on a call to Solr, or cannot write the status")
+        .advise("Start or restart the operator. It then begins the run at once.")
+    })
 }
 
 /// The operator stops at its first error, so its silence needs a finding only when nothing else explains it.
@@ -361,63 +304,49 @@ fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
     let seen = [format!("operator: {}", observed.operator.describe())];
     let finish = |finding: Finding| match observed.behaviour().persists_by_job {
         true => finding.advise("Start the operator, or look in its log."),
-        false => finding
-            .advise("Start the operator or look in its log; or let solrctl finish this run.")
-            .run(run.command("reconcile", &[])),
+        false => finding.remedy(
+            "Start the operator or look in its log; or let solrctl finish this run.",
+            run.command("reconcile", &[]),
+        ),
     };
     if !observed.operator.may_act() {
         let finding = |summary: &str| Finding::new(Code::OperatorInactive, summary).evidence(seen);
-        return match (status.run.finished, observed.backup.schedule()) {
-            (false, _) if is_explained => None,
-            (false, _) => Some(finish(finding("No operator is running, so nothing will finish this run."))),
-            (true, Some(_)) => {
-                Some(finding("No operator is running, so no further run will start.").advise("Start the operator."))
-            }
-            (true, None) => None,
-        };
+        if !status.run.finished {
+            return (!is_explained)
+                .then(|| finish(finding("No operator is running, so nothing will finish this run.")));
+        }
+        observed.backup.schedule()?;
+        return Some(finding("No operator is running, so no further run will start.").advise("Start the operator."));
     }
     if run.attempts.last_step.is_some_and(|step| observed.began.duration_since(step) < Rules::LONG_PAUSE) {
         return None;
     }
     let neglected =
         |wanted: fn(&Condition) -> bool| run.confirmed().filter(move |case| wanted(&case.condition) && !is_explained);
-    let search =
-        LogSearch::by_operator("SolrBackup", &observed.backup.metadata.namespace, &observed.backup.metadata.name);
     let unlisted = run.cases().find_map(|case| observed.listing(case.collection)?.points().err());
-    let unlisted = unlisted.map(|why| format!("the repository cannot be listed: {why}")).into_iter();
-    let unsubmitted = || neglected(|it| *it == Condition::Unsubmitted);
-    if status.run.start_timestamp.is_some()
-        && let Some(finding) =
-            about(Code::SubmitRejected, "The run has started, but Solr has no request for {}.", unsubmitted())
+    let explain = |finding: Finding| {
+        let finding = finding.evidence(unlisted.map(|why| format!("the repository cannot be listed: {why}")));
+        finding.evidence(observed.warning.as_ref().map(Event::quote)).with_cause_in(observed.log_search())
+    };
+    let unsubmitted = neglected(|it| *it == Condition::Unsubmitted).filter(|_| status.run.start_timestamp.is_some());
+    if let Some(finding) =
+        about(Code::SubmitRejected, "The run has started, but Solr has no request for {}.", unsubmitted)
     {
-        let finding = finding
-            .evidence(unlisted.chain(observed.warning.as_ref().map(|event| event.quote())))
-            .with_cause_in(search);
-        let finding = finding.possibly("Solr refuses the operator's submit");
-        let finding = finding.possibly("Solr holds the id without a record (claimed-without-record)");
-        let finding = finding.possibly("the operator is not acting (operator-inactive)");
-        return Some(
-            finding.advise("Let solrctl submit it, and see Solr's answer.").run(run.command("reconcile", &[])),
-        );
+        let finding = explain(finding)
+            .possibly("Solr refuses the operator's submit")
+            .possibly("Solr holds the id without a record (claimed-without-record)")
+            .possibly("the operator is not acting (operator-inactive)");
+        return to_reconcile(run, Some(finding), "Let solrctl submit it, and see Solr's answer.");
     }
     let unattended = neglected(|it| {
         matches!(it, Condition::Unsubmitted | Condition::Completed(_) | Condition::Failed(_) | Condition::Unproven(_))
     });
-    let unclosed = run.confirmed_run_need() == Some(RunNeed::Closing) && !is_explained && !run.plans.is_empty();
-    let finding = about(Code::OperatorInactive, "The operator has not taken up {}.", unattended).or_else(|| {
-        unclosed.then(|| {
-            Finding::new(
-                Code::OperatorInactive,
-                "Every collection has finished, but the operator has not closed the run.",
-            )
-        })
-    })?;
-    let finding = finding
-        .evidence(seen)
-        .evidence(unlisted)
-        .with_cause_in(search)
-        .evidence(observed.warning.as_ref().map(|event| event.quote()))
-        .possibly("it is down, hangs on a call to Solr, or cannot reach this Solr");
+    let is_unclosed = run.confirmed_run_need() == Some(RunNeed::Closing) && !is_explained && !run.plans.is_empty();
+    let unclosed = "Every collection has finished, but the operator has not closed the run.";
+    let finding = about(Code::OperatorInactive, "The operator has not taken up {}.", unattended)
+        .or(is_unclosed.then(|| Finding::new(Code::OperatorInactive, unclosed)))?;
+    let finding =
+        explain(finding.evidence(seen)).possibly("it is down, hangs on a call to Solr, or cannot reach this Solr");
     Some(finish(match status.run.start_timestamp {
         None => finding.possibly("it cannot make the backup directory through pod 0 (mkdir-failed)"),
         Some(_) => finding,

@@ -9,8 +9,8 @@ use crate::plan::{Check, Code, Failure, Finding, Next, Plan, words};
 
 /// `Done` means that a finding already says why nothing can be written.
 pub fn objection(run: &Assessment<'_>, would_write: bool) -> Option<Next<Purpose>> {
-    let blind = if run.options.goal == Goal::Abort { abort_objection(run).map(Next::Stop) } else { cannot_see(run) };
-    blind.or_else(|| unsafe_to_write(run).filter(|_| would_write).map(Next::Stop))
+    let blind = if run.options.goal == Goal::Abort { may_abort(run).err().map(Next::Stop) } else { cannot_see(run) };
+    blind.or_else(|| may_write(run).err().filter(|_| would_write).map(Next::Stop))
 }
 
 /// `repair` takes up only a run with a finding of its own kinds, and then sees it to the end.
@@ -49,66 +49,52 @@ fn cannot_see(run: &Assessment<'_>) -> Option<Next<Purpose>> {
     unreadable.map(|plan| plan.unconfirmed_until).min().map(|until| until.map_or(Next::Done, Next::Confirm))
 }
 
-fn abort_objection(run: &Assessment<'_>) -> Option<Failure> {
-    let (observed, rules) = (run.observed, &run.options.rules);
-    let object = observed.backup.to_ref();
+fn may_abort(run: &Assessment<'_>) -> Result<(), Failure> {
+    let (observed, rules, object) = (run.observed, &run.options.rules, run.observed.backup.to_ref());
     if observed.behaviour().persists_by_job {
         let message =
             format!("{object} belongs to an operator up to 0.4, where only the persistence Job can end a run");
-        return Some(Failure::refused(message, "it has no schedule to resume: delete it and create it again"));
+        return Err(Failure::refused(message, "it has no schedule to resume: delete it and create it again"));
     }
-    if let (Err(failure), false) = (&observed.solr, rules.forces(Check::SolrUnreachable)) {
-        let hint = format!(
-            "{}; or, at the risk of closing a run that Solr is still working on, add {}",
-            failure.hint,
-            Check::SolrUnreachable.flag()
-        );
-        return Some(Failure::refused(
-            format!("{object} is not closed while Solr cannot be asked: {}", failure.message),
-            hint,
-        ));
+    if let Err(Failure { message, hint, .. }) = &observed.solr {
+        let problem = format!("{object} is not closed while Solr cannot be asked: {message}");
+        rules.refuse(Check::SolrUnreachable, problem, hint, "Solr is still working on the run")?;
     }
     let in_flight = run.cases().filter(|case| case.phase.is_open() && case.record.in_flight() && !observed.superseded);
-    let ids = words::list(in_flight.map(|case| observed.backup.async_id(case.collection)));
-    (!ids.is_empty() && !observed.backup.status.run.finished && !rules.forces(Check::RequestInFlight)).then(|| {
-        let hint = format!(
-            "wait for it; or, at the risk that its record blocks the next run, add {}",
-            Check::RequestInFlight.flag()
-        );
-        Failure::refused(format!("Solr is still working on {ids} for {object}"), hint)
-    })
+    let ids = words::list_any(in_flight.map(|case| observed.backup.async_id(case.collection)));
+    let Some(ids) = ids.filter(|_| !observed.backup.status.run.finished) else { return Ok(()) };
+    let problem = format!("Solr is still working on {ids} for {object}");
+    rules.refuse(Check::RequestInFlight, problem, "wait for it", "its record blocks the next run")
 }
 
-pub fn unsafe_to_write(run: &Assessment<'_>) -> Option<Failure> {
-    let (observed, rules) = (run.observed, &run.options.rules);
-    let object = observed.backup.to_ref();
+pub fn may_write(run: &Assessment<'_>) -> Result<(), Failure> {
+    let (observed, rules, object) = (run.observed, &run.options.rules, run.observed.backup.to_ref());
     let is_one_off = observed.backup.spec.recurrence.is_none() && !observed.behaviour().persists_by_job;
     if let Ok(solr) = &observed.solr {
-        if let Some(refusal) = rules.wrong_solr(&object, solr.foreign.as_deref()) {
-            return Some(refusal);
-        }
+        rules.check_own_solr(&object, solr.foreign.as_deref())?;
         if let Some((collection, other)) = solr.id_collisions.first_key_value() {
             let id = observed.backup.async_id(collection);
-            return Some(Failure::refused(
+            return Err(Failure::refused(
                 format!("{object} and SolrBackup {other} both use the async id {id}, so a record could be either's"),
                 "create one of them again under another name",
             ));
         }
     }
     if is_one_off && observed.behaviour().panics_on_finished_one_off {
-        return Some(Failure::refused(
+        return Err(Failure::refused(
             format!("finishing {object} would put operator 0.6.0 into a crash loop, as it has no spec.recurrence"),
             format!("upgrade the operator, or first run: {}", observed.v060_workaround(rules)),
         ));
     }
     if is_one_off && observed.operator.version_is_hidden && !rules.forces(Check::OperatorVersion) {
-        return Some(Failure::refused(
+        return Err(Failure::refused(
             format!("the operator's version cannot be read, and finishing {object} would crash version 0.6.0"),
             format!("say which it is with --operator-version, or add {}", Check::OperatorVersion.flag()),
         ));
     }
-    (observed.behaviour().persists_by_job && run.options.driver == Driver::Solrctl).then(|| {
+    if observed.behaviour().persists_by_job && run.options.driver == Driver::Solrctl {
         let message = format!("{object} belongs to an operator up to 0.4, where only the operator can finish a run");
-        Failure::refused(message, "leave out --driver self")
-    })
+        return Err(Failure::refused(message, "leave out --driver self"));
+    }
+    Ok(())
 }

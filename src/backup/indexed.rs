@@ -1,8 +1,7 @@
 //! A list in its stored order, searchable by collection. A SolrBackup can have thousands.
 
-use std::ops::Deref;
-
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use derive_more::Deref;
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub trait OfCollection {
     fn collection(&self) -> &str;
@@ -14,10 +13,13 @@ impl OfCollection for String {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deref)]
+#[serde(transparent)]
 pub struct Indexed<T> {
+    #[deref(forward)]
     items: Vec<T>,
     /// Places in `items`, sorted by collection and then by place.
+    #[serde(skip)]
     order: Vec<usize>,
 }
 
@@ -35,26 +37,6 @@ impl<T: OfCollection> From<Vec<T>> for Indexed<T> {
         let mut order: Vec<usize> = (0..items.len()).collect();
         order.sort_by_cached_key(|place| items.get(*place).map(T::collection));
         Indexed { items, order }
-    }
-}
-
-impl<T> Default for Indexed<T> {
-    fn default() -> Indexed<T> {
-        Indexed { items: Vec::new(), order: Vec::new() }
-    }
-}
-
-impl<T> Deref for Indexed<T> {
-    type Target = [T];
-
-    fn deref(&self) -> &[T] {
-        &self.items
-    }
-}
-
-impl<T: Serialize> Serialize for Indexed<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.items.serialize(serializer)
     }
 }
 

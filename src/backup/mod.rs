@@ -23,7 +23,6 @@ mod steps;
 mod trials;
 
 pub use attempts::{Attempts, Purpose};
-
 pub use coverage::Holdings;
 pub use failed::CAUSE_REASON;
 pub use observation::{Depth, Job, Memory, Observation, SolrSide};
@@ -70,6 +69,12 @@ pub struct Options {
     pub goal: Goal,
     pub driver: Driver,
     pub retry_failed: bool,
+}
+
+impl Options {
+    pub fn new(rules: &Rules, goal: Goal) -> Options {
+        Options { rules: rules.clone(), goal, ..Options::default() }
+    }
 }
 
 pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options) -> (Decision<Purpose>, Report) {

@@ -7,8 +7,8 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{Phase, Run, SolrBackup};
-use crate::facts::{Behaviour, Event, Listing, Operator, Point, Record, SolrCloud, Unchanged};
-use crate::plan::{BackupRequest, Failure};
+use crate::facts::{Behaviour, Event, Listing, Operator, Point, Record, Repository, SolrCloud, Unchanged};
+use crate::plan::{BackupRequest, Failure, LogSearch};
 
 #[derive(Clone, Debug)]
 pub struct Observation {
@@ -29,7 +29,6 @@ pub struct Observation {
     pub warning: Option<Event>,
     /// Why this run failed, as an earlier run of solrctl saw it.
     pub kept_causes: Vec<Event>,
-
     pub memory: Memory,
 }
 
@@ -111,6 +110,14 @@ impl Observation {
         self.backup.request(self.cloud.as_deref()?, self.behaviour(), collection)
     }
 
+    pub fn repository(&self) -> Option<&Repository> {
+        self.cloud.as_ref()?.repository(&self.backup.spec.repository_name)
+    }
+
+    pub fn log_search(&self) -> LogSearch {
+        LogSearch::by_operator("SolrBackup", &self.backup.metadata.namespace, &self.backup.metadata.name)
+    }
+
     pub fn existing(&self) -> &[String] {
         self.solr.as_ref().map_or(&[], |solr| &solr.collections)
     }
@@ -140,10 +147,6 @@ impl Observation {
         self.listing(collection)?.points().ok()
     }
 
-    pub fn point(&self, collection: &str, id: i64) -> Option<&Point> {
-        self.points(collection)?.iter().find(|point| point.id == id)
-    }
-
     /// Whether `now` is this SolrBackup with the same run, and that run is open in both.
     pub fn has_open_run_of(&self, now: &SolrBackup) -> bool {
         let then = &self.backup;
@@ -162,11 +165,8 @@ impl Observation {
             Record::NotFound => {
                 let was_unsubmitted = self.backup.status.run.phase(collection) == Phase::NotStarted
                     && self.record(collection) == Some(record);
-                was_unsubmitted
-                    || self
-                        .backup
-                        .earliest_start(collection)
-                        .is_some_and(|earliest| starts.any(|start| start >= earliest))
+                let earliest = self.backup.earliest_start(collection);
+                was_unsubmitted || earliest.is_some_and(|earliest| starts.any(|start| start >= earliest))
             }
         };
         self.listing(collection).filter(|_| stands)
@@ -213,12 +213,8 @@ impl Observation {
             record => record.is_none_or(|record| !record.is_finished()),
         };
         let phases = collections.keys().map(|name| (name.clone(), status.run.phase(name)));
-        let doubted = match (earlier, before) {
-            (None, _) => phases.filter(|it| !is_well(it)).collect(),
-            (_, before) => {
-                phases.filter(|(name, phase)| before.is_some_and(|it| it.doubted.get(name) == Some(phase))).collect()
-            }
-        };
+        let stays = |(name, phase): &(String, Phase)| before.is_some_and(|it| it.doubted.get(name) == Some(phase));
+        let doubted = phases.filter(|it| if earlier.is_none() { !is_well(it) } else { stays(it) }).collect();
         self.memory = Memory { collections, run, first_ended, doubted };
         self
     }

@@ -68,12 +68,9 @@ fn repair_path(case: &Case<'_>, observed: &Observation, options: &Options, actor
             let purge = when(*remaining == RemainingRecord::Leftover, Move::PurgeLeftover);
             let (exists, is_target) = (observed.exists(case.collection), observed.has_target(case.collection));
             // An operator that is opening the next run would overwrite the edit, and that run retries anyway.
-            let may_reopen = options.retry_failed
-                && options.goal == Goal::Reconcile
-                && is_target
-                && !(attempt.reopened
-                    || attempt.renewed
-                    || (next_run_is_near(observed) && observed.operator.may_act()));
+            let is_taken_anyway =
+                attempt.reopened || attempt.renewed || (next_run_is_near(observed) && observed.operator.may_act());
+            let may_reopen = options.retry_failed && options.goal == Goal::Reconcile && is_target && !is_taken_anyway;
             match outcome {
                 // Its record may be this run's. Once the run is open, it is judged like any other.
                 Outcome::Omitted if may_reopen && (is_tracked || *remaining != RemainingRecord::None) => {

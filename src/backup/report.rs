@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::assessment::{Assessment, CollectionPlan, RunNeed};
 use super::case::{Case, Condition, Outcome, RemainingRecord};
-use super::{Observation, Phase, Run, Trials};
+use super::{Job, Observation, Phase, Run, Trials};
 use crate::facts::{Operator, Point, Record, is_yet_to_come};
 use crate::plan::{Code, Finding, Severity, words};
 
@@ -101,23 +101,19 @@ impl Report {
         };
         let trials = Trials::of(&backup.metadata).unwrap_or_default();
         let (state, verdict) = overall(run, findings);
-        let repository = observed.cloud.as_ref().and_then(|cloud| cloud.repository(&backup.spec.repository_name));
+        let last_passed = run.cases().map(|case| trials.last_passed(case.collection, observed.ended)).min();
         Report {
             namespace: backup.metadata.namespace.clone(),
             name: backup.metadata.name.clone(),
             cloud: backup.spec.solr_cloud.clone(),
-            repository: repository.map(|repository| repository.name.clone()),
+            repository: observed.repository().map(|repository| repository.name.clone()),
             location: observed.request("").map(|request| request.location),
             schedule: backup.schedule().map(|recurrence| recurrence.schedule.clone()),
             next_scheduled_time: backup.status.next_scheduled_time,
             start_time: backup.status.run.start_timestamp,
             finish_time: backup.status.run.finish_timestamp,
             last_success_time: last_success(run, findings),
-            last_restore_time: run
-                .cases()
-                .map(|case| trials.last_passed(case.collection, observed.ended))
-                .min()
-                .flatten(),
+            last_restore_time: last_passed.flatten(),
             named: backup.spec.collections.to_vec(),
             history: backup.status.history.iter().map(earlier).collect(),
             state,
@@ -135,10 +131,8 @@ fn last_success(run: &Assessment<'_>, findings: &[Finding]) -> Option<Timestamp>
     let runs = [&status.run].into_iter().filter(|_| !is_doubted).chain(&status.history);
     // A repair closes a run long after its backups were made, so the entries' own times come first.
     let whole = runs.filter(|run| run.successful == Some(true) && run.finish_timestamp.is_some());
-    whole
-        .filter_map(|run| run.last_entry_finish().or(run.finish_timestamp))
-        .filter(|time| !is_yet_to_come(*time, run.observed.ended))
-        .max()
+    let ends = whole.filter_map(|run| run.last_entry_finish().or(run.finish_timestamp));
+    ends.filter(|time| !is_yet_to_come(*time, run.observed.ended)).max()
 }
 
 fn overall(run: &Assessment<'_>, findings: &[Finding]) -> (State, String) {
@@ -167,9 +161,8 @@ fn overall(run: &Assessment<'_>, findings: &[Finding]) -> (State, String) {
 
 pub fn job_state(observed: &Observation) -> Option<String> {
     Some(match observed.job.as_ref()? {
-        Ok(job) => {
-            let pods = &job.status;
-            format!("persistence Job has {} active, {} succeeded, {} failed", pods.active, pods.succeeded, pods.failed)
+        Ok(Job { status: it, .. }) => {
+            format!("persistence Job has {} active, {} succeeded, {} failed", it.active, it.succeeded, it.failed)
         }
         Err(why) => format!("persistence Job not seen: {why}"),
     })

@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 
+use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -51,7 +52,7 @@ pub struct Status {
     pub history: Vec<Run>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, derive_more::PartialEq, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Run {
     pub solr_version: String,
@@ -62,22 +63,14 @@ pub struct Run {
     pub successful: Option<bool>,
     pub finish_timestamp: Option<Timestamp>,
     pub persistence_status: Option<Map<String, Value>>,
+    /// Worked out once, as every collection's verdict asks for it.
     #[serde(skip)]
-    last_entry_finish: Memo,
-}
-
-/// Worked out once, as every collection's verdict asks for it.
-#[derive(Clone, Debug, Default)]
-struct Memo(OnceCell<Option<Timestamp>>);
-
-impl PartialEq for Memo {
-    fn eq(&self, _: &Memo) -> bool {
-        true
-    }
+    #[partial_eq(skip)]
+    last_entry_finish: OnceCell<Option<Timestamp>>,
 }
 
 /// One collection's part of a run. It stays raw JSON: a patch replaces the whole list, and must keep unknown fields.
-#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct Entry(pub Map<String, Value>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
@@ -158,7 +151,7 @@ impl Run {
     }
 
     pub fn last_entry_finish(&self) -> Option<Timestamp> {
-        *self.last_entry_finish.0.get_or_init(|| self.entries.iter().filter_map(Entry::finish).max())
+        *self.last_entry_finish.get_or_init(|| self.entries.iter().filter_map(Entry::finish).max())
     }
 
     /// A moment by which the run had certainly ended: stored times are truncated to the second.
@@ -199,6 +192,16 @@ impl SolrBackup {
             && self.status.next_scheduled_time.is_none_or(|next| next.duration_since(now) < margin)
     }
 
+    /// Whether its run is open, or the next is this near.
+    pub fn is_busy_within(&self, margin: SignedDuration, now: Timestamp) -> bool {
+        !self.status.run.finished || self.is_due_within(margin, now)
+    }
+
+    /// `namespace/name`
+    pub fn cloud_path(&self) -> String {
+        format!("{}/{}", self.metadata.namespace, self.spec.solr_cloud)
+    }
+
     /// How many points of each collection its runs keep. `None` for all.
     pub fn max_points(&self) -> Option<u32> {
         self.schedule().map(|recurrence| recurrence.max_saved.unwrap_or(5))
@@ -237,8 +240,7 @@ impl SolrBackup {
     /// The targets, then any other collection that the run has an entry for. Each once.
     pub fn collections<'a>(&'a self, existing: &'a [String], behaviour: Behaviour) -> Vec<&'a str> {
         let targets = self.targets(existing, behaviour).iter().map(String::as_str);
-        let mut seen = std::collections::BTreeSet::new();
-        targets.chain(self.status.run.entries.iter().map(Entry::collection)).filter(|name| seen.insert(*name)).collect()
+        targets.chain(self.status.run.entries.iter().map(Entry::collection)).unique().collect()
     }
 
     /// Exactly what the operator would submit. `None` if that would name no repository of the cloud's.

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use serde_json::json;
+
 use super::{Observation, Trials};
 use crate::facts::is_yet_to_come;
 use crate::plan::{Code, Finding, Rules, words};
@@ -9,10 +11,8 @@ use crate::plan::{Code, Finding, Rules, words};
 pub const SHARE_THE_VOLUME: &str = "Give the repository a volume that all Solr pods share, such as a ReadWriteMany claim or \
                                     NFS, or use S3 or GCS. Each pod writes its own shards, and one reads them all.";
 
-pub fn all(observed: &Observation, rules: &Rules) -> impl Iterator<Item = Finding> {
+pub fn all(observed: &Observation, rules: &Rules) -> [Option<Finding>; 4] {
     [failed_trials(observed, rules), disabled(observed, rules), not_shared(observed), impossible_date(observed)]
-        .into_iter()
-        .flatten()
 }
 
 fn failed_trials(observed: &Observation, rules: &Rules) -> Option<Finding> {
@@ -24,7 +24,7 @@ fn failed_trials(observed: &Observation, rules: &Rules) -> Option<Finding> {
             let remove = ["annotate", "solrbackup", &metadata.name, &format!("{}-", Trials::ANNOTATION)];
             let finding = Finding::new(Code::TrialFailed, summary).evidence([why]);
             return Some(
-                finding.advise("Use a newer solrctl, or remove it.").run(rules.kubectl(&metadata.namespace, &remove)),
+                finding.remedy("Use a newer solrctl, or remove it.", rules.kubectl(&metadata.namespace, &remove)),
             );
         }
     };
@@ -39,7 +39,7 @@ fn failed_trials(observed: &Observation, rules: &Rules) -> Option<Finding> {
         if failed.clone().any(|(_, it)| it.read_data) { &["--restore", "--read-data"] } else { &["--restore"] };
     let finding = finding.evidence(failed.map(|(name, it)| format!("{name}, point {}: {}", it.point, it.cause)));
     let advice = "Try the newest point again. If that fails too, it says what to do. One that passes ends this.";
-    Some(finding.advise(advice).run(observed.command(rules, "verify", flags)))
+    Some(finding.remedy(advice, observed.command(rules, "verify", flags)))
 }
 
 fn disabled(observed: &Observation, rules: &Rules) -> Option<Finding> {
@@ -47,21 +47,17 @@ fn disabled(observed: &Observation, rules: &Rules) -> Option<Finding> {
     // Operator 0.6.0 needs a disabled recurrence on every SolrBackup that is to run once.
     let is_disabled = backup.spec.recurrence.is_some() && backup.schedule().is_none();
     (is_disabled && !observed.behaviour().panics_on_finished_one_off).then(|| {
+        let spec = json!({"recurrence": {"disabled": false}});
+        let enable = rules.patch_backup(&backup.metadata.namespace, &backup.metadata.name, spec);
         Finding::new(Code::ScheduleDisabled, "Its schedule is disabled, so no further run will start.")
-            .advise("If that is not meant, enable it. A run that is due then starts at once.")
-            .run(observed.patch_command(rules, r#"{"spec":{"recurrence":{"disabled":false}}}"#))
+            .remedy("If that is not meant, enable it. A run that is due then starts at once.", enable)
     })
 }
 
 fn not_shared(observed: &Observation) -> Option<Finding> {
-    let cloud = observed.cloud.as_deref().filter(|cloud| cloud.replicas() > 1)?;
-    let repository = cloud.repository(&observed.backup.spec.repository_name)?;
-    let summary = format!(
-        "Repository {} is an {} volume, so each of the {} pods has its own.",
-        repository.name,
-        repository.private_volume()?,
-        cloud.replicas()
-    );
+    let pods = observed.cloud.as_ref().map(|cloud| cloud.replicas()).filter(|pods| *pods > 1)?;
+    let (name, kind) = (&observed.repository()?.name, observed.repository()?.private_volume()?);
+    let summary = format!("Repository {name} is an {kind} volume, so each of the {pods} pods has its own.");
     Some(Finding::new(Code::RepositoryNotShared, summary).advise(SHARE_THE_VOLUME))
 }
 

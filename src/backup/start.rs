@@ -6,7 +6,7 @@ use serde_json::json;
 use super::assessment::Assessment;
 use super::{Purpose, guards, steps};
 use crate::facts::{Record, Scratch};
-use crate::plan::{Action, Batch, Check, Effect, Exit, Failure, Next, Part, Plan, Step, Write, words};
+use crate::plan::{Action, Check, Effect, Exit, Failure, Next, Part, Plan, Write, words};
 
 /// Past for an operator whose clock is behind too.
 pub const BACKDATED_BY: SignedDuration = SignedDuration::from_secs(60);
@@ -19,14 +19,14 @@ pub fn decide(run: &Assessment<'_>) -> (Plan, Next<Purpose>) {
         Next::Done
     } else if let (true, Some(asked)) = (is_due(run), run.attempts.last_step) {
         await_opening(run, asked)
-    } else if let Some(refusal) = objection(run) {
+    } else if let Err(refusal) = may_start(run) {
         Next::Stop(refusal)
     } else {
         // A record that Solr fails to show for a moment would wedge the new run.
         let pause = run.options.rules.pause(false);
         let unconfirmed =
             observed.memory.collections.values().filter_map(|it| it.unconfirmed_until(observed.began, pause));
-        return (plan(run), unconfirmed.max().map_or_else(|| Next::Act(batch(run)), Next::Confirm));
+        return (plan(run), unconfirmed.max().map_or_else(|| make_due(run), Next::Confirm));
     };
     (steps::no_plan(), next)
 }
@@ -44,73 +44,51 @@ fn is_due(run: &Assessment<'_>) -> bool {
 }
 
 fn await_opening(run: &Assessment<'_>, asked: jiff::Timestamp) -> Next<Purpose> {
-    match asked.checked_add(PATIENCE).ok().filter(|until| run.observed.began < *until) {
-        Some(until) => Next::Confirm(until),
-        None => Next::Stop(Failure::new(
-            Exit::TimedOut,
-            format!(
-                "the operator has not opened the run of {} in {}",
-                run.observed.backup.to_ref(),
-                words::span(PATIENCE)
-            ),
-            "look in its log; the run stays due, and begins as soon as the operator acts",
-        )),
-    }
+    let until = asked.checked_add(PATIENCE).ok().filter(|until| run.observed.began < *until);
+    let message =
+        format!("the operator has not opened the run of {} in {}", run.observed.backup.to_ref(), words::span(PATIENCE));
+    let hint = "look in its log; the run stays due, and begins as soon as the operator acts";
+    until.map_or(Next::Stop(Failure::new(Exit::TimedOut, message, hint)), Next::Confirm)
 }
 
 fn targets<'a>(run: &Assessment<'a>) -> &'a [String] {
     run.observed.backup.targets(run.observed.existing(), run.observed.behaviour())
 }
 
-fn objection(run: &Assessment<'_>) -> Option<Failure> {
+fn may_start(run: &Assessment<'_>) -> Result<(), Failure> {
     let (observed, backup, rules) = (run.observed, &run.observed.backup, &run.options.rules);
-    let object = backup.to_ref();
-    let refuse = |why: String, hint: String| Some(Failure::refused(format!("{object} gets no new run: {why}"), hint));
+    let problem = |why: &str| format!("{} gets no new run: {why}", backup.to_ref());
+    let refuse = |why: &str, hint: &str| Err(Failure::refused(problem(why), hint));
     let see = |verb: &str, purpose: &str| format!("{purpose} with {}", run.command(verb, &[]));
-    if backup.schedule().is_none() {
-        return match backup.spec.recurrence {
-            Some(_) => refuse("its recurrence is disabled".into(), "set spec.recurrence.disabled to false".into()),
-            None => refuse(
-                "it has no spec.recurrence, so the operator runs it only once".into(),
-                "create another SolrBackup with the same spec and a new name, or give this one a recurrence".into(),
-            ),
-        };
-    }
-    if !backup.status.run.finished {
-        return refuse("a run is still open".into(), see("reconcile", "see it end, and repair it if it is stuck,"));
-    }
-    if !observed.operator.may_act() {
-        return refuse(format!("no operator is running ({})", observed.operator.evidence), "start the operator".into());
-    }
-    if observed.request("").is_none() {
-        return refuse("its SolrCloud or repository is missing".into(), see("show", "see which"));
-    }
-    if let Err(failure) = &observed.solr {
-        let risk = format!("or, at the risk that the run cannot finish, add {}", Check::SolrUnreachable.flag());
-        let refusal = refuse(format!("Solr cannot be asked: {}", failure.message), format!("{}; {risk}", failure.hint));
-        return refusal.filter(|_| !rules.forces(Check::SolrUnreachable));
-    }
-    if targets(run).is_empty() {
-        return refuse(
-            "it covers no collection, so its run could not finish".into(),
-            "name some in spec.collections".into(),
-        );
-    }
-    let those = |test: &dyn Fn(&String) -> bool| {
-        Some(words::list(targets(run).iter().filter(|name| test(name)))).filter(|names| !names.is_empty())
-    };
-    if let Some(taken) = those(&|name| observed.record(name) != Some(&Record::NotFound)) {
+    let those = |test: &dyn Fn(&String) -> bool| words::list_any(targets(run).iter().filter(|name| test(name)));
+    let is_scratch = |name: &String| observed.cloud.as_deref().is_some_and(|it| Scratch::of(it).resembles(name));
+    if backup.spec.recurrence.is_none() {
+        let hint = "create another SolrBackup with the same spec and a new name, or give this one a recurrence";
+        refuse("it has no spec.recurrence, so the operator runs it only once", hint)
+    } else if backup.schedule().is_none() {
+        refuse("its recurrence is disabled", "set spec.recurrence.disabled to false")
+    } else if !backup.status.run.finished {
+        refuse("a run is still open", &see("reconcile", "see it end, and repair it if it is stuck,"))
+    } else if !observed.operator.may_act() {
+        refuse(&format!("no operator is running ({})", observed.operator.evidence), "start the operator")
+    } else if observed.request("").is_none() {
+        refuse("its SolrCloud or repository is missing", &see("show", "see which"))
+    } else if let Err(Failure { message, hint, .. }) = &observed.solr {
+        let problem = problem(&format!("Solr cannot be asked: {message}"));
+        rules.refuse(Check::SolrUnreachable, problem, hint, "the run cannot finish")
+    } else if targets(run).is_empty() {
+        refuse("it covers no collection, so its run could not finish", "name some in spec.collections")
+    } else if let Some(taken) = those(&|name| observed.record(name) != Some(&Record::NotFound)) {
         let why = format!("Solr still holds a request for {taken}, and would refuse the new one");
-        return refuse(why, see("reconcile", "clean up"));
-    }
-    if let Some(missing) = those(&|name| !observed.existing().contains(name)) {
-        return refuse(format!("Solr has no collection {missing}"), "correct spec.collections".into());
-    }
-    if let Some(scratch) = those(&|name| observed.cloud.as_deref().is_some_and(|it| Scratch::of(it).resembles(name))) {
+        refuse(&why, &see("reconcile", "clean up"))
+    } else if let Some(missing) = those(&|name| !observed.existing().contains(name)) {
+        refuse(&format!("Solr has no collection {missing}"), "correct spec.collections")
+    } else if let Some(scratch) = those(&is_scratch) {
         let hint = format!("let the trial end, or remove what it left with {}", run.command("verify", &["--restore"]));
-        return refuse(format!("it would take the scratch collection {scratch} too"), hint);
+        refuse(&format!("it would take the scratch collection {scratch} too"), &hint)
+    } else {
+        guards::may_write(run)
     }
-    guards::unsafe_to_write(run)
 }
 
 fn plan(run: &Assessment<'_>) -> Plan {
@@ -122,15 +100,9 @@ fn plan(run: &Assessment<'_>) -> Plan {
 
 const SUMMARY: &str = "make the next run due now";
 
-fn batch(run: &Assessment<'_>) -> Batch<Purpose> {
+fn make_due(run: &Assessment<'_>) -> Next<Purpose> {
     let (basis, began) = (run.observed.backup.to_ref(), run.observed.began);
     let body = json!({"status": {"nextScheduledTime": words::time(began.checked_sub(BACKDATED_BY).unwrap_or(began))}});
     let write = Write::Patch { object: basis.clone(), part: Part::Status, body };
-    let why = Purpose { moves: Vec::new(), takes_over: false };
-    Batch {
-        basis,
-        reason: "RunRequested",
-        summary: SUMMARY.to_owned(),
-        steps: vec![Step { write, subject: None, why }],
-    }
+    Next::write(basis, "RunRequested", SUMMARY, write, Purpose { moves: Vec::new(), takes_over: false })
 }

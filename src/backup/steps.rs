@@ -1,5 +1,7 @@
 //! Lines up the collections' moves: all of them as a plan to show, the first as steps to take.
 
+use itertools::Itertools;
+
 use super::assessment::{Assessment, CollectionPlan, RunNeed};
 use super::case::Case;
 use super::moves::{Actor, Move, Stage};
@@ -61,25 +63,18 @@ pub fn next(run: &Assessment<'_>) -> Next<Purpose> {
     if let Some(stage) = ready().map(|(_, head)| head.stage()).min() {
         let round: Round =
             ready().filter(|(_, head)| head.stage() == stage).map(|(plan, head)| (&plan.case, head)).collect();
-        return Next::Act(match stage {
-            Stage::Purge | Stage::Submit if run.unheld().next().is_some() => {
-                status_batch(run, &Vec::new(), hold_summary(run))
-            }
-            Stage::Leftovers | Stage::Purge | Stage::Submit => solr_batch(run, &round, stage),
-            _ => {
-                let summaries: Vec<String> = actions(run, &round).into_iter().map(|action| action.summary).collect();
-                status_batch(run, &round, summaries.join("; "))
-            }
-        });
+        return match stage {
+            Stage::Purge | Stage::Submit if run.unheld().next().is_some() => write_status(run, &[], hold_summary(run)),
+            Stage::Leftovers | Stage::Purge | Stage::Submit => write_to_solr(run, &round, stage),
+            _ => write_status(run, &round, actions(run, &round).iter().map(|action| &action.summary).join("; ")),
+        };
     }
     if let Some(failure) = &run.attempts.halted {
         return Next::Stop(failure.clone());
     }
     if let Some(need) = run_edit(run) {
-        return match run.run_unconfirmed_until {
-            Some(until) => Next::Confirm(until),
-            None => Next::Act(status_batch(run, &Vec::new(), run_summary(need).to_owned())),
-        };
+        let write = || write_status(run, &[], run_summary(need).to_owned());
+        return run.run_unconfirmed_until.map_or_else(write, Next::Confirm);
     }
     let undecided = run.plans.iter().filter(|plan| !(plan.awaits() && plan.case.attempt.touched));
     match undecided.filter_map(|plan| plan.unconfirmed_until).min() {
@@ -107,7 +102,7 @@ fn waiting(run: &Assessment<'_>) -> Option<Progress> {
         observed.operator.may_act() && !(run.operator_is_idle && observed.behaviour().persists_by_job);
     let names = |in_solr: bool| {
         let waiting = run.plans.iter().filter(|plan| plan.awaits() && plan.case.record.in_flight() == in_solr);
-        Some(words::list(waiting.map(|plan| plan.case.collection))).filter(|names| !names.is_empty())
+        words::list_any(waiting.map(|plan| plan.case.collection))
     };
     let waiting_for = match (names(true), names(false), run.run_need) {
         (Some(names), ..) => format!("Solr to back up {names}"),
@@ -146,40 +141,31 @@ fn purpose(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Purpose {
     Purpose { moves, takes_over: run.operator_is_idle }
 }
 
-fn status_batch(run: &Assessment<'_>, round: &Round<'_, '_>, mut summary: String) -> Batch<Purpose> {
-    let basis = run.observed.backup.to_ref();
-    let body = edits::status_patch(run, round);
+fn write_status(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)], mut summary: String) -> Next<Purpose> {
+    let (basis, body) = (run.observed.backup.to_ref(), edits::status_patch(run, round));
     if !round.is_empty() && body.pointer("/status/finished") == Some(&true.into()) {
         summary = format!("{summary}; {}", run_summary(RunNeed::Closing));
     }
     let write = Write::Patch { object: basis.clone(), part: Part::Status, body };
-    Batch {
-        basis,
-        reason: "StatusRepaired",
-        summary,
-        steps: vec![Step { write, subject: None, why: purpose(run, round) }],
-    }
+    Next::write(basis, "StatusRepaired", summary, write, purpose(run, round))
 }
 
-fn solr_batch(run: &Assessment<'_>, round: &Round<'_, '_>, stage: Stage) -> Batch<Purpose> {
+fn write_to_solr(run: &Assessment<'_>, round: &Round<'_, '_>, stage: Stage) -> Next<Purpose> {
     let step = |planned @ &(case, _): &(&Case, &Move)| {
-        let async_id = run.observed.backup.async_id(case.collection);
-        let (write, subject) = match stage {
-            Stage::Submit => (Write::Submit(run.observed.request(case.collection)?), case.collection.to_owned()),
-            _ => (Write::Purge { async_id: async_id.clone(), began: case.record.began() }, async_id),
-        };
-        Some(Step { write, subject: Some(subject), why: purpose(run, std::slice::from_ref(planned)) })
+        let (name, why) = (case.collection, purpose(run, std::slice::from_ref(planned)));
+        Some(match stage {
+            Stage::Submit => {
+                Step { write: Write::Submit(run.observed.request(name)?), subject: Some(name.to_owned()), why }
+            }
+            _ => Step::purge(&run.observed.backup.async_id(name), case.record.began(), why),
+        })
     };
     let (reason, summary) = match stage {
         Stage::Submit => ("BackupSubmitted", "submit a new backup of"),
         _ => ("RecordRemoved", "remove Solr's record of"),
     };
-    Batch {
-        basis: run.observed.backup.to_ref(),
-        reason,
-        summary: summary.to_owned(),
-        steps: round.iter().filter_map(step).collect(),
-    }
+    let (basis, steps) = (run.observed.backup.to_ref(), round.iter().filter_map(step).collect());
+    Next::Act(Batch { basis, reason, summary: summary.to_owned(), steps })
 }
 
 fn effect(stage: Stage) -> Effect {
@@ -203,7 +189,6 @@ fn actions(run: &Assessment<'_>, round: &Round<'_, '_>) -> Vec<Action> {
             Move::Mark => ("mark", " in progress"),
             Move::Unmark | Move::Reset => ("reset", " to not started"),
             Move::Reopen => ("reopen the run for", ""),
-
             Move::Submit => ("submit a new backup of", ""),
             Move::AwaitSolr => ("wait for Solr to finish", ""),
             Move::AwaitOperator => ("let the operator finish", ""),

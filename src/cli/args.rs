@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
-use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use clap::{ArgMatches, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
+use itertools::Itertools;
 
 use super::flags::Global;
 use super::{backup, lock, pod, push, repair, replica, snapshot, status};
@@ -46,24 +47,25 @@ impl Cli {
             words.first().and_then(|path| Path::new(path).file_stem()).is_some_and(|name| name == "kubectl-solr");
         let command = if is_plugin { as_plugin(Cli::command()).bin_name(PLUGIN_NAME) } else { Cli::command() };
         let is_check = |word: &str| word.split(',').all(|name| Check::from_str(name, false).is_ok());
-        let after_force =
-            words.windows(2).find_map(|pair| pair.get(1).filter(|_| pair.first().is_some_and(|it| it == "--force")));
-        if let Some(checks) = after_force.and_then(|word| word.to_str()).filter(|word| is_check(word)) {
+        let mut after_force = words.iter().tuple_windows().filter(|(flag, _)| *flag == "--force");
+        if let Some(checks) = after_force.next().and_then(|(_, word)| word.to_str()).filter(|word| is_check(word)) {
             let message = format!("write --force={checks}: with a space, it overrides every check\n");
             return Err(clap::Error::raw(clap::error::ErrorKind::NoEquals, message));
         }
         let matches = command.try_get_matches_from(words)?;
-        let innermost = std::iter::successors(Some(&matches), |it| Some(it.subcommand()?.1)).last();
-        let timeout =
-            innermost.and_then(|it| it.try_get_one::<Duration>("timeout").ok()?.copied()).filter(|it| !it.is_zero());
+        let timeout = typed::<Duration>(&matches, "timeout").filter(|it| !it.is_zero());
         Ok(Cli { program: if is_plugin { PLUGIN_NAME } else { NAME }, timeout, ..Cli::from_arg_matches(&matches)? })
     }
 }
 
+/// An argument of whichever subcommand was called, if that has it.
+pub fn typed<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, id: &str) -> Option<T> {
+    matches.subcommand().map_or_else(|| matches.try_get_one(id).ok()?.cloned(), |(_, inner)| typed(inner, id))
+}
+
 fn as_plugin(command: clap::Command) -> clap::Command {
-    let examples = command
-        .get_after_help()
-        .map(|text| text.to_string().replace(&format!("  {NAME} "), &format!("  {PLUGIN_NAME} ")));
+    let rename = |text: String| text.replace(&format!("  {NAME} "), &format!("  {PLUGIN_NAME} "));
+    let examples = command.get_after_help().map(|text| rename(text.to_string()));
     examples.into_iter().fold(command, clap::Command::after_help).mut_subcommands(as_plugin)
 }
 

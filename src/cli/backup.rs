@@ -1,15 +1,14 @@
 //! `solrctl backup ...`
 
-use std::time::Duration;
+use std::slice::from_ref;
 
 use clap::Subcommand;
 
-use super::flags::{Driving, Writing, backup_name, duration};
-
+use super::flags::{Driving, GIVE_UP, Writing, backup_name, timeout};
 use super::session::Session;
 use super::verdict::{Standard, has_plan};
 use super::{find, restore, verify};
-use crate::apply::{BackupJob, Outcome, Settings};
+use crate::apply::{BackupJob, Settings};
 use crate::backup::{Depth, Goal, Options, Report, State};
 use crate::observe::{Selection, Survey};
 use crate::plan::{Code, Exit, Failure, Finding, Trait};
@@ -53,16 +52,13 @@ pub enum Command {
     ///
     /// Use it when reconcile names a cause that you cannot remove now. Collections that this run provably backed up
     /// stay successful. It starts no backup and deletes no data.
-    #[command(after_help = "Example:\n  solrctl backup abort nightly -n search --dry-run")]
+    #[command(arg = timeout("5m", GIVE_UP), after_help = "Example:\n  solrctl backup abort nightly -n search --dry-run")]
     Abort {
         /// The SolrBackup
         #[arg(value_parser = backup_name)]
         name: String,
         #[command(flatten)]
         writing: Writing,
-        /// Give up after this long; 0 for never
-        #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = duration)]
-        timeout: Duration,
     },
     Verify(verify::Args),
     Restore(restore::Args),
@@ -72,15 +68,13 @@ pub enum Command {
     /// Use it before an upgrade or another risky change. The schedule carries on afterwards. Each new backup can evict
     /// the oldest restore point, which the plan names.
     #[command(after_help = "Example:\n  solrctl backup run nightly -n search --dry-run")]
+    #[command(arg = timeout("1h", "Stop waiting after this long; 0 for never. The run goes on"))]
     Run {
         /// The SolrBackup
         #[arg(value_parser = backup_name)]
         name: String,
         #[command(flatten)]
         writing: Writing,
-        /// Stop waiting after this long; 0 for never. The run goes on
-        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
-        timeout: Duration,
         /// Return as soon as the operator has opened the run
         #[arg(long)]
         no_wait: bool,
@@ -91,13 +85,11 @@ pub enum Command {
     /// without a repair or has no successor, and 5 if it is still open at the timeout. A run that is due counts as
     /// open.
     #[command(after_help = "Example:\n  solrctl backup wait nightly -n search --timeout 30m")]
+    #[command(arg = timeout("1h", GIVE_UP))]
     Wait {
         /// The SolrBackup
         #[arg(value_parser = backup_name)]
         name: String,
-        /// Give up after this long; 0 for never
-        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
-        timeout: Duration,
     },
 }
 
@@ -107,55 +99,44 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
         Command::List => read(&session, &[], Depth::Open, |items| ui::backups::list(items, all_namespaces)).await,
         Command::Show { name } => {
             let page = |items: &[Item<Report>]| ui::backups::show(items, session.now());
-            read(&session, std::slice::from_ref(name), Depth::Everything, page).await
+            read(&session, from_ref(name), Depth::Everything, page).await
         }
-        Command::Reconcile { names, writing, driving: Driving { no_wait, retry_failed, driver, .. } } => {
-            let settings = session.begin_writing(writing, !no_wait)?;
-            let options = Options {
-                rules: session.rules.clone(),
-                goal: Goal::Reconcile,
-                driver: *driver,
-                retry_failed: *retry_failed,
-            };
-            write(&session, names, &options, settings).await
+        Command::Reconcile { names, writing, driving } => {
+            let settings = session.begin_writing(names, writing, !driving.no_wait)?;
+            write(&session, names, &driving.options(&session.rules, Goal::Reconcile), settings).await
         }
-        Command::Abort { name, writing, .. } => {
-            let settings = session.begin_writing(writing, true)?;
-            let options = Options { rules: session.rules.clone(), goal: Goal::Abort, ..Options::default() };
-            write(&session, std::slice::from_ref(name), &options, settings).await
+        Command::Abort { name, writing } => {
+            let settings = session.begin_writing(from_ref(name), writing, true)?;
+            write(&session, from_ref(name), &Options::new(&session.rules, Goal::Abort), settings).await
         }
         Command::Verify(args) => verify::run(args, session).await,
         Command::Find(args) => find::run(args, &session).await,
         Command::Restore(args) => restore::run(args, session).await,
-        Command::Run { name, writing, no_wait, .. } => {
-            let settings = session.begin_writing(writing, !no_wait)?;
+        Command::Run { name, writing, no_wait } => {
+            let settings = session.begin_writing(from_ref(name), writing, !no_wait)?;
             start(&session, name, settings).await
         }
-        Command::Wait { name, .. } => {
-            let settings = Settings::WAITING;
-            let due = pursue(&session, name, Goal::AwaitDue, settings).await?;
-            let item = if due.error.is_some() { due } else { pursue(&session, name, Goal::Watch, settings).await? };
-            Ok(ended(&session, item))
+        Command::Wait { name } => {
+            session.check_one_namespace(from_ref(name))?;
+            let until = async |goal: Goal| pursue(&session, name, goal, Settings::WAITING).await;
+            let due = until(Goal::AwaitDue).await?;
+            Ok(ended(&session, if due.error.is_some() { due } else { until(Goal::Watch).await? }))
         }
     }
 }
 
 async fn pursue(session: &Session, name: &str, goal: Goal, settings: Settings) -> Result<Item<Report>, Failure> {
-    let (names, options) = ([name.to_owned()], Options { rules: session.rules.clone(), goal, ..Options::default() });
-    session.check_one_namespace(&names)?;
+    let (names, options) = ([name.to_owned()], Options::new(&session.rules, goal));
     let glance = async || session.glance_at_backups(&names).await;
-    let observed =
-        if goal == Goal::Start { glance().await } else { session.patiently(glance).await }?.observations.pop();
-    let items =
-        session.carry_out(observed.map(|observed| BackupJob::new(observed, &options)).as_mut_slice(), settings).await;
-    items.into_iter().next().ok_or_else(|| Failure::not_selected("SolrBackup", name))
+    let survey = if goal == Goal::Start { glance().await } else { session.patiently(glance).await }?;
+    let mut items = session.carry_out(&mut BackupJob::each(survey.observations, &options), settings).await;
+    items.pop().ok_or_else(|| Failure::not_selected("SolrBackup", name))
 }
 
 async fn start(session: &Session, name: &str, settings: Settings) -> Result<Output, Failure> {
     // Running it again would start another run, and evict another point.
     let redirect = |mut item: Item<Report>| {
-        let is_cut_short = |error: &&mut Failure| matches!(error.exit, Exit::TimedOut | Exit::Interrupted);
-        if let Some(error) = item.error.as_mut().filter(is_cut_short).filter(|_| !item.applied.is_empty()) {
+        if let Some(error) = item.error.as_mut().filter(|it| it.is_cut_short() && !item.applied.is_empty()) {
             let wait = session.rules.solrctl(&item.report.namespace, &["backup", "wait", name]);
             error.hint = format!("the run stays with the operator; follow it with {wait}");
         }
@@ -191,10 +172,9 @@ pub async fn observe(
     selection: Selection<'_>,
     depth: Depth,
 ) -> Result<(Vec<Item<Report>>, Vec<Failure>), Failure> {
-    let options = Options { rules: session.rules.clone(), ..Options::default() };
+    let options = Options::new(&session.rules, Goal::Reconcile);
     let Survey { observations, unreadable, .. } = session.survey_backups(selection, depth, Some(&options)).await?;
-    let jobs = observations.into_iter().map(|observed| (BackupJob::new(observed, &options), Outcome::default()));
-    Ok((session.report::<BackupJob>(jobs).await, unreadable))
+    Ok((session.report(BackupJob::each(observations, &options)).await, unreadable))
 }
 
 async fn read(
@@ -208,11 +188,8 @@ async fn read(
 }
 
 async fn write(session: &Session, names: &[String], options: &Options, settings: Settings) -> Result<Output, Failure> {
-    session.check_one_namespace(names)?;
     let survey = session.survey_backups(Selection::Named(names), Depth::Everything, Some(options)).await?;
-    let mut jobs: Vec<BackupJob> =
-        survey.observations.into_iter().map(|observed| BackupJob::new(observed, options)).collect();
-    let items = session.carry_out(&mut jobs, settings).await;
+    let items = session.carry_out(&mut BackupJob::each(survey.observations, options), settings).await;
     let counts = |item: &Item<Report>, finding: &Finding| match options.goal {
         // Abort was asked to close the run, whatever is wrong with it.
         Goal::Abort => false,

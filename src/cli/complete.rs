@@ -9,7 +9,7 @@ use clap::{Command, CommandFactory, FromArgMatches};
 use clap_complete::env::Shells;
 use clap_complete::{ArgValueCandidates, CompleteEnv, CompletionCandidate, Shell};
 
-use super::args::Cli;
+use super::args::{Cli, typed};
 use super::flags::Global;
 use super::session::{Call, Session, World};
 use crate::k8s;
@@ -37,7 +37,8 @@ pub fn script(shell: Shell) -> String {
 /// Prints the candidates, if it is a shell or kubectl that calls. False if it is neither.
 pub fn answer(words: &[OsString]) -> bool {
     if words.first().and_then(|path| Path::new(path).file_stem()) == Some(OsStr::new(FOR_KUBECTL)) {
-        let found = clap_complete::engine::complete(&mut command(words), words.to_vec(), words.len() - 1, None);
+        let mut command = with_names(Cli::command(), words);
+        let found = clap_complete::engine::complete(&mut command, words.to_vec(), words.len() - 1, None);
         let lines = found.unwrap_or_default().into_iter().filter(|it| !it.is_hide_set());
         let lines: String = lines.map(|it| printable(&it.get_value().to_string_lossy()) + "\n").collect();
         // 4 tells kubectl not to offer files in their place.
@@ -46,12 +47,8 @@ pub fn answer(words: &[OsString]) -> bool {
         return true;
     }
     let line = words.get(2..).unwrap_or_default();
-    let shell = CompleteEnv::with_factory(|| command(line)).var(VARIABLE);
+    let shell = CompleteEnv::with_factory(|| with_names(Cli::command(), line)).var(VARIABLE);
     shell.try_complete(words, std::env::current_dir().ok().as_deref()).unwrap_or(true)
-}
-
-fn command(line: &[OsString]) -> Command {
-    with_names(Cli::command(), line)
 }
 
 fn with_names(command: Command, line: &[OsString]) -> Command {
@@ -79,8 +76,7 @@ fn candidates(kind: Option<Named>, line: &[OsString]) -> Option<Vec<CompletionCa
     let matches =
         command.try_get_matches_from(line.iter().map(|it| if it.is_empty() { "x".into() } else { it.clone() })).ok()?;
     let mut global = Global::from_arg_matches(&matches).ok()?;
-    let innermost = std::iter::successors(Some(&matches), |it| Some(it.subcommand()?.1)).last()?;
-    let typed = |id: &str| innermost.try_get_one::<String>(id).ok().flatten().cloned();
+    let typed = |id: &str| typed::<String>(&matches, id);
     let names = match kind {
         None => k8s::context_names(global.kubeconfig.as_deref()),
         Some(kind) => {

@@ -32,10 +32,10 @@ pub fn credentials(global: &Global) -> Result<Option<Credentials>, Failure> {
     match (global.solr_user.as_deref().filter(|user| !user.is_empty()), password) {
         (None, None) => Ok(None),
         (Some(user), Some((password, source))) => Ok(Some(Credentials::new(user, &password, source))),
-        (Some(_), None) => Err(Failure::usage(
-            "a Solr user is given without a password",
-            format!("add --solr-password-file, or set {PASSWORD_VARIABLE}"),
-        )),
+        (Some(_), None) => {
+            let hint = format!("add --solr-password-file, or set {PASSWORD_VARIABLE}");
+            Err(Failure::usage("a Solr user is given without a password", hint))
+        }
         (None, Some((_, source))) => Err(Failure::usage(
             format!("{source} is given without a user"),
             "add --solr-user, or set SOLRCTL_SOLR_USER",
@@ -44,14 +44,12 @@ pub fn credentials(global: &Global) -> Result<Option<Credentials>, Failure> {
 }
 
 pub fn tls_material(global: &Global) -> Result<TlsMaterial, Failure> {
-    let file = |path: &Option<std::path::PathBuf>, flag: &str| {
-        path.as_deref().map(|path| read(path, flag, MAX_SECRET_MIB)).transpose()
-    };
-    let identity = file(&global.solr_cert, "--solr-cert")?.zip(file(&global.solr_key, "--solr-key")?);
+    let file = |path: Option<&Path>, flag: &str| path.map(|path| read(path, flag, MAX_SECRET_MIB)).transpose();
+    let identity =
+        file(global.solr_cert.as_deref(), "--solr-cert")?.zip(file(global.solr_key.as_deref(), "--solr-key")?);
     Ok(TlsMaterial {
-        authority: file(&global.solr_ca, "--solr-ca")?,
-        identity: identity
-            .map(|((chain, source), (key, key_source))| (chain, key, format!("{source} with {key_source}"))),
+        authority: file(global.solr_ca.as_deref(), "--solr-ca")?,
+        identity: identity.map(|((chain, first), (key, second))| (chain, key, format!("{first} with {second}"))),
         served: None,
         insecure: global.solr_insecure,
     })

@@ -7,7 +7,7 @@ use super::session::Session;
 use super::source;
 use super::verdict::Standard;
 use crate::facts::{BackupLocation, Listing, Repository, StoredBackup};
-use crate::plan::{Failure, Plan};
+use crate::plan::{Code, Failure, words};
 use crate::restore::{self, Source};
 use crate::ui::{self, Item, Output, Page, Tone};
 
@@ -63,31 +63,25 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
         let sources: Vec<Source> = match search(repository).await {
             Ok(sources) => sources,
             Err(failure) => {
-                let instead = "or, if you know the names, use backup restore NAME --cloud CLOUD --collection C";
-                errors.push(Failure { hint: format!("{}; {instead}", failure.hint), ..failure });
+                errors.push(failure.or("use backup restore NAME --cloud CLOUD --collection C, if you know the names"));
                 continue;
             }
         };
         if sources.is_empty() {
-            page.gap();
-            let at = args.location.as_ref().map(|it| format!(" at the location {it}")).unwrap_or_default();
-            page.line(Tone::Strong, &format!("Repository {} holds no backup{at}.", repository.name));
-            args.location.iter().for_each(|_| page.hanging("  ", "Without --location, all are searched.", Tone::Plain));
-            let directory = repository.directory_for(&cloud.metadata.name).map(|directory| {
+            let at = words::optional(" at the location ", args.location.as_ref());
+            page.section(Tone::Strong, &format!("Repository {} holds no backup{at}.", repository.name));
+            page.indented(args.location.as_ref().map(|_| "Without --location, all are searched."));
+            page.indented(repository.directory_for(&cloud.metadata.name).map(|directory| {
                 format!("This cloud sees only cloud/{directory} of the volume. volume.directory defaults to a cloud's name, so to see another cloud's backups, set it to that cloud's.")
-            });
-            directory.iter().for_each(|text| page.hanging("  ", text, Tone::Plain));
+            }));
         }
         for source in sources {
-            let (mut findings, report) = restore::verify(&source, None, rules);
-            findings.retain(|finding| finding.is_blind() || finding.code == crate::plan::Code::RestorePointShrank);
-            let item = Item { report, findings, plan: Plan::default(), applied: Vec::new(), error: None };
-            ui::restores::found(
-                &mut page,
-                &item,
-                &source.command_by_location(rules, "restore", &["--all"]),
-                session.now(),
+            let (mut item, command) = (
+                Item::from(restore::verify(&source, None, rules)),
+                source.command_by_location(rules, "restore", &["--all"]),
             );
+            item.findings.retain(|finding| finding.is_blind() || finding.code == Code::RestorePointShrank);
+            ui::restores::found(&mut page, &item, &command, session.now());
             items.push(item);
         }
     }

@@ -3,95 +3,89 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{ArgAction, Args, ColorChoice, ValueEnum};
+use clap::{Arg, ArgAction, Args, ColorChoice, ValueEnum};
 use jiff::{Span, SpanRelativeTo};
 
-use crate::backup::Driver;
+use crate::backup::{Driver, Goal, Options};
 use crate::facts::Version;
 use crate::observe::Namespace;
-use crate::plan::Check;
+use crate::plan::{Check, Rules};
 use crate::seams::Level;
 use crate::ui::Format;
 
 #[derive(Debug, Args)]
+#[command(mut_args = |arg: Arg| arg.global(true))]
 pub struct Global {
     /// The kubeconfig file [default: KUBECONFIG, ~/.kube/config, then the pod's service account]
-    #[arg(long, global = true, value_name = "FILE", help_heading = "Cluster")]
+    #[arg(long, value_name = "FILE", help_heading = "Cluster")]
     pub kubeconfig: Option<PathBuf>,
     /// The kubeconfig context
-    #[arg(long, global = true, value_name = "NAME", help_heading = "Cluster")]
+    #[arg(long, value_name = "NAME", help_heading = "Cluster")]
     pub context: Option<String>,
     /// The namespace [default: the context's]
-    #[arg(short, long, global = true, value_name = "NAME", value_parser = namespace, help_heading = "Cluster")]
+    #[arg(short, long, value_name = "NAME", value_parser = namespace, help_heading = "Cluster")]
     pub namespace: Option<Namespace>,
     /// Look in every namespace
-    #[arg(short = 'A', long, global = true, help_heading = "Cluster")]
+    #[arg(short = 'A', long, help_heading = "Cluster")]
     pub all_namespaces: bool,
     /// Only objects with these labels, such as team=search
-    #[arg(short = 'l', long, global = true, value_name = "LABELS", help_heading = "Cluster")]
+    #[arg(short = 'l', long, value_name = "LABELS", help_heading = "Cluster")]
     pub selector: Option<String>,
     /// The user to impersonate
-    #[arg(long = "as", global = true, value_name = "USER", help_heading = "Cluster")]
+    #[arg(long = "as", value_name = "USER", help_heading = "Cluster")]
     pub impersonate: Option<String>,
     /// Give up on one request, with its retries, after this long; 0 for never
-    #[arg(long, global = true, value_name = "DURATION", default_value = "30s", value_parser = duration, help_heading = "Cluster")]
+    #[arg(long, value_name = "DURATION", default_value = "30s", value_parser = duration, help_heading = "Cluster")]
     pub request_timeout: Duration,
     /// The operator's version, when solrctl cannot find it or finds it wrongly
-    #[arg(long, global = true, value_name = "VERSION", help_heading = "Cluster")]
+    #[arg(long, value_name = "VERSION", help_heading = "Cluster")]
     pub operator_version: Option<Version>,
     /// The pause before the second look [default: 1s, or 15s if a live operator may still be at it]
-    #[arg(long, global = true, value_name = "DURATION", value_parser = duration, help_heading = "Cluster")]
+    #[arg(long, value_name = "DURATION", value_parser = duration, help_heading = "Cluster")]
     pub confirm_after: Option<Duration>,
     /// Read this snapshot in place of a cluster. Nothing can be written
-    #[arg(long, global = true, value_name = "FILE", conflicts_with_all = ["selector", "confirm_after", "operator_version", "solr_url"], help_heading = "Cluster")]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["selector", "confirm_after", "operator_version", "solr_url"], help_heading = "Cluster")]
     pub from: Option<PathBuf>,
 
     /// Reach Solr here, not through the cluster
-    #[arg(long, global = true, value_name = "URL", help_heading = "Solr")]
+    #[arg(long, value_name = "URL", help_heading = "Solr")]
     pub solr_url: Option<String>,
     /// The user for basic auth [default: the one in the cloud's secret]
-    #[arg(
-        long,
-        global = true,
-        value_name = "NAME",
-        env = "SOLRCTL_SOLR_USER",
-        hide_env_values = true,
-        help_heading = "Solr"
-    )]
+    #[arg(long, value_name = "NAME", env = "SOLRCTL_SOLR_USER", hide_env_values = true, help_heading = "Solr")]
     pub solr_user: Option<String>,
     /// A file holding that user's password; or set SOLRCTL_SOLR_PASSWORD
-    #[arg(long, global = true, value_name = "FILE", help_heading = "Solr")]
+    #[arg(long, value_name = "FILE", help_heading = "Solr")]
     pub solr_password_file: Option<PathBuf>,
     /// The authority of Solr's certificate, in PEM [default: from the cloud's TLS secret]
-    #[arg(long, global = true, value_name = "FILE", help_heading = "Solr")]
+    #[arg(long, value_name = "FILE", help_heading = "Solr")]
     pub solr_ca: Option<PathBuf>,
     /// A client certificate, in PEM [default: from the cloud's TLS secret, if Solr needs one]
-    #[arg(long, global = true, value_name = "FILE", requires = "solr_key", help_heading = "Solr")]
+    #[arg(long, value_name = "FILE", requires = "solr_key", help_heading = "Solr")]
     pub solr_cert: Option<PathBuf>,
     /// That certificate's key, in PEM
-    #[arg(long, global = true, value_name = "FILE", requires = "solr_cert", help_heading = "Solr")]
+    #[arg(long, value_name = "FILE", requires = "solr_cert", help_heading = "Solr")]
     pub solr_key: Option<PathBuf>,
     /// Do not verify Solr's certificate
-    #[arg(long, global = true, conflicts_with = "solr_ca", help_heading = "Solr")]
+    #[arg(long, conflicts_with = "solr_ca", help_heading = "Solr")]
     pub solr_insecure: bool,
     /// The most requests in flight to one Solr
-    #[arg(long, global = true, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..), help_heading = "Solr")]
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = clap::value_parser!(u8).range(1..), help_heading = "Solr")]
     pub solr_concurrency: u8,
 
     /// How to print the result
-    #[arg(short, long, global = true, value_enum, default_value_t, value_name = "FORMAT", help_heading = "Output")]
+    #[arg(short, long, value_enum, default_value_t, value_name = "FORMAT", help_heading = "Output")]
     pub output: Format,
     /// Write the result to this file, which is replaced in one step, in place of standard output
-    #[arg(long, global = true, value_name = "FILE", help_heading = "Output")]
+    #[arg(long, value_name = "FILE", help_heading = "Output")]
     pub output_file: Option<PathBuf>,
     /// When to use colour; auto respects NO_COLOR
-    #[arg(long, global = true, value_enum, default_value_t, value_name = "WHEN", help_heading = "Output")]
+    #[arg(long, value_enum, default_value_t, value_name = "WHEN", help_heading = "Output")]
     pub color: ColorChoice,
     /// Show every finding in full, and the route and identity used; twice, every request
-    #[arg(short, long, global = true, action = ArgAction::Count, help_heading = "Output")]
+    #[arg(short, long, action = ArgAction::Count, help_heading = "Output")]
     pub verbose: u8,
     /// Print only the result, warnings and errors
-    #[arg(short, long, global = true, conflicts_with = "verbose", help_heading = "Output")]
+    #[arg(short, long, conflicts_with = "verbose", help_heading = "Output")]
     pub quiet: bool,
 }
 
@@ -131,19 +125,31 @@ impl Writing {
 
 /// The flags of the commands that see a backup's run to its end.
 #[derive(Debug, Args)]
+#[command(arg = timeout("1h", STOP_WAITING))]
 pub struct Driving {
-    /// Stop waiting after this long; 0 for never. Solr's work goes on
-    #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
-    pub timeout: Duration,
     /// Make the moves that can be made now, and do not wait for Solr or the operator
     #[arg(long)]
     pub no_wait: bool,
     /// Take failed collections again. reconcile also reopens a finished run for its failed and omitted ones
     #[arg(long)]
-    pub retry_failed: bool,
+    retry_failed: bool,
     /// Who submits, polls and records
     #[arg(long, value_enum, default_value_t)]
-    pub driver: Driver,
+    driver: Driver,
+}
+
+impl Driving {
+    pub fn options(&self, rules: &Rules, goal: Goal) -> Options {
+        Options { driver: self.driver, retry_failed: self.retry_failed, ..Options::new(rules, goal) }
+    }
+}
+
+pub const GIVE_UP: &str = "Give up after this long; 0 for never";
+pub const STOP_WAITING: &str = "Stop waiting after this long; 0 for never. Solr's work goes on";
+
+/// No command reads it: it becomes the one deadline of [`crate::stop::Stop`].
+pub fn timeout(default: &'static str, help: &'static str) -> Arg {
+    Arg::new("timeout").long("timeout").value_name("DURATION").default_value(default).value_parser(duration).help(help)
 }
 
 /// As Go writes one (`90s`, `1h30m`), or in days, or bare seconds.
@@ -177,9 +183,8 @@ pub fn pod_name(typed: &str) -> Result<String, String> {
 fn object_name(typed: &str, kinds: &[&str]) -> Result<String, String> {
     let (kind, name) = typed.split_once('/').map_or((None, typed), |(kind, name)| (Some(kind.to_lowercase()), name));
     let is_known = |kind: String| {
-        kind.split('.')
-            .next()
-            .is_some_and(|kind| kinds.iter().any(|known| [kind, kind.trim_end_matches('s')].contains(known)))
+        let kind = kind.split('.').next().unwrap_or_default();
+        kinds.contains(&kind) || kinds.contains(&kind.trim_end_matches('s'))
     };
     match kind.is_none_or(is_known) && !name.is_empty() && !name.contains('/') {
         true => Ok(name.to_owned()),

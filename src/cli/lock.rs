@@ -1,17 +1,17 @@
 //! `solrctl lock ...`
 
-use std::time::Duration;
+use std::slice::from_ref;
 
 use clap::{Args, Subcommand};
 
-use super::flags::{Writing, cloud_name, duration};
+use super::flags::{GIVE_UP, Writing, cloud_name, timeout};
 use super::session::Session;
 use super::verdict::Standard;
-use crate::apply::{LockJob, Outcome, Settings};
+use crate::apply::{LockJob, Settings};
 use crate::backup::Holdings;
 use crate::lock::{Edit, Observation, Options, Report};
 use crate::observe::Survey;
-use crate::plan::{Exit, Failure, Finding};
+use crate::plan::{Exit, Failure};
 use crate::ui::{self, Item, Output, Tone};
 
 #[derive(Debug, Subcommand)]
@@ -55,13 +55,11 @@ pub enum Command {
     /// Use it in a pipeline, after a change of the SolrCloud. It only reads. The exit code is 0 once they are, 3 if the
     /// operator cannot get past what they hold or what holds them up, and 5 if they are not empty at the timeout.
     #[command(after_help = "Example:\n  solrctl lock wait example -n search --timeout 30m")]
+    #[command(arg = timeout("1h", GIVE_UP))]
     Wait {
         /// The SolrCloud, or its StatefulSet
         #[arg(value_parser = cloud_name)]
         cloud: String,
-        /// Give up after this long; 0 for never
-        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
-        timeout: Duration,
     },
 }
 
@@ -95,6 +93,7 @@ pub enum QueueCommand {
 }
 
 #[derive(Debug, Args)]
+#[command(arg = timeout("5m", GIVE_UP))]
 pub struct Target {
     /// The SolrCloud, or its StatefulSet
     #[arg(value_parser = cloud_name)]
@@ -104,15 +103,12 @@ pub struct Target {
     /// Only if lock and queue still have this fingerprint, which lock show prints
     #[arg(long, value_name = "FINGERPRINT")]
     expect: Option<String>,
-    /// Give up after this long; 0 for never
-    #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = duration)]
-    timeout: Duration,
 }
 
 pub async fn run(command: &Command, session: Session) -> Result<Output, Failure> {
     let (target, edit) = match command {
         Command::Show { cloud } => return show(&session, cloud.as_slice()).await,
-        Command::Wait { cloud, .. } => return wait(&session, cloud).await,
+        Command::Wait { cloud } => return wait(&session, from_ref(cloud)).await,
         Command::Clear(target) => (target, Edit::Clear),
         Command::Requeue(target) => (target, Edit::Requeue),
         Command::Nudge(target) => (target, Edit::Nudge),
@@ -129,14 +125,10 @@ pub async fn observe(
     session: &Session,
     names: &[String],
 ) -> Result<(Vec<Item<Report>>, Vec<Holdings>, Vec<Failure>), Failure> {
-    let options = Options { rules: session.rules.clone(), ..Options::default() };
+    let options = Options::new(&session.rules, None);
     let Survey { observations, unreadable, .. } = session.survey_locks(names, &options).await?;
-    let holdings = observations
-        .iter()
-        .map(|observed| Holdings::new(&observed.cloud, observed.topology.as_ref().and_then(|it| it.as_deref().ok())));
-    let holdings: Vec<Holdings> = holdings.collect();
-    let jobs = observations.into_iter().map(|observed| (LockJob::new(observed, &options), Outcome::default()));
-    Ok((session.report::<LockJob>(jobs).await, holdings, unreadable))
+    let holdings = observations.iter().map(|it| Holdings::new(&it.cloud, it.known_topology())).collect();
+    Ok((session.report(LockJob::each(observations, &options)).await, holdings, unreadable))
 }
 
 async fn show(session: &Session, names: &[String]) -> Result<Output, Failure> {
@@ -146,64 +138,52 @@ async fn show(session: &Session, names: &[String]) -> Result<Output, Failure> {
     Ok(Output::new(page, Standard::Showing.judge(&items)).with(items).with_errors(unreadable))
 }
 
-async fn wait(session: &Session, cloud: &str) -> Result<Output, Failure> {
-    let (names, settings) = ([cloud.to_owned()], Settings::WAITING);
-    session.check_one_namespace(&names)?;
-    let options = Options { rules: session.rules.clone(), waits: true, ..Options::default() };
-    let observed = session.patiently(async || session.survey_locks(&names, &options).await).await?.observations.pop();
-    let mut job = [LockJob::new(observed.ok_or_else(|| Failure::not_selected("SolrCloud", cloud))?, &options)];
-    let mut items = session.carry_out(&mut job, settings).await;
-    for item in items.iter_mut().filter(|item| item.findings.iter().any(Finding::is_problem)) {
+async fn wait(session: &Session, names: &[String]) -> Result<Output, Failure> {
+    session.check_one_namespace(names)?;
+    let options = Options { waits: true, ..Options::new(&session.rules, None) };
+    let survey = session.patiently(async || session.survey_locks(names, &options).await).await?;
+    let mut jobs = LockJob::each(survey.observations, &options);
+    let mut items = session.carry_out(&mut jobs, Settings::WAITING).await;
+    let LockJob { observed, .. } = jobs.first().ok_or_else(|| Failure::not_selected("SolrCloud", &names.concat()))?;
+    for item in items.iter_mut().filter(|item| item.has_problem()) {
         if let Some(timeout) = item.error.as_mut().filter(|error| error.exit == Exit::TimedOut) {
             timeout.hint = "waiting longer may not help; see what was found".to_owned();
         }
     }
 
     // It was asked about lock and queue, and is judged by those. What else is wrong is shown.
-    let ([LockJob { observed, .. }], mut page) = (&job, ui::locks::show(&items, session.now()));
+    let mut page = ui::locks::show(&items, session.now());
     if let Some(unbegun) = observed.next_operation(&[]).filter(|_| observed.is_idle()) {
         page.line(Tone::Warning, &format!("The spec asks for {unbegun}, which the operator has not begun."));
     }
-    let verdict =
-        if observed.is_idle() && !observed.set.metadata.uid.is_empty() { Exit::Fine } else { Exit::ProblemRemains };
+    let verdict = if observed.is_idle() && observed.has_set() { Exit::Fine } else { Exit::ProblemRemains };
     Ok(Output::new(page, verdict).with(items))
 }
 
 pub async fn change(mut session: Session, target: &Target, edit: Edit) -> Result<Output, Failure> {
-    let (names, dry_run) = (std::slice::from_ref(&target.cloud), target.writing.dry_run);
-    session.check_one_namespace(names)?;
-    let settings = session.begin_writing(&target.writing, true)?;
-    let options =
-        Options { rules: session.rules.clone(), edit: Some(edit), expect: target.expect.clone(), ..Options::default() };
+    let (names, dry_run) = (from_ref(&target.cloud), target.writing.dry_run);
+    let settings = session.begin_writing(names, &target.writing, true)?;
+    let options = Options { expect: target.expect.clone(), ..Options::new(&session.rules, Some(edit)) };
     let Survey { observations, unreadable, .. } = session.survey_locks(names, &options).await?;
     let fingerprint = observations.first().map(Observation::fingerprint).unwrap_or_default();
-    let mut jobs: Vec<LockJob> = observations.into_iter().map(|observed| LockJob::new(observed, &options)).collect();
-    let mut items = session.carry_out(&mut jobs, settings).await;
+    let mut items = session.carry_out(&mut LockJob::each(observations, &options), settings).await;
+    let item = items.first_mut().ok_or_else(|| Failure::not_selected("SolrCloud", &target.cloud))?;
     // The same words would now mean the next operation in the lock or the queue.
-    let errors = items.iter_mut().filter_map(|item| item.error.as_mut());
-    for error in errors.filter(|error| matches!(error.exit, Exit::Interrupted | Exit::TimedOut)) {
+    if let Some(error) = item.error.as_mut().filter(|error| error.is_cut_short()) {
         error.hint = format!(
             "the edit may have been made, so run it again only with --expect {fingerprint}, which refuses if it has; \
              lock show says what holds now, and what is left to clean up"
         );
     }
 
-    if items.is_empty() {
-        return Err(Failure::not_selected("SolrCloud", &target.cloud));
-    }
     // It was asked for one edit, and is judged by that. What else is wrong is shown.
-    let remains = |item: &Item<Report>| {
-        !item.plan.is_empty() || item.report.edit.as_ref().is_some_and(|edit| edit.problem_remains)
-    };
-    let saw_nothing = |item: &Item<Report>| {
-        item.report.edit.is_none() && item.plan.is_empty() && item.applied.is_empty() && item.error.is_none()
-    };
-    let verdict = match (items.iter().any(remains), items.iter().all(saw_nothing)) {
-        (true, _) => Exit::ProblemRemains,
-        (_, true) => Standard::Showing.judge(&items),
-        _ => Exit::Fine,
+    let remains = !item.plan.is_empty() || item.report.edit.as_ref().is_some_and(|edit| edit.problem_remains);
+    let verdict = match item.report.edit.is_none() && item.is_untouched() {
+        _ if remains => Exit::ProblemRemains,
+        true => Standard::Showing.judge(&items),
+        false => Exit::Fine,
     };
     let mut page = ui::locks::edited(&items, dry_run, session.now());
-    page.dry_run_footer(dry_run && items.iter().any(remains));
+    page.dry_run_footer(dry_run && remains);
     Ok(Output::new(page, verdict).with(items).with_errors(unreadable))
 }

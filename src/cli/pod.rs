@@ -1,10 +1,8 @@
 //! `solrctl pod ...`
 
-use std::time::Duration;
-
 use clap::Subcommand;
 
-use super::flags::{duration, pod_name};
+use super::flags::{pod_name, timeout};
 use super::session::Session;
 use super::verdict::Standard;
 use crate::apply::{Job, PodCheckJob, Settings};
@@ -22,6 +20,7 @@ pub enum Command {
     /// active copy, ephemeral data would be lost, or a backup, restore or move would be broken.
     #[command(after_help = "Examples:\n  solrctl pod check example-solrcloud-0 -n search\n  \
         solrctl pod check --node worker-3 --wait")]
+    #[command(arg = timeout("1h", "Give up waiting after this long; 0 for never"))]
     Check {
         /// Solr pods that are to go down together
         #[arg(value_name = "POD", value_parser = pod_name, required_unless_present = "node", conflicts_with = "selector")]
@@ -32,9 +31,6 @@ pub enum Command {
         /// Hold until the answer is yes
         #[arg(long)]
         wait: bool,
-        /// Give up waiting after this long; 0 for never
-        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
-        timeout: Duration,
     },
 }
 
@@ -45,7 +41,7 @@ impl Command {
     }
 }
 
-pub async fn run(Command::Check { pods, node, wait, .. }: &Command, session: Session) -> Result<Output, Failure> {
+pub async fn run(Command::Check { pods, node, wait }: &Command, session: Session) -> Result<Output, Failure> {
     session.check_one_namespace(pods)?;
     let goes = |pod: &Pod| node.as_ref().map_or(pods.contains(&pod.metadata.name), |node| *node == pod.spec.node_name);
     let (items, unreadable) = loop {

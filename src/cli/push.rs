@@ -29,11 +29,9 @@ impl Args {
         let parse = |typed: &String| {
             let url = typed.trim().parse::<Uri>().ok().filter(|url| matches!(url.scheme_str(), Some("http" | "https")));
             let hint = "write it like http://pushgateway.monitoring:9091, with no credentials and no query";
-            url.filter(|_| !typed.contains(['@', '?']))
-                .map(Gateway)
-                .ok_or(Failure::usage("--push is not a plain URL", hint))
+            url.filter(|_| !typed.contains(['@', '?'])).ok_or(Failure::usage("--push is not a plain URL", hint))
         };
-        self.push.as_ref().map(parse).transpose()
+        Ok(self.push.as_ref().map(parse).transpose()?.map(Gateway))
     }
 }
 
@@ -45,18 +43,12 @@ impl Gateway {
             own if own.contains("/metrics/job/") => own.to_owned(),
             base => format!("{base}/metrics/job/solrctl/check/{check}/scope/{}", namespace.unwrap_or("_all")),
         };
-        self.put(&url, metrics)
-            .await
-            .map_err(|error| root_cause(&error.without_url()))
-            .and_then(
-                |reply| if reply.status().is_success() { Ok(()) } else { Err(format!("HTTP {}", reply.status())) },
-            )
-            .map_err(|why| {
-                Failure::error(
-                    format!("cannot push the metrics to {url}: {why}"),
-                    "check that --push names a Pushgateway",
-                )
-            })
+        let why = match self.put(&url, metrics).await {
+            Ok(reply) if reply.status().is_success() => return Ok(()),
+            Ok(reply) => format!("HTTP {}", reply.status()),
+            Err(error) => root_cause(&error.without_url()),
+        };
+        Err(Failure::error(format!("cannot push the metrics to {url}: {why}"), "check that --push names a Pushgateway"))
     }
 
     async fn put(&self, url: &str, metrics: &str) -> reqwest::Result<Response> {

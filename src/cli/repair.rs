@@ -8,7 +8,7 @@ use super::session::Session;
 use super::status::distinct;
 use super::verdict::{Standard, has_plan};
 use crate::apply::{self, BackupJob, LockJob};
-use crate::backup::{self, Depth, Goal};
+use crate::backup::{Depth, Goal};
 use crate::lock::{self, Edit};
 use crate::observe::Selection;
 use crate::plan::{Code, Failure, Trait};
@@ -51,36 +51,29 @@ fn has_lost_replica(observed: &lock::Observation) -> bool {
 }
 
 pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
-    let Driving { no_wait, retry_failed, driver, .. } = args.driving;
-    session.check_one_namespace(args.cloud.as_slice())?;
     session.rules.only.extend(&args.only);
-    let mut settings = session.begin_writing(&args.writing, !no_wait)?;
+    let mut settings = session.begin_writing(args.cloud.as_slice(), &args.writing, !args.driving.no_wait)?;
     settings.terms.max_new_backups = args.max_new_backups;
     // These come first, so that the look at the locks below shows what is left of them.
     let mut of_replicas = match args.only.contains(&Code::ReplicaLost) {
         true => replica::repair(&session, args.cloud.as_slice(), None, settings, has_lost_replica).await?,
         false => Vec::new(),
     };
-    let rules = session.rules.clone();
-    let for_locks = lock::Options { rules: rules.clone(), edit: Some(Edit::Tidy), ..lock::Options::default() };
-    let for_backups = backup::Options { rules, goal: Goal::Repair, driver, retry_failed };
+    let for_locks = lock::Options::new(&session.rules, Some(Edit::Tidy));
+    let for_backups = args.driving.options(&session.rules, Goal::Repair);
     let (locks, backups) = futures::try_join!(
         session.survey_locks(args.cloud.as_slice(), &for_locks),
         session.survey_backups(Selection::OfCloud(args.cloud.as_deref()), Depth::Open, Some(&for_backups)),
     )?;
-    let mut lock_jobs: Vec<_> =
-        locks.observations.into_iter().map(|observed| LockJob::new(observed, &for_locks)).collect();
-    let mut backup_jobs: Vec<_> =
-        backups.observations.into_iter().map(|observed| BackupJob::new(observed, &for_backups)).collect();
+    let mut lock_jobs = LockJob::each(locks.observations, &for_locks);
+    let mut backup_jobs = BackupJob::each(backups.observations, &for_backups);
     let jobs = apply::any(&mut lock_jobs).chain(apply::any(&mut backup_jobs)).collect();
     let mut outcomes = session.run(jobs, settings).await.into_iter();
-    let mut clouds = session.report::<LockJob>(lock_jobs.into_iter().zip(&mut outcomes)).await;
-    let repaired = session.report::<BackupJob>(backup_jobs.into_iter().zip(outcomes)).await;
+    let mut clouds = session.conclude::<LockJob>(lock_jobs.into_iter().zip(&mut outcomes)).await;
+    let repaired = session.conclude::<BackupJob>(backup_jobs.into_iter().zip(outcomes)).await;
     for item in &mut clouds {
-        let cloud = &item.report;
-        for first in
-            of_replicas.extract_if(.., |it| it.report.namespace == cloud.namespace && it.report.name == cloud.name)
-        {
+        let cloud = (&item.report.namespace, &item.report.name);
+        for first in of_replicas.extract_if(.., |it| (&it.report.namespace, &it.report.name) == cloud) {
             item.plan.actions.splice(..0, first.plan.actions);
             item.plan.notes.extend(first.plan.notes);
             item.applied.splice(..0, first.applied);
@@ -94,11 +87,7 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     let verdict = of_clouds.max(standard.judge_by(&repaired, |item, finding| !settings.excuses(&item.plan, finding)));
     let unreadable = distinct(locks.unreadable, backups.unreadable);
     let fleet = Fleet { clouds: &clouds, backups: &repaired, unreadable: &unreadable, now: session.now() };
-    let mut page = if fleet.is_empty() {
-        session.nothing_found("SolrClouds or SolrBackups")
-    } else {
-        fleet.repaired(settings.dry_run, &session.grouping())
-    };
+    let mut page = session.unless_empty(&fleet, fleet.repaired(settings.dry_run, &session.grouping()));
     page.dry_run_footer(is_planned);
     Ok(Output::new(page, verdict).with(clouds).with(repaired).with_errors(unreadable))
 }

@@ -1,17 +1,15 @@
 //! `solrctl replica ...`
 
-use std::time::Duration;
-
 use clap::Subcommand;
 
-use super::flags::{Writing, cloud_name, duration};
+use super::flags::{STOP_WAITING, Writing, cloud_name, timeout};
 use super::lock::Target;
 use super::session::Session;
 use super::verdict::{Standard, has_plan};
 use crate::apply::{ReplicaJob, Settings};
 use crate::lock::{Diagnosis, Edit, Observation, Options};
 use crate::observe::Survey;
-use crate::plan::{Exit, Failure, Plan, Rules};
+use crate::plan::{Exit, Failure};
 use crate::replica::{Report, repair};
 use crate::ui::{self, Item, Output};
 
@@ -34,6 +32,7 @@ pub enum Command {
     /// Use it to free an update that a lost replica holds. It adds a replica, waits until that is active, and only
     /// then deletes the lost one. It never touches a shard that has no live copy.
     #[command(after_help = "Example:\n  solrctl replica repair example -n search --dry-run")]
+    #[command(arg = timeout("1h", STOP_WAITING))]
     Repair {
         /// The SolrCloud, or its StatefulSet
         #[arg(value_parser = cloud_name)]
@@ -43,9 +42,6 @@ pub enum Command {
         collection: Option<String>,
         #[command(flatten)]
         writing: Writing,
-        /// Stop waiting after this long; 0 for never. Solr's work goes on
-        #[arg(long, value_name = "DURATION", default_value = "1h", value_parser = duration)]
-        timeout: Duration,
     },
     /// Put a balance in the operator's retry queue
     ///
@@ -59,10 +55,9 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
     match command {
         Command::List { cloud, all } => list(&session, cloud.as_slice(), *all).await,
         Command::Balance(target) => super::lock::change(session, target, Edit::Balance).await,
-        Command::Repair { cloud, collection, writing, .. } => {
+        Command::Repair { cloud, collection, writing } => {
             let names = std::slice::from_ref(cloud);
-            session.check_one_namespace(names)?;
-            let settings = session.begin_writing(writing, true)?;
+            let settings = session.begin_writing(names, writing, true)?;
             let items = repair(&session, names, collection.as_deref(), settings, |_| true).await?;
             if items.is_empty() {
                 return Err(Failure::not_selected("SolrCloud", cloud));
@@ -76,19 +71,13 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
 }
 
 async fn list(session: &Session, names: &[String], lists_all: bool) -> Result<Output, Failure> {
-    let options = Options { rules: session.rules.clone(), is_for_replicas: true, ..Options::default() };
+    let options = Options { is_for_replicas: true, ..Options::new(&session.rules, None) };
     let Survey { observations, unreadable, .. } = session.survey_locks(names, &options).await?;
-    let item = |observed: &Observation| {
-        let (report, findings) = Diagnosis::of(observed, &options.rules).of_replicas(None, lists_all);
-        Item { report, findings, plan: Plan::default(), applied: Vec::new(), error: None }
-    };
+    let item = |observed: &Observation| Diagnosis::of(observed, &options.rules).of_replicas(None, lists_all).into();
     let items: Vec<Item<Report>> = observations.iter().map(item).collect();
     let page = if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::replicas::list(&items) };
-    let verdict = if items.iter().all(|item| item.report.counts.is_some()) {
-        Standard::Showing.judge(&items)
-    } else {
-        Exit::Error
-    };
+    let is_examined = items.iter().all(|item| item.report.counts.is_some());
+    let verdict = if is_examined { Standard::Showing.judge(&items) } else { Exit::Error };
     Ok(Output::new(page, verdict).with(items).with_errors(unreadable))
 }
 
@@ -100,15 +89,13 @@ pub async fn repair(
     settings: Settings,
     is_chosen: impl Fn(&Observation) -> bool,
 ) -> Result<Vec<Item<Report>>, Failure> {
-    let confirm_after = session.rules.confirm_after.map(|pause| pause.max(repair::LEAST_PAUSE));
-    let rules = Rules { confirm_after, ..session.rules.clone() };
-    let options = Options { rules, is_for_replicas: true, reads_surroundings: true, ..Options::default() };
+    let mut options = Options { is_for_replicas: true, reads_surroundings: true, ..Options::new(&session.rules, None) };
+    options.rules.confirm_after = session.rules.confirm_after.map(|pause| pause.max(repair::LEAST_PAUSE));
     let observations = session.survey_locks(names, &options).await?.observations;
     if let Some((name, observed)) = collection.zip(observations.first()) {
         observed.check_has_collection(name)?;
     }
-    let chosen = observations.into_iter().filter(is_chosen);
-    let mut jobs: Vec<ReplicaJob> =
-        chosen.map(|observed| ReplicaJob::new(observed, &options.rules, collection)).collect();
+    let job = |observed: Observation| ReplicaJob::new(observed, &options.rules, collection);
+    let mut jobs: Vec<ReplicaJob> = observations.into_iter().filter(is_chosen).map(job).collect();
     Ok(session.carry_out(&mut jobs, settings).await)
 }

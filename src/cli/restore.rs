@@ -1,12 +1,12 @@
 //! `solrctl backup restore`
 
 use std::rc::Rc;
-use std::time::Duration;
 
 use futures::future::try_join_all;
+use itertools::Itertools;
 use jiff::Timestamp;
 
-use super::flags::{Writing, backup_name, duration};
+use super::flags::{STOP_WAITING, Writing, backup_name, timeout};
 use super::session::Session;
 use super::source::{self, collection_name};
 use super::verdict::{Standard, has_plan};
@@ -23,6 +23,7 @@ use crate::ui::{self, Item, Output, Tone};
 /// gone. Run again, it does only what is missing.
 #[derive(Debug, clap::Args)]
 #[command(
+    arg = timeout("6h", STOP_WAITING),
     group(clap::ArgGroup::new("which").required(true).args(["collections", "all"])),
     after_help = "Examples:\n  solrctl backup restore nightly -n search --collection books --into books_2 --alias shelf\n  \
     solrctl backup restore nightly -n search --all --suffix _old --before 2026-03-01T12:00:00Z\n  \
@@ -57,9 +58,6 @@ pub struct Args {
     max_shards_per_node: Option<i32>,
     #[command(flatten)]
     writing: Writing,
-    /// Stop waiting after this long; 0 for never. Solr's work goes on
-    #[arg(long, value_name = "DURATION", default_value = "6h", value_parser = duration)]
-    timeout: Duration,
 }
 
 fn suffix(typed: &str) -> Result<String, String> {
@@ -67,9 +65,8 @@ fn suffix(typed: &str) -> Result<String, String> {
 }
 
 fn time(typed: &str) -> Result<Timestamp, String> {
-    typed
-        .parse()
-        .map_err(|_| "expected a time with its offset, like 2026-03-01T12:00:00Z or 2026-03-01T13:00+01:00".to_owned())
+    let expected = "expected a time with its offset, like 2026-03-01T12:00:00Z or 2026-03-01T13:00+01:00";
+    typed.parse().map_err(|_| expected.to_owned())
 }
 
 pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
@@ -77,8 +74,7 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
         return Err(Failure::usage("--into, --alias and --point are for one collection", "use --suffix and --before"));
     }
     let names = std::slice::from_ref(&args.name);
-    session.check_one_namespace(names)?;
-    let settings = session.begin_writing(&args.writing, true)?;
+    let settings = session.begin_writing(names, &args.writing, true)?;
     let limit = args.max_shards_per_node.map(|most| ("maxShardsPerNode".to_owned(), most.to_string()));
     let given: Vec<(String, String)> = limit.into_iter().chain(args.source.properties()?).collect();
     let source = args.source.sources(&session, names, args.all).await?.0.pop();
@@ -98,26 +94,20 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
 
     let mut page = ui::restores::restored(&items, settings.dry_run.then_some(&plan));
     if args.all {
-        page.gap();
-        page.line(Tone::Plain, "A backup holds no aliases. Create those that your clients use again.");
+        page.section(Tone::Plain, "A backup holds no aliases. Create those that your clients use again.");
     }
     page.dry_run_footer(has_plan(&items, settings.dry_run));
     Ok(Output::new(page, Standard::Repair { dry_run: settings.dry_run }.judge(&items)).with(items))
 }
 
 fn collections(args: &Args, source: &Source, session: &Session) -> Result<Vec<String>, Failure> {
-    let mut names = if args.all { source.collections.clone() } else { args.source.collections.clone() };
-    names.sort();
-    names.dedup();
+    let names = if args.all { &source.collections } else { &args.source.collections };
     if names.is_empty() {
         source.reachable_cloud()?;
-        let hint = format!("see what there is with {}", source.find_command(&session.rules));
-        return Err(Failure::error(
-            format!("{}: the repository holds nothing under this name and location", source.title()),
-            hint,
-        ));
+        let message = format!("{}: the repository holds nothing under this name and location", source.title());
+        return Err(Failure::error(message, format!("see what there is with {}", source.find_command(&session.rules))));
     }
-    Ok(names)
+    Ok(names.iter().sorted().dedup().cloned().collect())
 }
 
 /// What stopped the whole command is the error of each restore that had not ended.
@@ -126,13 +116,8 @@ fn one_by_one(Item { report, applied, error, .. }: Item<Vec<Judged>>) -> Vec<Ite
         let unended = error.clone().filter(|_| !several::has_ended(&judged));
         let (Decision { findings, plan, next, .. }, report) = judged;
         let applied = applied.iter().filter(|it| it.ends_with(&format!(" {}", report.into))).cloned().collect();
-        Item {
-            report,
-            findings,
-            plan,
-            applied,
-            error: if let Next::Stop(failure) = next { Some(failure) } else { unended },
-        }
+        let error = if let Next::Stop(failure) = next { Some(failure) } else { unended };
+        Item { report, findings, plan, applied, error }
     };
     report.into_iter().map(item).collect()
 }

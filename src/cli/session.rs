@@ -17,11 +17,12 @@ use crate::facts::Pod;
 use crate::k8s::{self, ClusterChoice, Kube};
 use crate::lock;
 use crate::observe::{Access, Cache, Namespace, Observer, Scope, Selection, Snapshot, Survey};
-use crate::plan::{Check, Decision, Failure, Finding, LogExcerpt, LogSearch, Rules};
+use crate::plan::{Check, Decision, Failure, Finding, LogExcerpt, LogSearch, Rules, words};
 use crate::restore::{self, Intent, RestoreTarget, Source};
 use crate::seams::{Clock, ClusterClock, Console, KubeWire, Level};
 use crate::solr::{Dialer, HttpDialer, Limits, SolrUrl};
 use crate::stop::Stop;
+use crate::ui::status::Fleet;
 use crate::ui::{Grouping, Item, Page, Tone};
 
 const NEVER: Duration = Duration::from_secs(365 * 86_400);
@@ -90,7 +91,11 @@ impl Session {
         console: Rc<dyn Console>,
         stop: &Stop,
     ) -> Result<Session, Failure> {
-        let (global, is_verbose) = (call.global, call.global.verbose > 0);
+        let global = call.global;
+        let session = |origin: Origin, scope: Scope, context: String| {
+            let (rules, console) = (rules(call, &context), console.clone());
+            Session { origin, console, scope, context, rules, is_verbose: global.verbose > 0 }
+        };
         let scope = |default: Option<Namespace>| Scope {
             namespace: global.namespace.clone().or(default).filter(|_| !global.all_namespaces),
             selector: global.selector.clone(),
@@ -106,15 +111,9 @@ impl Session {
                 console.say(Level::Warning, &format!("the snapshot holds only the objects with {selector}"));
             }
             let scope = Scope { selector: snapshot.selector.clone(), ..scope };
-            let rules = Rules { confirm_after: snapshot.confirm_after, ..rules(call, &context) };
-            return Ok(Session {
-                origin: Origin::File(Box::new(snapshot)),
-                console,
-                scope,
-                context,
-                rules,
-                is_verbose,
-            });
+            let confirm_after = snapshot.confirm_after;
+            let session = session(Origin::File(Box::new(snapshot)), scope, context);
+            return Ok(Session { rules: Rules { confirm_after, ..session.rules }, ..session });
         }
 
         let url = global.solr_url.as_deref().map(SolrUrl::parse).transpose()?;
@@ -126,7 +125,7 @@ impl Session {
         let timeout = timeout.min(call.timeout.unwrap_or(NEVER));
         let limits = Limits { timeout, in_flight: global.solr_concurrency.into() };
         let scope = scope(Some(Namespace::or_default(&default_namespace)).filter(|_| !call.spans_namespaces));
-        let impersonated = global.impersonate.as_ref().map(|user| format!(", as {user}")).unwrap_or_default();
+        let impersonated = words::optional(", as ", global.impersonate.as_ref());
         console.say(Level::Detail, &format!("context {context}, {}{impersonated}", scope.place()));
         let observer = Observer {
             kube: Kube::new(kube, console.clone(), timeout, context.clone()),
@@ -139,14 +138,7 @@ impl Session {
             operator_version: global.operator_version,
             cache: Cache::default(),
         };
-        Ok(Session {
-            origin: Origin::Live(Box::new(observer)),
-            console,
-            scope,
-            rules: rules(call, &context),
-            context,
-            is_verbose,
-        })
+        Ok(session(Origin::Live(Box::new(observer)), scope, context))
     }
 
     pub fn now(&self) -> Timestamp {
@@ -186,12 +178,10 @@ impl Session {
 
     /// For what no snapshot holds.
     pub fn observer(&self) -> Result<&Observer, Failure> {
-        match &self.origin {
-            Origin::Live(observer) => Ok(observer),
-            Origin::File(_) => {
-                Err(Failure::usage("a snapshot holds only what its SolrBackups list", "leave out --from"))
-            }
-        }
+        let Origin::Live(observer) = &self.origin else {
+            return Err(Failure::usage("a snapshot holds only what its SolrBackups list", "leave out --from"));
+        };
+        Ok(observer)
     }
 
     /// What a trial restore would meet in each of these clouds that can be asked.
@@ -228,15 +218,12 @@ impl Session {
     }
 
     pub async fn check_node(&self, name: &str) -> Result<(), Failure> {
-        match &self.origin {
-            Origin::Live(observer) => observer.check_node(name).await,
-            Origin::File(_) => {
-                Err(Failure::error(format!("the snapshot has no Solr pod on node {name}"), "ask the cluster"))
-            }
-        }
+        let unknown = |_| Failure::error(format!("the snapshot has no Solr pod on node {name}"), "ask the cluster");
+        self.observer().map_err(unknown)?.check_node(name).await
     }
 
-    pub fn begin_writing(&mut self, writing: &Writing, waits: bool) -> Result<Settings, Failure> {
+    pub fn begin_writing(&mut self, names: &[String], writing: &Writing, waits: bool) -> Result<Settings, Failure> {
+        self.check_one_namespace(names)?;
         self.rules.forced.extend(writing.forced());
         match &mut self.origin {
             Origin::Live(observer) => observer.access.trust_url = self.rules.forces(Check::SolrIdentity),
@@ -245,11 +232,8 @@ impl Session {
                 return Err(Failure::usage("nothing can be written with --from", "add --dry-run, or leave out --from"));
             }
         }
-        Ok(Settings {
-            dry_run: writing.dry_run,
-            waits,
-            terms: Terms { approves_all: writing.yes, max_new_backups: None },
-        })
+        let terms = Terms { approves_all: writing.yes, max_new_backups: None };
+        Ok(Settings { dry_run: writing.dry_run, waits, terms })
     }
 
     /// A command that waits rides out an outage at its start, as it would a later one.
@@ -266,13 +250,9 @@ impl Session {
 
     /// A name is only unique within a namespace.
     pub fn check_one_namespace(&self, names: &[String]) -> Result<(), Failure> {
-        match (&self.scope.namespace, names.first()) {
-            (None, Some(name)) => Err(Failure::usage(
-                format!("across namespaces, {name} could mean several objects"),
-                "give its namespace with -n",
-            )),
-            _ => Ok(()),
-        }
+        let (None, Some(name)) = (&self.scope.namespace, names.first()) else { return Ok(()) };
+        let message = format!("across namespaces, {name} could mean several objects");
+        Err(Failure::usage(message, "give its namespace with -n"))
     }
 
     /// Runs the jobs, or in a dry run only foresees them.
@@ -285,11 +265,16 @@ impl Session {
 
     pub async fn carry_out<J: Job>(&self, jobs: &mut [J], settings: Settings) -> Vec<Item<J::Report>> {
         let outcomes = self.run(apply::any(jobs).collect(), settings).await;
-        self.report::<J>(jobs.iter().zip(outcomes)).await
+        self.conclude::<J>(jobs.iter().zip(outcomes)).await
+    }
+
+    /// Of jobs that only look.
+    pub async fn report<J: Job>(&self, jobs: Vec<J>) -> Vec<Item<J::Report>> {
+        self.conclude::<J>(jobs.into_iter().map(|job| (job, Outcome::default()))).await
     }
 
     /// Each job's result, with what the logs add to its findings.
-    pub async fn report<J: Job>(
+    pub async fn conclude<J: Job>(
         &self,
         jobs: impl IntoIterator<Item = (impl Borrow<J>, Outcome)>,
     ) -> Vec<Item<J::Report>> {
@@ -326,13 +311,12 @@ impl Session {
 
     /// Such as "No SolrBackups in namespace prod".
     pub fn nothing_found(&self, plural: &str) -> Page {
-        let labelled = self.scope.selector.as_ref().map(|selector| format!(" with {selector}")).unwrap_or_default();
-        let mut page = Page::default();
-        page.line(
-            Tone::Plain,
-            &format!("No {plural}{labelled} in {} of context {}.", self.scope.place(), self.context),
-        );
-        page
+        let labelled = words::optional(" with ", self.scope.selector.as_ref());
+        Page::of(Tone::Plain, &format!("No {plural}{labelled} in {} of context {}.", self.scope.place(), self.context))
+    }
+
+    pub fn unless_empty(&self, fleet: &Fleet<'_>, page: Page) -> Page {
+        if fleet.is_empty() { self.nothing_found("SolrClouds or SolrBackups") } else { page }
     }
 }
 
@@ -354,8 +338,6 @@ fn rules(call: &Call<'_>, context: &str) -> Rules {
     ]);
     solr_flags.extend(global.solr_insecure.then(|| "--solr-insecure".to_owned()));
     Rules {
-        forced: Default::default(),
-        only: Default::default(),
         confirm_after: global.confirm_after.and_then(|pause| SignedDuration::try_from(pause).ok()),
         program: call.program.to_owned(),
         cluster_flags: spelt(vec![
@@ -365,5 +347,6 @@ fn rules(call: &Call<'_>, context: &str) -> Rules {
             ("--as", global.impersonate.clone()),
         ]),
         solr_flags,
+        ..Rules::default()
     }
 }

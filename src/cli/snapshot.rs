@@ -8,7 +8,7 @@ use futures::future::join_all;
 
 use super::files::MAX_SNAPSHOT_MIB;
 use super::session::Session;
-use crate::backup::{self, Depth};
+use crate::backup::{self, Depth, Goal};
 use crate::lock;
 use crate::observe::{Selection, Snapshot};
 use crate::plan::{Exit, Failure, words};
@@ -31,19 +31,15 @@ pub struct Args {
 }
 
 pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
-    let rules = session.rules.clone();
     let for_locks =
-        lock::Options { rules: rules.clone(), rehearses: true, reads_surroundings: true, ..lock::Options::default() };
-    let for_backups = backup::Options { rules, ..backup::Options::default() };
+        lock::Options { rehearses: true, reads_surroundings: true, ..lock::Options::new(&session.rules, None) };
+    let for_backups = backup::Options::new(&session.rules, Goal::Reconcile);
     let (clouds, backups) = futures::try_join!(
         session.survey_locks(&[], &for_locks),
         session.survey_backups(Selection::OfCloud(None), Depth::Everything, Some(&for_backups)),
     )?;
-    let counts = format!(
-        "{} and {}",
-        words::count(clouds.observations.len(), "cloud"),
-        words::count(backups.observations.len(), "backup")
-    );
+    let counts = [words::count(clouds.observations.len(), "cloud"), words::count(backups.observations.len(), "backup")];
+    let counts = counts.join(" and ");
     let restore_targets = session.restore_targets(&backups.observations).await;
     let of_clouds = clouds.observations.iter().map(|it| lock::decide(it, &Default::default(), &for_locks).0.findings);
     let of_backups =
@@ -71,8 +67,7 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
     };
     save(path, &text)?;
     let partial = if gaps.is_empty() { "" } else { " Some of it could not be seen." };
-    let mut page = Page::default();
-    page.line(Tone::Plain, &format!("Saved {counts} to {}.{partial}", path.display()));
+    let page = Page::of(Tone::Plain, &format!("Saved {counts} to {}.{partial}", path.display()));
     Ok(Output::new(page, Exit::Fine).with_errors(gaps))
 }
 

@@ -39,19 +39,14 @@ pub fn collection_name(typed: &str) -> Result<String, String> {
 }
 
 pub fn repository<'a>(cloud: &'a SolrCloud, name: &str) -> Result<&'a Repository, Failure> {
-    cloud.repository(name).ok_or_else(|| {
-        let known = words::did_you_mean(name, cloud.spec.backup_repositories.iter().map(|it| it.name.as_str()));
-        match (known, name) {
-            (None, _) => Failure::error(
-                format!("{} has no repository", cloud.title()),
-                "add the one that holds the backups to spec.backupRepositories",
-            ),
-            (Some(known), "") => Failure::usage(
-                format!("{} has several repositories", cloud.title()),
-                format!("give --repository; {known}"),
-            ),
-            (Some(known), _) => Failure::error(format!("{} has no repository {name}", cloud.title()), known),
+    let known = words::did_you_mean(name, cloud.spec.backup_repositories.iter().map(|it| it.name.as_str()));
+    let has = |what: &str| format!("{} has {what}", cloud.title());
+    cloud.repository(name).ok_or_else(|| match (known, name) {
+        (None, _) => {
+            Failure::error(has("no repository"), "add the one that holds the backups to spec.backupRepositories")
         }
+        (Some(known), "") => Failure::usage(has("several repositories"), format!("give --repository; {known}")),
+        (Some(known), _) => Failure::error(has(&format!("no repository {name}")), known),
     })
 }
 
@@ -79,10 +74,7 @@ impl Args {
             Some(cloud) => (self.at_location(session, cloud, names).await?, Vec::new()),
             None => {
                 let Survey { observations, unreadable, .. } = session.glance_at_backups(names).await?;
-                (
-                    observations.into_iter().map(|observed| Source::of_backup(observed, &session.rules)).collect(),
-                    unreadable,
-                )
+                (observations.into_iter().map(|it| Source::of_backup(it, &session.rules)).collect(), unreadable)
             }
         };
         let searches_first = self.collections.is_empty() && (all_stored || self.cloud.is_some());

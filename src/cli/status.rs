@@ -42,14 +42,10 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
     }
     let fleet = Fleet { clouds: &clouds, backups: &backups, unreadable: &unreadable, now: session.now() };
     let verdict = standard.judge(&clouds).max(standard.judge(&backups));
-    let mut page = if fleet.is_empty() {
-        session.nothing_found("SolrClouds or SolrBackups")
-    } else {
-        fleet.status(&session.grouping())
-    };
+    let mut page = session.unless_empty(&fleet, fleet.status(&session.grouping()));
     if !backups.is_empty() {
         page.line(Tone::Plain, "What the repositories hold was not examined. For that, run:");
-        page.unbroken("    ", Tone::Plain, &session.command(&["backup", "verify"]));
+        page.command(&session.command(&["backup", "verify"]));
     }
     let output = Output::new(page, verdict).as_check(metrics::of_fleet(&fleet), args.fail_on);
     Ok(output.with(clouds).with(backups).with_errors(unreadable))

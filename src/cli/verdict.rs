@@ -32,8 +32,7 @@ impl Standard {
             _ => Exit::Fine,
         };
         let findings = items.iter().flat_map(|item| item.findings.iter().map(move |finding| (item, finding)));
-        let exits =
-            findings.filter(|(item, finding)| counts(item, finding)).map(|(item, finding)| of_finding(item, finding));
+        let exits = findings.filter(|(item, it)| counts(item, it)).map(|(item, it)| of_finding(item, it));
         let is_dry_run = matches!(self, Standard::Repair { dry_run: true });
         Exit::worst(exits.chain(has_plan(items, is_dry_run).then_some(Exit::ProblemRemains)))
     }

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use jiff::SignedDuration;
 
-use super::flags::{Writing, backup_name, duration};
+use super::flags::{Writing, backup_name, duration, timeout};
 use super::session::Session;
 use super::source;
 use super::verdict::{Standard, has_plan};
 use crate::apply::{BackupJob, Settings, TrialJob};
 use crate::backup::{self, Depth, Goal};
 use crate::observe::Selection;
-use crate::plan::{Code, Exit, Failure, Plan, Rules, Severity};
+use crate::plan::{Code, Exit, Failure, Rules, Severity};
 use crate::restore::{self, Intent, Source, Verification, trial};
 use crate::seams::Level;
 use crate::ui::{self, Item, Output};
@@ -25,6 +25,7 @@ use crate::ui::{self, Item, Output};
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  solrctl backup verify -A --max-age 26h\n  \
     solrctl backup verify nightly -n search --restore --dry-run")]
+#[command(arg = timeout("6h", "Stop the trial after this long; 0 for never. The next one cleans up"))]
 pub struct Args {
     /// [default: all in the namespace]
     #[arg(value_name = "NAME", value_parser = backup_name)]
@@ -47,9 +48,6 @@ pub struct Args {
     writing: Writing,
     #[command(flatten)]
     pub push: super::push::Args,
-    /// Stop the trial after this long; 0 for never. The next one cleans up
-    #[arg(long, value_name = "DURATION", default_value = "6h", value_parser = duration)]
-    timeout: Duration,
 }
 
 /// Nobody means seconds by a bare number here.
@@ -62,19 +60,13 @@ fn age(typed: &str) -> Result<Duration, String> {
 
 pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     let max_age = args.max_age.and_then(|age| SignedDuration::try_from(age).ok());
-    let settings = args.restore.then(|| session.begin_writing(&args.writing, true)).transpose()?;
+    let settings = args.restore.then(|| session.begin_writing(&args.names, &args.writing, true)).transpose()?;
     if !args.restore && (args.writing.dry_run || args.writing.yes || !args.writing.forced().is_empty()) {
-        session
-            .console
-            .say(Level::Warning, "--dry-run, --yes and --force do nothing without --restore: this only lists");
+        let warning = "--dry-run, --yes and --force do nothing without --restore: this only lists";
+        session.console.say(Level::Warning, warning);
     }
-    settings.map(|_| session.check_one_namespace(&args.names)).transpose()?;
-    let options = trial::Options {
-        rules: session.rules.clone(),
-        max_age,
-        reads_data: args.read_data,
-        given: args.source.properties()?,
-    };
+    let (rules, given) = (session.rules.clone(), args.source.properties()?);
+    let options = trial::Options { rules, max_age, reads_data: args.read_data, given };
     let (mut sources, unreadable) = args.source.sources(&session, &args.names, false).await?;
     let asked = &args.source.collections;
     // With no name, --collection chooses the SolrBackups too.
@@ -90,13 +82,9 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
             source.collections.clone_from(asked);
         }
     }
-    let listed = |source: &Source| {
-        let (findings, report) = restore::verify(source, max_age, &session.rules);
-        Item { report, findings, plan: Plan::default(), applied: Vec::new(), error: None }
-    };
     let (items, freed) = match settings {
         Some(settings) => try_out(&session, sources, &options, settings).await?,
-        None => (sources.iter().map(listed).collect(), Vec::new()),
+        None => (sources.iter().map(|it| restore::verify(it, max_age, &session.rules).into()).collect(), Vec::new()),
     };
     let dry_run = settings.is_some_and(|settings| settings.dry_run);
     let mut page = match items.is_empty() {
@@ -107,13 +95,9 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     page.append(&ui::backups::repaired(&freed, dry_run));
     let still_wedged =
         Standard::Repair { dry_run: false }.judge_by(&freed, |_, finding| finding.code == Code::OrphanEntry);
-    let verdict = still_wedged.max(if items.is_empty() {
-        Exit::ProblemRemains
-    } else {
-        Standard::Repair { dry_run }.judge(&items)
-    });
-    let output =
-        Output::new(page, verdict).as_check(ui::metrics::of_verifications(&items, session.now()), Severity::Warning);
+    let verdict = if items.is_empty() { Exit::ProblemRemains } else { Standard::Repair { dry_run }.judge(&items) };
+    let metrics = ui::metrics::of_verifications(&items, session.now());
+    let output = Output::new(page, verdict.max(still_wedged)).as_check(metrics, Severity::Warning);
     let output = output.with(items).with_errors(unreadable);
     Ok(if freed.is_empty() { output } else { output.with(freed) })
 }
@@ -126,8 +110,7 @@ async fn try_out(
     settings: Settings,
 ) -> Result<(Vec<Item<Verification>>, Vec<Item<backup::Report>>), Failure> {
     let observations = sources.into_iter().map(|source| session.observe_restore(Rc::new(source), Intent::BEFORE_TRIAL));
-    let observations = futures::future::try_join_all(observations).await?;
-    let mut jobs: Vec<TrialJob> = observations.into_iter().map(|observed| TrialJob::new(observed, options)).collect();
+    let mut jobs = TrialJob::each(futures::future::try_join_all(observations).await?, options);
     let mut items = session.carry_out(&mut jobs, settings).await;
     for (item, job) in items.iter_mut().zip(&jobs).filter(|(item, _)| item.error.is_some()) {
         item.findings.extend(job.left_behind());
@@ -137,10 +120,8 @@ async fn try_out(
     if wedged.is_empty() || items.iter().flat_map(|item| &item.error).any(|error| error.exit == Exit::Interrupted) {
         return Ok((items, Vec::new()));
     }
-    let rules = Rules { only: [Code::OrphanEntry].into(), ..session.rules.clone() };
-    let options = backup::Options { rules, goal: Goal::Repair, ..backup::Options::default() };
+    let options =
+        backup::Options::new(&Rules { only: [Code::OrphanEntry].into(), ..session.rules.clone() }, Goal::Repair);
     let survey = session.survey_backups(Selection::Uids(&wedged), Depth::Open, Some(&options)).await?;
-    let mut jobs: Vec<BackupJob> =
-        survey.observations.into_iter().map(|observed| BackupJob::new(observed, &options)).collect();
-    Ok((items, session.carry_out(&mut jobs, settings).await))
+    Ok((items, session.carry_out(&mut BackupJob::each(survey.observations, &options), settings).await))
 }

@@ -176,8 +176,8 @@ impl SolrCloud {
 
     /// It may hold a `solr.xml`, which then replaces the operator's.
     pub fn provided_config_map(&self) -> Option<&str> {
-        Some(self.spec.custom_solr_kube_options.config_map_options.provided_config_map.as_str())
-            .filter(|it| !it.is_empty())
+        let name = &self.spec.custom_solr_kube_options.config_map_options.provided_config_map;
+        (!name.is_empty()).then_some(name)
     }
 
     pub fn has_managed_updates(&self) -> bool {
@@ -199,12 +199,11 @@ impl SolrCloud {
     }
 
     pub fn has_pod(&self, pod: &super::Pod) -> bool {
-        pod.metadata.namespace == self.metadata.namespace
-            && pod.metadata.labels.get("solr-cloud") == Some(&self.metadata.name)
+        pod.is_of(&self.metadata.namespace, &self.metadata.name)
     }
 
     pub fn title(&self) -> String {
-        format!("SolrCloud {}/{}", self.metadata.namespace, self.metadata.name)
+        format!("SolrCloud {}", self.metadata.path())
     }
 
     pub fn statefulset_name(&self) -> String {
@@ -216,19 +215,13 @@ impl SolrCloud {
     }
 
     pub fn in_first_pod(&self, rules: &Rules, command: &[&str]) -> String {
-        rules.kubectl(
-            &self.metadata.namespace,
-            &[&["exec", &self.pod_name(0), "-c", SolrCloud::CONTAINER, "--"], command].concat(),
-        )
+        let exec = ["exec", &self.pod_name(0), "-c", SolrCloud::CONTAINER, "--"];
+        rules.kubectl(&self.metadata.namespace, &[&exec, command].concat())
     }
 
     /// Frees an id that Solr holds without a record.
     pub fn unclaim_command(&self, rules: &Rules, async_id: &str) -> String {
         self.in_first_pod(rules, &["solr", "zk", "rm", &format!("zk:/overseer/async_ids/mn-{async_id}")])
-    }
-
-    pub fn pod_selector(&self) -> String {
-        format!("solr-cloud={},technology=solr-cloud", self.metadata.name)
     }
 
     pub fn basic_auth_secret(&self) -> Option<String> {
@@ -247,7 +240,6 @@ impl SolrCloud {
 
 #[cfg(test)]
 mod tests {
-
     use super::*;
 
     #[test]

@@ -85,7 +85,7 @@ impl ContainerStatus {
     pub fn describe_crashes(&self) -> String {
         let state = if self.is_backing_off() { " (CrashLoopBackOff)" } else { "" };
         let exit = self.last_exit().map(|exit| {
-            let at = exit.finished_at.map(|time| format!(" at {}", words::time(time))).unwrap_or_default();
+            let at = words::optional(" at ", exit.finished_at.map(words::time));
             format!(", last exit code {} ({}){at}", exit.exit_code, exit.reason)
         });
         let restarts = words::count(self.restart_count as usize, "restart");

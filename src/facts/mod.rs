@@ -20,7 +20,7 @@ pub use cloud::{Limit, SecretRef, SolrCloud, TlsSpec, quantity};
 pub use collection::{Alias, Collection, Contents, Lack, Origin, ShardIndex};
 pub use operator::{Behaviour, Crash, Lease, Operator, Presence, Version};
 pub use pod::{Condition, Pod};
-pub use repository::{BackupLocation, Repository, StoredBackup};
+pub use repository::{BackupLocation, Repository, S3, StoredBackup};
 pub use roster::{Member, Roster};
 pub use scratch::Scratch;
 pub use solr::{Listing, Point, Record};
@@ -153,11 +153,8 @@ impl Meta {
 
     /// `spec.replicas` was set then or earlier. `kubectl scale` leaves no time.
     pub fn replicas_set_by(&self) -> Option<Timestamp> {
-        self.managed_fields
-            .iter()
-            .filter(|write| write.fields_v1.spec.replicas.is_some())
-            .map(|write| write.time)
-            .min()?
+        let writes = self.managed_fields.iter().filter(|write| write.fields_v1.spec.replicas.is_some());
+        writes.map(|write| write.time).min()?
     }
 
     pub fn to_ref(&self, resource: Resource) -> ObjectRef {

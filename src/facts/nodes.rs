@@ -53,18 +53,11 @@ impl SolrCloud {
         let Meta { namespace, .. } = &self.metadata;
         let set = self.statefulset_name();
         let domain = or(&self.spec.solr_addressability.kube_domain, "cluster.local");
-        let internal = [self.service_host(), format!("{pod}.{set}-headless.{namespace}"), format!("{pod}.{namespace}")];
-        let mut names: Vec<String> = internal
-            .into_iter()
-            .flat_map(|host| [format!("{host}.svc.{domain}"), format!("{host}.svc"), host])
-            .collect();
+        let (common, own) = (self.service_host(), format!("{pod}.{namespace}"));
+        let internal = [common.clone(), format!("{pod}.{set}-headless.{namespace}"), own.clone()];
+        let mut names = internal.map(|host| [format!("{host}.svc.{domain}"), format!("{host}.svc"), host]).concat();
         if let Some(External { domain_name, .. }) = &self.spec.solr_addressability.external {
-            let external = [
-                format!("{namespace}-{set}"),
-                format!("{namespace}-{pod}"),
-                self.service_host(),
-                format!("{pod}.{namespace}"),
-            ];
+            let external = [format!("{namespace}-{set}"), format!("{namespace}-{pod}"), common, own];
             names.extend(external.map(|host| format!("{host}.{domain_name}")));
         }
         names

@@ -1,15 +1,17 @@
 //! Whether an operator looks after a namespace, which version it is, and how versions differ.
 
-use schemars::JsonSchema;
-use std::fmt;
 use std::str::FromStr;
 
+use derive_more::Display;
 use jiff::{SignedDuration, Timestamp};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::Pod;
+use crate::plan::words;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
+#[display("{_0}.{_1}.{_2}")]
 pub struct Version(pub u64, pub u64, pub u64);
 
 impl FromStr for Version {
@@ -30,12 +32,6 @@ impl Version {
     fn of_image(image: &str) -> Option<Version> {
         let tag = image.split('@').next()?.rsplit_once(':')?.1;
         tag.parse().ok().filter(|version: &Version| version.0 <= 1)
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{}.{}", self.0, self.1, self.2)
     }
 }
 
@@ -174,7 +170,7 @@ impl Operator {
         let has_healthy_pod = ours.iter().any(|pod| pod.is_ready() && Crash::of(pod, now).is_none());
         let crash = ours.iter().find_map(|pod| Crash::of(pod, now)).filter(|_| !has_healthy_pod);
         let (presence, evidence) = if let Some(pod) = ready {
-            (Presence::Running, format!("pod {}/{} is ready", pod.metadata.namespace, pod.metadata.name))
+            (Presence::Running, format!("pod {} is ready", pod.metadata.path()))
         } else if renewals.iter().any(|time| !super::is_yet_to_come(*time, now)) {
             (Presence::Running, "its Lease is fresh".to_owned())
         } else if !renewals.is_empty() {
@@ -219,7 +215,7 @@ impl Operator {
     }
 
     pub fn describe(&self) -> String {
-        let version = self.version.map(|version| format!(", version {version}")).unwrap_or_default();
+        let version = words::optional(", version ", self.version);
         let presence = match self.presence {
             Presence::Running => "running",
             Presence::Absent => "not running",

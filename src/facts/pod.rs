@@ -81,6 +81,14 @@ impl Pod {
     /// Every Solr pod of the operator's has this label.
     pub const SOLR_SELECTOR: &str = "technology=solr-cloud";
 
+    pub fn selector(cloud: &str) -> String {
+        format!("solr-cloud={cloud},{}", Pod::SOLR_SELECTOR)
+    }
+
+    pub fn is_of(&self, namespace: &str, cloud: &str) -> bool {
+        self.metadata.namespace == namespace && self.metadata.labels.get("solr-cloud").is_some_and(|it| it == cloud)
+    }
+
     pub fn ordinal(&self) -> Option<u32> {
         self.metadata.name.rsplit('-').next()?.parse().ok()
     }
@@ -94,15 +102,17 @@ impl Pod {
         })
     }
 
+    fn gates(&self) -> impl Iterator<Item = &str> {
+        self.spec.readiness_gates.iter().map(|gate| gate.condition_type.as_str())
+    }
+
     /// The operator's readiness gates that it has not yet set either way.
     pub fn unset_gates(&self) -> impl Iterator<Item = &str> {
-        let gates = self.spec.readiness_gates.iter().map(|gate| gate.condition_type.as_str());
-        gates.filter(|gate| gate.starts_with("solr.apache.org/") && self.condition(gate).is_none())
+        self.gates().filter(|gate| gate.starts_with("solr.apache.org/") && self.condition(gate).is_none())
     }
 
     pub fn unmet_gates(&self) -> impl Iterator<Item = &str> {
-        let gates = self.spec.readiness_gates.iter().map(|gate| gate.condition_type.as_str());
-        gates.filter(|gate| self.condition(gate).is_none_or(|condition| condition.status != "True"))
+        self.gates().filter(|gate| self.condition(gate).is_none_or(|condition| condition.status != "True"))
     }
 
     pub fn condition(&self, kind: &str) -> Option<&Condition> {
@@ -116,8 +126,7 @@ impl Pod {
 
     /// Its data goes with it.
     pub fn is_ephemeral(&self) -> bool {
-        let is_eviction_gate = |gate: &ReadinessGate| gate.condition_type == "solr.apache.org/replicasNotEvicted";
-        self.spec.readiness_gates.iter().any(is_eviction_gate)
+        self.gates().any(|gate| gate == "solr.apache.org/replicasNotEvicted")
     }
 
     fn solr_container(&self) -> Option<&ContainerStatus> {
@@ -153,6 +162,6 @@ impl Pod {
 
     /// The operator gives Solr pods these from release 0.7.0.
     pub fn has_operator_gates(&self) -> bool {
-        self.spec.readiness_gates.iter().any(|gate| gate.condition_type.starts_with("solr.apache.org/"))
+        self.gates().any(|gate| gate.starts_with("solr.apache.org/"))
     }
 }

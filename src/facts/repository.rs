@@ -128,11 +128,8 @@ impl BackupLocation {
     }
 
     pub fn request(&self, collection: &str) -> BackupRequest {
-        let name = if self.unsuffixed.contains(collection) {
-            self.name.clone()
-        } else {
-            format!("{}-{collection}", self.name)
-        };
+        let is_unsuffixed = self.unsuffixed.contains(collection);
+        let name = if is_unsuffixed { self.name.clone() } else { format!("{}-{collection}", self.name) };
         BackupRequest {
             collection: collection.to_owned(),
             async_id: name.clone(),

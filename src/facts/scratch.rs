@@ -19,8 +19,7 @@ impl Scratch {
     pub const PREFIX: &str = "solrctl_trial_";
 
     pub fn of(cloud: &SolrCloud) -> Scratch {
-        let cloud = format!("{}/{}", cloud.metadata.namespace, cloud.metadata.name);
-        Scratch { async_id: format!("{}{}", Scratch::PREFIX, digest(&cloud, 4)) }
+        Scratch { async_id: format!("{}{}", Scratch::PREFIX, digest(&cloud.metadata.path(), 4)) }
     }
 
     /// Each point has its own, so that one trial never counts the documents of another.

@@ -5,10 +5,12 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 /// The answer to REQUESTSTATUS.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, IntoStaticStr)]
 #[serde(tag = "state", rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Record {
     NotFound,
     Submitted,
@@ -27,13 +29,7 @@ pub enum Record {
 impl Record {
     /// Solr's own word for it.
     pub fn state(&self) -> &'static str {
-        match self {
-            Record::NotFound => "notfound",
-            Record::Submitted => "submitted",
-            Record::Running => "running",
-            Record::Completed { .. } => "completed",
-            Record::Failed { .. } => "failed",
-        }
+        self.into()
     }
 
     /// For a person, to whom `notfound` reads as a missing backup.
@@ -55,10 +51,11 @@ impl Record {
     }
 
     pub fn began(&self) -> Option<Timestamp> {
-        match self {
-            Record::Completed { began, .. } => *began,
-            _ => None,
-        }
+        if let Record::Completed { began, .. } = self { *began } else { None }
+    }
+
+    pub fn cause(&self) -> Option<&str> {
+        if let Record::Failed { cause } = self { Some(cause) } else { None }
     }
 }
 

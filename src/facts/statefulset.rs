@@ -42,11 +42,7 @@ pub struct Event {
 
 impl Event {
     pub fn quote(&self) -> String {
-        format!(
-            "Event {} at {}: {}",
-            self.reason,
-            self.last_timestamp.map(words::time).unwrap_or_default(),
-            self.message
-        )
+        let time = self.last_timestamp.map(words::time).unwrap_or_default();
+        format!("Event {} at {time}: {}", self.reason, self.message)
     }
 }

@@ -6,6 +6,7 @@ use std::collections::BTreeSet;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::IntoStaticStr;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -59,8 +60,9 @@ pub struct Replica {
     pub on_pod: Option<CoreState>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
 #[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case", const_into_str)]
 pub enum ReplicaState {
     Active,
     Recovering,
@@ -70,8 +72,9 @@ pub enum ReplicaState {
     Down,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, IntoStaticStr)]
 #[serde(rename_all = "UPPERCASE")]
+#[strum(serialize_all = "UPPERCASE", const_into_str)]
 pub enum ReplicaType {
     #[default]
     Nrt,
@@ -101,27 +104,6 @@ impl Replica {
     }
 }
 
-impl ReplicaState {
-    pub fn name(self) -> &'static str {
-        match self {
-            ReplicaState::Active => "active",
-            ReplicaState::Recovering => "recovering",
-            ReplicaState::RecoveryFailed => "recovery_failed",
-            ReplicaState::Down => "down",
-        }
-    }
-}
-
-impl ReplicaType {
-    pub fn name(self) -> &'static str {
-        match self {
-            ReplicaType::Nrt => "NRT",
-            ReplicaType::Tlog => "TLOG",
-            ReplicaType::Pull => "PULL",
-        }
-    }
-}
-
 impl Counts {
     pub fn of(self, kind: ReplicaType) -> usize {
         match kind {
@@ -135,6 +117,11 @@ impl Counts {
 impl Shard {
     pub fn title(&self) -> String {
         format!("{}/{}", self.collection, self.name)
+    }
+
+    /// By a restore or a split.
+    pub fn is_being_built(&self) -> bool {
+        matches!(self.state.as_str(), "construction" | "recovery")
     }
 
     /// The others are being built or have been split, and serve no requests.

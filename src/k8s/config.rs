@@ -62,9 +62,8 @@ pub async fn connect(choice: &ClusterChoice<'_>, clock: Rc<ClusterClock>) -> Res
     }
     let (namespace, wire) = (config.default_namespace.clone(), Rc::new(HttpKube::new(config, login, clock)));
     // Here, as a login in a browser takes longer than a request may.
-    wire.client()
-        .await
-        .map_err(|why| why.into_failure(&format!("cannot use context {context}"), "check the kubeconfig"))?;
+    let doing = format!("cannot use context {context}");
+    wire.client().await.map_err(|why| why.into_failure(&doing, "check the kubeconfig"))?;
     Ok(Connection { wire, context, namespace, in_cluster, differences })
 }
 

@@ -1,10 +1,12 @@
 //! Turns the API server's refusals into errors that name the object, the cause and the next step.
 
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
-use crate::plan::{Failure, ObjectName, ObjectRef, Part, Resource};
+use crate::plan::{Failure, ObjectName, Part, Resource, words};
 use crate::seams::{NoReply, Reply};
 
+/// What is asked of the API server.
 pub struct Call<'a> {
     pub verb: &'static str,
     pub resource: Resource,
@@ -14,22 +16,25 @@ pub struct Call<'a> {
     pub context: &'a str,
 }
 
-impl<'a> Call<'a> {
-    pub fn patch(object: &'a ObjectRef, part: Part, context: &'a str) -> Call<'a> {
-        let (namespace, name) = (Some(object.namespace.as_str()), Some(object.name.as_str()));
-        Call { verb: "patch", resource: object.resource, part, namespace, name, context }
+impl Call<'_> {
+    pub fn path(&self) -> String {
+        const SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.');
+        let segment =
+            |lead: &str, text: Option<&str>| words::optional(lead, text.map(|it| utf8_percent_encode(it, SEGMENT)));
+        let (scope, name) = (segment("/namespaces/", self.namespace), segment("/", self.name));
+        let Resource { api_version, plural, .. } = self.resource;
+        let root = if self.resource.group().is_empty() { "api" } else { "apis" };
+        format!("/{root}/{api_version}{scope}/{plural}{name}{}", self.part.suffix())
     }
 
     /// As RBAC spells it, such as `patch solrbackups/status`.
     fn right(&self) -> String {
-        format!("{} {}{}", self.verb, self.resource.plural, if self.part == Part::Status { "/status" } else { "" })
+        format!("{} {}{}", self.verb, self.resource.plural, self.part.suffix())
     }
 
     fn describe(&self) -> String {
-        let name = self.name.map(|name| format!(" {name}")).unwrap_or_default();
-        let scope =
-            self.namespace.map_or("across the cluster".to_owned(), |namespace| format!("in namespace {namespace}"));
-        format!("{}{name} {scope}", self.right())
+        let scope = self.namespace.map_or("across the cluster".to_owned(), |it| format!("in namespace {it}"));
+        format!("{}{} {scope}", self.right(), words::optional(" ", self.name))
     }
 
     pub fn forbidden(&self) -> Failure {
@@ -52,7 +57,6 @@ impl<'a> Call<'a> {
             ),
             403 if !said.contains("impersonate") && !said.contains("admission") => self.forbidden(),
             400 if self.verb == "list" => Failure::usage(message, "check the --selector"),
-
             410 | 429 | 500.. => Failure::error(message, "the API server is in trouble; try again").passing(true),
             _ => Failure::error(message, "try the same with kubectl to see whether it is refused too"),
         }
@@ -65,24 +69,17 @@ impl<'a> Call<'a> {
 
     /// The parser's own message may quote the reply, which may be a Secret.
     pub fn garbled(&self, error: &serde_json::Error) -> Failure {
+        let (line, column) = (error.line(), error.column());
         Failure::error(
-            format!(
-                "cannot {}: the reply is not the JSON expected (line {}, column {})",
-                self.describe(),
-                error.line(),
-                error.column()
-            ),
+            format!("cannot {}: the reply is not the JSON expected (line {line}, column {column})", self.describe()),
             format!("check that context {} points at a Kubernetes API server", self.context),
         )
     }
 }
 
-pub fn not_served(resource: Resource, context: &str) -> Failure {
+pub fn not_served(Resource { kind, api_version, .. }: Resource, context: &str) -> Failure {
     Failure::error(
-        format!(
-            "the cluster of context {context} has no {} resource ({} is not installed)",
-            resource.kind, resource.api_version
-        ),
+        format!("the cluster of context {context} has no {kind} resource ({api_version} is not installed)"),
         "install the Solr Operator's CRDs, or choose another cluster with --context",
     )
 }
@@ -93,8 +90,6 @@ pub fn unreadable(resource: Resource, json: &str, error: &serde_json::Error) -> 
     let (kind, namespace, name) = (resource.kind, field("/metadata/namespace"), field("/metadata/name"));
     let object = ObjectName { kind: kind.to_owned(), namespace: namespace.to_owned(), name: name.to_owned() };
     let hint = "look at it with kubectl get -o yaml, and correct that field";
-    Failure {
-        object: Some(Box::new(object)),
-        ..Failure::error(format!("cannot read {kind} {namespace}/{name}: {error}"), hint)
-    }
+    let failure = Failure::error(format!("cannot read {kind} {namespace}/{name}: {error}"), hint);
+    Failure { object: Some(Box::new(object)), ..failure }
 }

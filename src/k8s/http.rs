@@ -24,7 +24,7 @@ use tower::{BoxError, ServiceBuilder};
 
 use super::login::Login;
 use crate::facts::{Meta, Object};
-use crate::seams::{ClusterClock, KubeRequest, KubeWire, NoReply, Reply, root_cause};
+use crate::seams::{AGENT, ClusterClock, KubeRequest, KubeWire, NoReply, Reply, causes, root_cause};
 use crate::trust::Verifier;
 
 const LOG_IN: &str = "run the kubeconfig's credential command by hand, or log in again";
@@ -71,6 +71,22 @@ impl HttpKube {
         it.lasts = if is_old { Some(Duration::ZERO) } else { it.lasts };
         is_old || it.since > sent
     }
+
+    async fn send_by(&self, client: &Client, request: &KubeRequest) -> Result<Reply, NoReply> {
+        let head = http::Request::builder().method(&request.method).uri(&request.path);
+        let head = head.header(ACCEPT, "application/json").header(USER_AGENT, AGENT);
+        let request = match &request.body {
+            Some((content_type, body)) => head.header(CONTENT_TYPE, *content_type).body(Body::from(body.clone())),
+            None => head.body(Body::empty()),
+        };
+        let request = request.map_err(|error| NoReply::lasting(error.to_string(), "check the names given"))?;
+        let response = client.send(request).await.map_err(|error| explain(&error))?;
+        let date = response.headers().get(DATE).map(|date| date.as_bytes());
+        if let Some(Ok(date)) = date.map(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date)) {
+            self.clock.set_by(date);
+        }
+        Reply::read(response).await
+    }
 }
 
 #[async_trait(?Send)]
@@ -106,10 +122,8 @@ impl KubeWire for HttpKube {
     async fn exec(&self, pod: &Meta, container: &str, command: &[&str]) -> Result<String, NoReply> {
         let pods: Api<Pod> = Api::namespaced(self.client().await?, &pod.namespace);
         let params = AttachParams::default().container(container).stderr(true);
-        let mut process = pods
-            .exec(&pod.name, command.to_vec(), &params)
-            .await
-            .map_err(|it| refused_stream("exec", &pod.namespace, it))?;
+        let process = pods.exec(&pod.name, command.to_vec(), &params).await;
+        let mut process = process.map_err(|it| refused_stream("exec", &pod.namespace, it))?;
         let (status, stdout, stderr) = (process.take_status(), process.stdout(), process.stderr());
         let (output, complaint) = futures::join!(text_of(stdout), text_of(stderr));
         match OptionFuture::from(status).await.flatten() {
@@ -143,37 +157,13 @@ fn refused_stream(subresource: &str, namespace: &str, error: kube::Error) -> NoR
     }
 }
 
-impl HttpKube {
-    async fn send_by(&self, client: &Client, request: &KubeRequest) -> Result<Reply, NoReply> {
-        let head = http::Request::builder()
-            .method(&request.method)
-            .uri(&request.path)
-            .header(ACCEPT, "application/json")
-            .header(USER_AGENT, concat!("solrctl/", env!("CARGO_PKG_VERSION")));
-        let request = match &request.body {
-            Some((content_type, body)) => head.header(CONTENT_TYPE, *content_type).body(Body::from(body.clone())),
-            None => head.body(Body::empty()),
-        };
-        let request = request.map_err(|error| NoReply::lasting(error.to_string(), "check the names given"))?;
-        let response = client.send(request).await.map_err(|error| explain(&error))?;
-        let date = response.headers().get(DATE).map(|date| date.as_bytes());
-        if let Some(Ok(date)) = date.map(|date| jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(date)) {
-            self.clock.set_by(date);
-        }
-        Reply::read(response).await
-    }
-}
-
 /// kube's own client, unless the API server's certificate is its own authority, as in many a hand-made cluster.
 fn client(config: Config) -> Result<Client, kube::Error> {
     let name = config.tls_server_name.as_deref().or(config.cluster_url.host()).unwrap_or_default();
     let authorities = config.root_cert.iter().flatten().map(|der| der.clone().into()).collect();
     let is_direct = config.proxy_url.is_none() && !config.accept_invalid_certs;
-    let Some(mut verifier) =
-        Verifier::trusting(authorities).ok().filter(|it| is_direct && it.has_serving_authority(name))
-    else {
-        return Client::try_from(config);
-    };
+    let verifier = Verifier::trusting(authorities).ok().filter(|it| is_direct && it.has_serving_authority(name));
+    let Some(mut verifier) = verifier else { return Client::try_from(config) };
     verifier.names = vec![name.to_owned()];
     let mut tls = config.rustls_client_config()?;
     tls.dangerous().set_certificate_verifier(Arc::new(verifier));
@@ -189,21 +179,18 @@ fn client(config: Config) -> Result<Client, kube::Error> {
 
 /// Says what went wrong without quoting a proxy's URL or a credential plugin's output, which may hold secrets.
 fn explain(error: &kube::Error) -> NoReply {
-    if let kube::Error::ProxyProtocolUnsupported { .. } | kube::Error::ProxyProtocolDisabled { .. } = error {
-        return NoReply::lasting(
-            "the proxy's protocol is not supported",
-            "make proxy-url or HTTPS_PROXY http, https or socks5",
-        );
-    }
-    let mut chain = std::iter::successors(Some(error as &(dyn std::error::Error + 'static)), |error| (*error).source());
-    match chain.find_map(|error| error.downcast_ref::<AuthError>()) {
-        Some(_) => NoReply::lasting("the kubeconfig's user gives no usable credentials", LOG_IN),
-        None => match root_cause(error) {
-            cause if cause.contains("certificate") => {
-                NoReply::lasting(cause, "check the certificates in the kubeconfig")
-            }
-            cause => NoReply::passing(cause),
-        },
+    match (error, root_cause(error)) {
+        (kube::Error::ProxyProtocolUnsupported { .. } | kube::Error::ProxyProtocolDisabled { .. }, _) => {
+            let hint = "make proxy-url or HTTPS_PROXY http, https or socks5";
+            NoReply::lasting("the proxy's protocol is not supported", hint)
+        }
+        _ if causes(error).any(|it| it.is::<AuthError>()) => {
+            NoReply::lasting("the kubeconfig's user gives no usable credentials", LOG_IN)
+        }
+        (_, cause) if cause.contains("certificate") => {
+            NoReply::lasting(cause, "check the certificates in the kubeconfig")
+        }
+        (_, cause) => NoReply::passing(cause),
     }
 }
 

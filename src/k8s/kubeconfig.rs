@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use kube::config::AuthProviderConfig;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::facts::or_default;
@@ -27,8 +27,9 @@ pub struct Kubeconfig {
 }
 
 /// It has no `Debug` and no `Display`, as it may be a secret.
-#[derive(Clone, Default)]
-pub struct Text(String);
+#[derive(Clone, Default, Deserialize)]
+#[serde(transparent)]
+pub struct Text(#[serde(deserialize_with = "or_default")] String);
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -97,12 +98,6 @@ pub struct Plugin {
 pub struct Variable {
     pub name: Text,
     pub value: Text,
-}
-
-impl<'de> Deserialize<'de> for Text {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Text, D::Error> {
-        or_default(deserializer).map(Text)
-    }
 }
 
 impl Text {
@@ -208,22 +203,16 @@ pub fn leniencies(cluster: &Cluster, user: &User) -> impl Iterator<Item = &'stat
         !it.interactive_mode.is_set() && it.api_version.get().is_none_or(|version| version.ends_with("/v1"))
     };
     let both = |file: &Text, data: &Text| file.is_set() && data.is_set();
+    let authority_twice = both(&cluster.certificate_authority, &cluster.certificate_authority_data);
+    let certificate_twice = both(&user.client_certificate, &user.client_certificate_data);
+    let is_insecure = cluster.insecure_skip_tls_verify == Some(true);
     let cases = [
         (user.token.0.contains(['\r', '\n']), "token holds a line break, which is left out"),
         (both(&user.token, &user.username), "token is ignored beside username"),
-        (
-            both(&cluster.certificate_authority, &cluster.certificate_authority_data),
-            "certificate-authority is ignored beside certificate-authority-data",
-        ),
-        (
-            both(&user.client_certificate, &user.client_certificate_data),
-            "client-certificate is ignored beside its data",
-        ),
+        (authority_twice, "certificate-authority is ignored beside certificate-authority-data"),
+        (certificate_twice, "client-certificate is ignored beside its data"),
         (both(&user.client_key, &user.client_key_data), "client-key is ignored beside its data"),
-        (
-            has_authority && cluster.insecure_skip_tls_verify == Some(true),
-            "certificate-authority is ignored beside insecure-skip-tls-verify",
-        ),
+        (has_authority && is_insecure, "certificate-authority is ignored beside insecure-skip-tls-verify"),
         (user.exec.as_ref().is_some_and(lacks_mode), "interactiveMode is not set, and is taken as IfAvailable"),
     ];
     cases.into_iter().filter_map(|(holds, what)| holds.then_some(what))

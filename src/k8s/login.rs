@@ -61,14 +61,9 @@ impl Login {
                 user.token = issued.token.get().map(|it| bearer("the plugin's token", it)).transpose()?.map(Into::into);
                 user.client_certificate_data = encoded(&issued.client_certificate_data);
                 user.client_key_data = encoded(&issued.client_key_data).map(Into::into);
-                let left =
-                    |end: Timestamp| Duration::try_from(end.duration_since(Timestamp::now())).unwrap_or_default();
-                Ok(issued
-                    .expiration_timestamp
-                    .get()
-                    .and_then(|it| it.parse().ok())
-                    .map(left)
-                    .map(|left| left - RENEW_EARLY.min(left / 4)))
+                let end: Option<Timestamp> = issued.expiration_timestamp.get().and_then(|it| it.parse().ok());
+                let left = end.map(|end| Duration::try_from(end.duration_since(Timestamp::now())).unwrap_or_default());
+                Ok(left.map(|left| left - RENEW_EARLY.min(left / 4)))
             }
         }
     }
@@ -78,9 +73,8 @@ impl Login {
 pub fn bearer(field: &str, token: &str) -> Result<String, String> {
     let token = token.trim();
     let is_sendable = !token.is_empty() && HeaderValue::from_str(token).is_ok();
-    is_sendable
-        .then(|| token.to_owned())
-        .ok_or(format!("{field} is blank, or has a line break or a control character in it"))
+    let why = format!("{field} is blank, or has a line break or a control character in it");
+    if is_sendable { Ok(token.to_owned()) } else { Err(why) }
 }
 
 /// No error quotes the plugin's standard output, which holds the credentials. Its standard error is the user's.

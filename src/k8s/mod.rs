@@ -15,7 +15,6 @@ use std::time::Duration;
 
 use ::http::Method;
 use jiff::Timestamp;
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
@@ -26,7 +25,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 use crate::consent::Consent;
 use crate::facts::{Meta, Object, or_default, resources};
 use crate::plan::{Answer, Failure, ObjectRef, Part, Resource, words};
-use crate::seams::{Console, KubeRequest, KubeWire, Level, NoReply, Reply, backoff};
+use crate::seams::{Console, KubeRequest, KubeWire, Level, NoReply, Reply, backoff, with_query};
 use errors::Call;
 
 const PAGE_SIZE: &str = "500";
@@ -57,6 +56,16 @@ pub struct Query<'a> {
     pub fields: Option<&'a str>,
 }
 
+impl<'a> Query<'a> {
+    pub fn of(namespace: Option<&'a str>) -> Query<'a> {
+        Query { namespace, ..Query::default() }
+    }
+
+    pub fn labelled(self, labels: &'a str) -> Query<'a> {
+        Query { labels: Some(labels), ..self }
+    }
+}
+
 /// One object that cannot be read does not hide the others.
 pub struct Listed<T> {
     pub items: Vec<T>,
@@ -84,22 +93,23 @@ struct PageMeta {
 
 impl Kube {
     pub fn new(wire: Rc<dyn KubeWire>, console: Rc<dyn Console>, timeout: Duration, context: String) -> Kube {
-        Kube {
-            wire,
-            console,
-            timeout,
-            context,
-            slots: Semaphore::new(MOST_IN_FLIGHT),
-            watches: Semaphore::new(MOST_WATCHES),
-        }
+        let (slots, watches) = (Semaphore::new(MOST_IN_FLIGHT), Semaphore::new(MOST_WATCHES));
+        Kube { wire, console, timeout, context, slots, watches }
+    }
+
+    fn call<'a>(&'a self, verb: &'static str, resource: Resource, namespace: Option<&'a str>) -> Call<'a> {
+        Call { verb, resource, part: Part::Main, namespace, name: None, context: &self.context }
+    }
+
+    fn patching<'a>(&'a self, object: &'a ObjectRef, part: Part) -> Call<'a> {
+        Call { part, name: Some(&object.name), ..self.call("patch", object.resource, Some(&object.namespace)) }
     }
 
     /// Ends when the object is no longer at this version. If that cannot be watched it never ends, so race it.
     pub async fn changed(&self, object: &ObjectRef) {
         if let Ok(_watch) = self.watches.try_acquire() {
-            let mut params = form_urlencoded::Serializer::new(String::new());
-            params.append_pair("watch", "true").append_pair("fieldSelector", &format!("metadata.name={}", object.name));
-            let path = format!("{}?{}", path(object.resource, Some(&object.namespace), None), params.finish());
+            let params = [("watch", "true"), ("fieldSelector", &format!("metadata.name={}", object.name))];
+            let path = with_query(&self.call("watch", object.resource, Some(&object.namespace)).path(), params);
             self.console.say(Level::Wire, &format!("kubernetes: GET {path}"));
             match self.wire.watch(&path, &object.resource_version).await {
                 Ok(()) => return,
@@ -116,9 +126,8 @@ impl Kube {
         namespace: Option<&str>,
         name: &str,
     ) -> Result<Option<T>, Failure> {
-        let call =
-            Call { verb: "get", resource, part: Part::Main, namespace, name: Some(name), context: &self.context };
-        match self.read(&call, path(resource, namespace, Some(name))).await? {
+        let call = Call { name: Some(name), ..self.call("get", resource, namespace) };
+        match self.read(&call, call.path()).await? {
             Reply { status: 404, .. } => Ok(None),
             reply @ Reply { status: 410, .. } => Err(call.refused(&reply)),
             reply => serde_json::from_slice(&reply.body).map_err(|error| call.garbled(&error)),
@@ -127,20 +136,14 @@ impl Kube {
 
     pub async fn list<T: DeserializeOwned>(&self, resource: Resource, query: Query<'_>) -> Result<Listed<T>, Failure> {
         let Query { namespace, labels, fields } = query;
-        let call = Call { verb: "list", resource, part: Part::Main, namespace, name: None, context: &self.context };
+        let call = self.call("list", resource, namespace);
         let mut listed = Listed { items: Vec::new(), unreadable: Vec::new() };
         let (mut token, mut starts): (Option<String>, u32) = (None, 1);
         loop {
-            let params = [
-                ("limit", Some(PAGE_SIZE)),
-                ("labelSelector", labels),
-                ("fieldSelector", fields),
-                ("continue", token.as_deref()),
-            ];
-            let params = form_urlencoded::Serializer::new(String::new())
-                .extend_pairs(params.into_iter().filter_map(|(key, value)| Some((key, value?))))
-                .finish();
-            let reply = match self.read(&call, format!("{}?{params}", path(resource, namespace, None))).await? {
+            let params = [("limit", Some(PAGE_SIZE)), ("labelSelector", labels), ("fieldSelector", fields)];
+            let params = params.into_iter().chain([("continue", token.as_deref())]);
+            let path = with_query(&call.path(), params.filter_map(|(key, value)| Some((key, value?))));
+            let reply = match self.read(&call, path).await? {
                 Reply { status: 404, .. } => return Err(errors::not_served(resource, &self.context)),
                 // The version that the earlier pages were of has been compacted away.
                 Reply { status: 410, .. } if starts < READ_ATTEMPTS => {
@@ -166,21 +169,20 @@ impl Kube {
 
     /// The first megabytes from `since` on, or with none the last lines.
     pub async fn log(&self, pod: &Meta, container: &str, since: Option<Timestamp>) -> Result<String, Failure> {
-        let (namespace, name) = (Some(pod.namespace.as_str()), Some(pod.name.as_str()));
-        let resource = Resource { plural: "pods/log", ..resources::PODS };
-        let call = Call { verb: "get", resource, part: Part::Main, namespace, name, context: &self.context };
+        let call =
+            Call { part: Part::Log, name: Some(&pod.name), ..self.call("get", resources::PODS, Some(&pod.namespace)) };
         let range = since.map_or(("tailLines", LOG_LINES.to_owned()), |since| ("sinceTime", words::time(since)));
         let params = [("container", container), ("limitBytes", LOG_BYTES), (range.0, &range.1)];
-        let params = form_urlencoded::Serializer::new(String::new()).extend_pairs(params).finish();
-        match self.read(&call, format!("{}/log?{params}", path(resources::PODS, namespace, name))).await? {
+        match self.read(&call, with_query(&call.path(), params)).await? {
             Reply { status: 200, body, .. } => Ok(String::from_utf8_lossy(&body).into_owned()),
             reply => Err(call.refused(&reply)),
         }
     }
 
-    pub async fn is_unchanged(&self, object: &ObjectRef) -> Result<bool, Failure> {
+    /// The object that has this one's name now.
+    pub async fn current(&self, object: &ObjectRef) -> Result<Option<ObjectRef>, Failure> {
         let now: Option<Object> = self.get(object.resource, Some(&object.namespace), &object.name).await?;
-        Ok(now.is_some_and(|now| now.metadata.resource_version == object.resource_version))
+        Ok(now.map(|now| now.metadata.to_ref(object.resource)))
     }
 
     /// A patch that holds only for the resourceVersion that was decided on. A uid would not guard a status patch.
@@ -190,9 +192,8 @@ impl Kube {
             return Answer::Outdated;
         }
         let mut body = body.clone();
-        if let Some(Value::Object(metadata)) =
-            body.as_object_mut().map(|body| body.entry("metadata").or_insert(json!({})))
-        {
+        let metadata = body.as_object_mut().map(|body| body.entry("metadata").or_insert(json!({})));
+        if let Some(Value::Object(metadata)) = metadata {
             metadata.insert("resourceVersion".into(), object.resource_version.as_str().into());
         }
         // A plain merge would replace a pod's whole list of conditions; custom resources take nothing else.
@@ -200,10 +201,8 @@ impl Kube {
             resources::PODS => "application/strategic-merge-patch+json",
             _ => "application/merge-patch+json",
         };
-        let suffix = if part == Part::Status { "/status" } else { "" };
-        let target = path(object.resource, Some(&object.namespace), Some(&object.name));
-        let call = Call::patch(object, part, &self.context);
-        match self.write(Method::PATCH, format!("{target}{suffix}?fieldManager=solrctl"), content_type, &body).await {
+        let call = self.patching(object, part);
+        match self.write(Method::PATCH, call.path() + "?fieldManager=solrctl", content_type, &body).await {
             Ok(Reply { status: 200, .. }) => Answer::Applied,
             Ok(Reply { status: 404 | 409, .. }) => Answer::Outdated,
             Ok(reply @ Reply { status: 429, .. }) => Answer::Throttled(call.refused(&reply)),
@@ -214,10 +213,8 @@ impl Kube {
     }
 
     pub async fn create_event(&self, namespace: &str, event: &Value, _: &Consent) -> Result<(), Failure> {
-        let (resource, namespace) = (resources::EVENTS, Some(namespace));
-        let call = Call { verb: "create", resource, part: Part::Main, namespace, name: None, context: &self.context };
-        let _slot = self.slots.acquire().await;
-        match self.write(Method::POST, path(resource, namespace, None), "application/json", event).await {
+        let (call, _slot) = (self.call("create", resources::EVENTS, Some(namespace)), self.slots.acquire().await);
+        match self.write(Method::POST, call.path(), "application/json", event).await {
             Ok(Reply { status: 200..300, .. }) => Ok(()),
             Ok(reply) => Err(call.refused(&reply)),
             Err(silence) => Err(call.unanswered(silence)),
@@ -234,7 +231,7 @@ impl Kube {
         let review = json!({"spec": {"resourceAttributes": attributes}});
         let answer = self.review("authorization.k8s.io/v1/selfsubjectaccessreviews", &review).await;
         match answer.pointer("/status/allowed") {
-            Some(Value::Bool(false)) => Err(Call::patch(object, part, &self.context).forbidden()),
+            Some(Value::Bool(false)) => Err(self.patching(object, part).forbidden()),
             _ => Ok(()),
         }
     }
@@ -252,14 +249,8 @@ impl Kube {
         reply.ok().and_then(|reply| serde_json::from_slice(&reply.body).ok()).unwrap_or_default()
     }
 
-    async fn write(
-        &self,
-        method: Method,
-        path: String,
-        content_type: &'static str,
-        body: &Value,
-    ) -> Result<Reply, NoReply> {
-        let request = KubeRequest { method, path, body: Some((content_type, body.to_string().into_bytes())) };
+    async fn write(&self, method: Method, path: String, kind: &'static str, body: &Value) -> Result<Reply, NoReply> {
+        let request = KubeRequest { method, path, body: Some((kind, body.to_string().into_bytes())) };
         self.send(&request, Instant::now() + self.timeout).await
     }
 
@@ -291,18 +282,4 @@ impl Kube {
         self.console.say(Level::Wire, &format!("kubernetes: {} {}: {outcome}", request.method, request.path));
         reply
     }
-}
-
-fn path(resource: Resource, namespace: Option<&str>, name: Option<&str>) -> String {
-    const SEGMENT: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.');
-    let root = if resource.group().is_empty() { "api" } else { "apis" };
-    let scope = namespace.map(|namespace| format!("/namespaces/{}", utf8_percent_encode(namespace, SEGMENT)));
-    let name = name.map(|name| format!("/{}", utf8_percent_encode(name, SEGMENT)));
-    format!(
-        "/{root}/{}{}/{}{}",
-        resource.api_version,
-        scope.unwrap_or_default(),
-        resource.plural,
-        name.unwrap_or_default()
-    )
 }

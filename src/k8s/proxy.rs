@@ -7,11 +7,8 @@ use ipnet::IpNet;
 
 /// With the name of the variable that gives it.
 pub fn from_environment(server: &Uri) -> Option<(String, &'static str)> {
-    let variable = |name: &str| {
-        [name.to_owned(), name.to_lowercase()]
-            .iter()
-            .find_map(|name| std::env::var(name).ok().filter(|it| !it.is_empty()))
-    };
+    let set = |name: &str| std::env::var(name).ok().filter(|it| !it.is_empty());
+    let variable = |name: &str| set(name).or_else(|| set(&name.to_lowercase()));
     let (name, port) = if server.scheme_str() == Some("https") { ("HTTPS_PROXY", 443) } else { ("HTTP_PROXY", 80) };
     let host = server.host()?.trim_matches(['[', ']']).to_lowercase();
     let is_direct = is_exempt(&host, server.port_u16().unwrap_or(port), &variable("NO_PROXY").unwrap_or_default());

@@ -8,47 +8,35 @@ use super::{Operation, Stored};
 use crate::facts::Meta;
 use crate::plan::{Failure, words};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
+#[strum(serialize_all = "lowercase")]
 pub enum Edit {
     Clear,
     Requeue,
     /// Each with a position from 1 or an operation's name.
+    #[strum(to_string = "queue retry")]
     Retry(Option<String>),
+    #[strum(to_string = "queue drop")]
     Drop(Option<String>),
+    #[strum(to_string = "queue clear")]
     ClearQueue,
     Undo,
     Nudge,
     /// Queue a balance, unless one is held or queued.
+    #[strum(to_string = "replica balance")]
     Balance,
     /// Only restore pods and remove records that no operation needs.
+    #[strum(to_string = "repair")]
     Tidy,
 }
 
 impl Edit {
-    pub fn name(&self) -> &'static str {
-        match self {
-            Edit::Clear => "clear",
-            Edit::Requeue => "requeue",
-            Edit::Retry(_) => "queue retry",
-            Edit::Drop(_) => "queue drop",
-            Edit::ClearQueue => "queue clear",
-            Edit::Undo => "undo",
-            Edit::Nudge => "nudge",
-            Edit::Balance => "replica balance",
-            Edit::Tidy => "repair",
-        }
-    }
-
     /// The annotations after the edit. `cloud` is for messages.
     pub fn apply(&self, set: &Meta, cloud: &str, now: Timestamp) -> Result<Stored, Failure> {
         let before = Stored::of(set);
         let unparsed = |what: &'static str, verb: &'static str| {
-            move |why: String| {
-                Failure::refused(
-                    format!("the {what} of {cloud} does not parse: {why}"),
-                    format!("remove it with lock {verb}"),
-                )
-            }
+            let hint = format!("remove it with lock {verb}");
+            move |why: String| Failure::refused(format!("the {what} of {cloud} does not parse: {why}"), hint)
         };
         let queue = || before.queued().map_err(unparsed("retry queue", "queue clear"));
         match self {
@@ -69,21 +57,13 @@ impl Edit {
             }
             Edit::Retry(entry) => {
                 if before.lock.is_some() {
-                    let holder = before
-                        .held()
-                        .ok()
-                        .flatten()
-                        .map_or("something that does not parse".to_owned(), |held| held.describe());
-                    return Err(Failure::refused(
-                        format!("the lock of {cloud} is held by {holder}"),
-                        "wait for it, or free it with lock requeue or lock clear",
-                    ));
+                    let holder = before.holder().map_or("something that does not parse".to_owned(), |it| it.describe());
+                    let hint = "wait for it, or free it with lock requeue or lock clear";
+                    return Err(Failure::refused(format!("the lock of {cloud} is held by {holder}"), hint));
                 }
                 let mut queue = queue()?;
-                let place = place(&queue, entry.as_deref().or(Some("1")), cloud)?;
-                let chosen = usable(queue.remove(place), cloud)?
-                    .restarted(now)
-                    .map_err(unparsed("queued operation", "queue drop"))?;
+                let chosen = usable(queue.remove(place(&queue, entry.as_deref().or(Some("1")), cloud)?), cloud)?;
+                let chosen = chosen.restarted(now).map_err(unparsed("queued operation", "queue drop"))?;
                 // A timeout would put it back beside the others.
                 one_way(queue.iter().chain([&chosen]), cloud)?;
                 Ok(Stored { lock: Some(chosen.text), queue: None }.with_queue(&queue))
@@ -103,63 +83,47 @@ impl Edit {
     }
 }
 
+const SEE: &str = "see what holds now with lock show";
+
 fn undone(set: &Meta, cloud: &str) -> Result<Stored, Failure> {
-    let see = "see what holds now with lock show";
     let text =
-        set.annotations.get(UNDO).ok_or_else(|| Failure::refused(format!("{cloud} has no edit to undo"), see))?;
+        set.annotations.get(UNDO).ok_or_else(|| Failure::refused(format!("{cloud} has no edit to undo"), SEE))?;
     let undo = Undo::parse(text).map_err(|why| {
-        Failure::error(
-            format!("cannot read the annotation {UNDO} of {cloud}: {why}"),
-            "undo with the solrctl that made the edit",
-        )
+        let message = format!("cannot read the annotation {UNDO} of {cloud}: {why}");
+        Failure::error(message, "undo with the solrctl that made the edit")
     })?;
     if undo.after != Stored::of(set).fingerprint(&set.uid) {
         let message =
             format!("the lock or queue of {cloud} has changed since the {} of {}", undo.edit, words::time(undo.time));
-        return Err(Failure::refused(message, see));
+        return Err(Failure::refused(message, SEE));
     }
     Ok(undo.before)
 }
 
 fn usable(operation: Operation, cloud: &str) -> Result<Operation, Failure> {
-    match operation.has_bad_metadata() {
-        true => Err(Failure::refused(
-            format!("{} of {cloud} could never end", operation.describe()),
-            "remove it with lock clear or lock queue drop",
-        )),
-        false => Ok(operation),
-    }
+    let message = format!("{} of {cloud} could never end", operation.describe());
+    let refusal = Failure::refused(message, "remove it with lock clear or lock queue drop");
+    if operation.has_bad_metadata() { Err(refusal) } else { Ok(operation) }
 }
 
 fn one_way<'a>(operations: impl IntoIterator<Item = &'a Operation>, cloud: &str) -> Result<(), Failure> {
     let message = format!("{cloud} would have both ScalingUp and ScalingDown, which crashes the operator's pass");
-    if scales_both_ways(operations) {
-        Err(Failure::refused(message, "first remove the other with lock queue drop"))
-    } else {
-        Ok(())
-    }
+    let refusal = Failure::refused(message, "first remove the other with lock queue drop");
+    if scales_both_ways(operations) { Err(refusal) } else { Ok(()) }
 }
 
 fn place(queue: &[Operation], entry: Option<&str>, cloud: &str) -> Result<usize, Failure> {
-    let listed = words::list(
-        queue.iter().enumerate().map(|(place, operation)| format!("{} ({})", place + 1, operation.label())),
-    );
-    let is_named = |place: &usize| {
-        entry.is_none_or(|entry| {
-            entry.parse() == Ok(place + 1) || queue.get(*place).is_some_and(|it| it.name.eq_ignore_ascii_case(entry))
-        })
+    let listed = words::list((1..).zip(queue).map(|(position, it)| format!("{position} ({})", it.label())));
+    let is_named = |(place, it): &(usize, &Operation)| {
+        entry.is_none_or(|entry| entry.parse() == Ok(place + 1) || it.name.eq_ignore_ascii_case(entry))
     };
-    match (0..queue.len()).filter(is_named).collect::<Vec<_>>().as_slice() {
-        [only] => Ok(*only),
-        [] if queue.is_empty() => {
-            Err(Failure::error(format!("the retry queue of {cloud} is empty"), "see what holds now with lock show"))
-        }
-        [] => Err(Failure::error(
-            format!("the retry queue of {cloud} has no entry {}", entry.unwrap_or_default()),
-            format!("choose from: {listed}"),
-        )),
+    let (whose, entry) = (format!("the retry queue of {cloud}"), entry.unwrap_or_default());
+    match queue.iter().enumerate().filter(is_named).collect::<Vec<_>>().as_slice() {
+        [(only, _)] => Ok(*only),
+        [] if queue.is_empty() => Err(Failure::error(format!("{whose} is empty"), SEE)),
+        [] => Err(Failure::error(format!("{whose} has no entry {entry}"), format!("choose from: {listed}"))),
         _ => Err(Failure::usage(
-            format!("that could be several entries in the retry queue of {cloud}"),
+            format!("that could be several entries in {whose}"),
             format!("give a position: {listed}"),
         )),
     }

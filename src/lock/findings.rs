@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 
 use super::operation::{Kind, scales_both_ways};
-use super::{Observation, Operation, Stage, Work};
+use super::{Observation, Operation, PodProgress, Stage, Work};
 use crate::facts::{Behaviour, Pod, Presence, Record, Roster};
 use crate::plan::{Code, Finding, Rules, Severity, words};
 use crate::replica::{self, Health, Hold};
@@ -72,19 +72,14 @@ impl<'a> Diagnosis<'a> {
             let is_wanted = !is_for_replicas || finding.as_ref().is_none_or(|it| is_about_pods(it.code));
             let Some(unchanged) = observed.memory.suspicions.get(&key).filter(|_| is_wanted) else { continue };
             let may_pass = passes == Passes::ByItself || (passes == Passes::ByOperator && observed.operator.may_act());
-            match unchanged.unconfirmed_until(observed.began, rules.pause(may_pass)) {
-                None => {
-                    findings.extend(finding);
-                    lasting.insert(key);
-                }
-                // What the watch for a passing failure turns up is worth one more short pause.
-                until
-                    if unchanged.arose_with(observed.memory.first_ended)
-                        || (passes == Passes::Never && is_in_watch(unchanged.since)) =>
-                {
-                    second_look = second_look.max(until)
-                }
-                Some(_) => {}
+            let until = unchanged.unconfirmed_until(observed.began, rules.pause(may_pass));
+            // What the watch for a passing failure turns up is worth one more short pause.
+            let is_worth_a_pause = passes == Passes::Never && is_in_watch(unchanged.since);
+            if until.is_none() {
+                findings.extend(finding);
+                lasting.insert(key);
+            } else if is_worth_a_pause || unchanged.arose_with(observed.memory.first_ended) {
+                second_look = second_look.max(until);
             }
         }
         findings.extend(self.replicas().iter().flat_map(|it| it.findings(|key| lasting.contains(key))));
@@ -122,24 +117,20 @@ impl<'a> Diagnosis<'a> {
             health.narrow_to(collection);
         }
         let (mut findings, _) = only.findings(true);
-        let is_elsewhere = |code: Code| {
-            matches!(
-                code,
-                Code::OperatorInactive | Code::OperatorCrashLoop | Code::LockRequestRunning | Code::NodeNameChanged
-            )
-        };
-        findings.retain(|finding| !is_elsewhere(finding.code));
+        use Code::{LockRequestRunning, NodeNameChanged, OperatorCrashLoop, OperatorInactive};
+        findings.retain(|it| {
+            !matches!(it.code, OperatorInactive | OperatorCrashLoop | LockRequestRunning | NodeNameChanged)
+        });
         (replica::Report::new(&self.observed.cloud, only.replicas().as_ref(), lists_all), findings)
     }
 
     /// The ordinals of the pods that the operator is emptying, or will take next.
     pub fn leaving(&self) -> BTreeSet<u32> {
-        let pods = self
-            .work
-            .iter()
-            .flat_map(|work| &work.pods)
-            .filter(|it| matches!(it.stage, Stage::Next | Stage::BeingEmptied));
-        pods.map(|pod| pod.ordinal).collect()
+        self.pods_at(&[Stage::Next, Stage::BeingEmptied]).map(|pod| pod.ordinal).collect()
+    }
+
+    pub fn pods_at(&self, stages: &[Stage]) -> impl Iterator<Item = &PodProgress> {
+        self.work.iter().flat_map(|work| &work.pods).filter(|pod| stages.contains(&pod.stage))
     }
 
     /// `None` if they were not examined.
@@ -157,18 +148,10 @@ impl<'a> Diagnosis<'a> {
         })
     }
 
-    pub fn command(&self, verb: &[&str], entry: Option<usize>) -> String {
-        let (cloud, position) = (&self.observed.cloud.metadata, entry.map(|place| (place + 1).to_string()));
-        // A position means something only in the queue that was seen.
-        let fingerprint = self.observed.fingerprint();
-        let entry = position.as_deref().map(|position| [position, "--expect", &fingerprint]);
-        let args: Vec<&str> = ["lock"]
-            .into_iter()
-            .chain(verb.iter().copied())
-            .chain([&*cloud.name])
-            .chain(entry.into_iter().flatten())
-            .collect();
-        self.rules.solrctl(&cloud.namespace, &args)
+    /// `solrctl lock <verb> <this one> <more>`
+    pub fn command(&self, verb: &[&str], more: &[&str]) -> String {
+        let cloud = &self.observed.cloud.metadata;
+        self.rules.solrctl(&cloud.namespace, &[&["lock"], verb, &[&cloud.name], more].concat())
     }
 
     /// What needs no second look.
@@ -179,23 +162,18 @@ impl<'a> Diagnosis<'a> {
             Err(_) if observed.set.replicas() == 0 && observed.pods.is_empty() && stored.lock.is_none() => None,
             Err(failure) => Some(Finding::solr_unreachable(failure)),
         };
-        let running = observed
-            .held()
-            .filter(|held| self.is_overdue(held) && self.is_moving())
-            .map(|held| (observed.in_flight(&observed.ids_of(&held)), held));
-        let running = running.filter(|(ids, _)| !ids.is_empty()).map(|(ids, held)| {
-            let summary = format!(
-                "{} is past its timeout, which does not apply while Solr works on {}.",
-                held.label(),
-                words::list(ids)
-            );
-            Finding::new(Code::LockRequestRunning, summary)
-                .advise("Wait for Solr. Removing the lock would not stop it.")
+        let overdue = observed.held().filter(|held| self.is_overdue(held) && self.is_moving());
+        let running = overdue.and_then(|held| {
+            let (name, ids) = (held.label(), words::list_any(observed.in_flight(&observed.ids_of(&held)))?);
+            let summary = format!("{name} is past its timeout, which does not apply while Solr works on {ids}.");
+            Some(
+                Finding::new(Code::LockRequestRunning, summary)
+                    .advise("Wait for Solr. Removing the lock would not stop it."),
+            )
         });
-        [solr, self.operator_down(), self.unexamined(), self.node_names_changed(), self.pods_in_doubt(), running]
-            .into_iter()
-            .flatten()
-            .collect()
+        let all =
+            [solr, self.operator_down(), self.unexamined(), self.node_names_changed(), self.pods_in_doubt(), running];
+        all.into_iter().flatten().collect()
     }
 
     pub fn is_moving(&self) -> bool {
@@ -209,8 +187,7 @@ impl<'a> Diagnosis<'a> {
             return Some(
                 Finding::new(Code::OperatorCrashLoop, "The operator is in a crash loop, so nothing starts or ends.")
                     .evidence([format!("pod {}/{} {}", crash.namespace, crash.pod, crash.detail)])
-                    .advise("Read why it exits.")
-                    .run(self.rules.kubectl(&crash.namespace, &logs)),
+                    .remedy("Read why it exits.", self.rules.kubectl(&crash.namespace, &logs)),
             );
         }
         let (has_annotations, has_lock) =
@@ -220,7 +197,7 @@ impl<'a> Diagnosis<'a> {
                 || observed.next_operation(&[]).is_some()
                 || observed.pods.iter().any(|pod| pod.unset_gates().next().is_some());
             Finding::new(Code::OperatorInactive, "No operator is running, so no operation starts or ends.")
-                .severity(if is_needed { Severity::Warning } else { Severity::Info })
+                .harmless(!is_needed)
                 .advise("Start the operator.")
         } else if has_annotations && !has_lock {
             Finding::new(Code::OperatorInactive, "Before 0.8.0 the operator ignores both annotations.")
@@ -236,17 +213,14 @@ impl<'a> Diagnosis<'a> {
     fn unexamined(&self) -> Option<Finding> {
         let observed = self.observed;
         observed.solr.as_ref().ok().filter(|solr| solr.foreign.is_none())?;
-        Some(match (&self.health, &observed.topology) {
-            (None, Some(Err(failure))) => Finding::replicas_unseen(failure),
-            (None, _) => Finding::replicas_unseen(&observed.unexamined()).severity(Severity::Info),
-            (Some(health), _) if health.topology.misreported.is_empty() => return None,
-            (Some(health), _) => Finding::new(
-                Code::ReplicasNotExamined,
-                "Solr 8 misreports the replicas of a collection with perReplicaState.",
-            )
-            .evidence([format!("not examined: {}", words::list(&health.topology.misreported))])
-            .advise("Ask COLSTATUS about these."),
-        })
+        let summary = "Solr 8 misreports the replicas of a collection with perReplicaState.";
+        match (&self.health, &observed.topology) {
+            (None, Some(Err(failure))) => Some(Finding::replicas_unseen(failure)),
+            (None, _) => Some(Finding::replicas_unseen(&observed.unexamined()).severity(Severity::Info)),
+            (Some(health), _) => Finding::new(Code::ReplicasNotExamined, summary)
+                .advise("Ask COLSTATUS about these.")
+                .if_any(words::list_any(&health.topology.misreported).map(|names| format!("not examined: {names}"))),
+        }
     }
 
     fn suspicions(&self) -> Vec<Suspicion> {
@@ -256,69 +230,46 @@ impl<'a> Diagnosis<'a> {
             all.extend(finding.map(|it| Suspicion { key: key(it.code, about), passes, finding: Some(it) }));
         };
         let (lock, queue) = (stored.lock.as_deref().unwrap_or_default(), stored.queue.as_deref().unwrap_or_default());
-        let missing = observed.set.metadata.uid.is_empty().then(|| {
+        let missing = (!observed.has_set()).then(|| {
             Finding::new(Code::ReconcileBlocked, "The operator has not created the cloud's StatefulSet.")
                 .possibly("a ConfigMap, an auth or TLS secret, or ZooKeeper's address is missing")
                 .advise("Remove what stops the operator.")
                 .with_cause_in(observed.log_search())
         });
         suspect(Passes::ByOperator, "", missing);
-        suspect(
-            Passes::Never,
-            lock,
-            stored.held().err().map(|why| self.malformed(Code::LockMalformed, "lock", why, &["clear"])),
-        );
-        suspect(
-            Passes::Never,
-            queue,
-            stored
-                .queued()
-                .err()
-                .map(|why| self.malformed(Code::QueueMalformed, "retry queue", why, &["queue", "clear"])),
-        );
-        for finding in self.queue_faults() {
-            suspect(Passes::Never, queue, Some(finding));
-        }
-        let held = observed.held();
-        let trouble = held.as_ref().and_then(|held| self.trouble(held));
-        if let (Some(held), Some(finding)) = (&held, trouble) {
+        let malformed = stored.held().err().map(|why| self.malformed(Code::LockMalformed, "lock", why, &["clear"]));
+        suspect(Passes::Never, lock, malformed);
+        let malformed = |why: String| self.malformed(Code::QueueMalformed, "retry queue", why, &["queue", "clear"]);
+        suspect(Passes::Never, queue, stored.queued().err().map(malformed));
+        self.queue_faults().into_iter().for_each(|fault| suspect(Passes::Never, queue, fault));
+        if let Some(held) = &observed.held()
+            && let Some(finding) = self.trouble(held)
+        {
             // A stalled lock must keep its start time to be one. Other troubles outlast a restart.
-            let about = if matches!(finding.code, Code::LockStalled | Code::ReconcileBlocked) {
-                lock.to_owned()
-            } else {
-                format!("{} {}", held.name, held.metadata)
-            };
+            let is_stalled = matches!(finding.code, Code::LockStalled | Code::ReconcileBlocked);
+            let about = if is_stalled { lock.to_owned() } else { format!("{} {}", held.name, held.metadata) };
             let is_evidence =
                 matches!(finding.code, Code::LockBadMetadata | Code::LockRequestFailed | Code::LockCycling);
             let is_old = self.has_long_been_abandoned(held);
             suspect(if is_evidence || is_old { Passes::Never } else { Passes::ByOperator }, &about, Some(finding));
         }
         let is_waiting = stored.lock.is_none() && !observed.queued().is_empty() && observed.operator.may_act();
-        suspect(
-            Passes::ByOperator,
-            queue,
-            is_waiting
-                .then(|| self.stalled("The lock is free, but the operator does not start the queued work.", None)),
-        );
+        let summary = "The lock is free, but the operator does not start the queued work.";
+        suspect(Passes::ByOperator, queue, is_waiting.then(|| self.stalled(summary, None)));
 
-        let is_moving =
-            |pod: &&Pod| observed.record(&Observation::move_id(&pod.metadata.name)).is_some_and(Record::in_flight);
+        let is_moving = |pod: &&Pod| observed.move_of(pod).is_some_and(Record::in_flight);
         let left: Vec<&Pod> =
             observed.marked_pods().filter(|pod| !observed.lock_needs(pod)).filter(|pod| !is_moving(pod)).collect();
         let names = words::list(left.iter().map(|pod| &pod.metadata.name));
         let passes =
             if Rules::has_lasted(observed.written, observed.began) { Passes::Never } else { Passes::ByOperator };
         suspect(passes, &names, (!left.is_empty()).then(|| self.left_unready(&left, &names)));
-        let queued_ids: Vec<String> =
-            observed.queued().iter().flat_map(|operation| observed.ids_of(operation)).collect();
+        let queued_ids = observed.queued_ids();
         let stale: Vec<String> = observed.unowned_records().into_iter().filter(|id| !queued_ids.contains(id)).collect();
-        suspect(Passes::ByOperator, &stale.join(" "), (!stale.is_empty()).then(|| self.stale_records(&stale)));
+        suspect(Passes::ByOperator, &stale.join(" "), self.stale_records(&stale));
 
-        suspect(
-            if self.has_long_failing_pod() { Passes::Never } else { Passes::ByItself },
-            "",
-            self.pods_not_starting(),
-        );
+        let passes = if self.has_long_failing_pod() { Passes::Never } else { Passes::ByItself };
+        suspect(passes, "", self.pods_not_starting());
         // A snapshot from before these rules holds no second look at what they suspect.
         if observed.topology.is_some() {
             suspect(Passes::ByOperator, "unbegun", self.work_not_started());
@@ -334,27 +285,20 @@ impl<'a> Diagnosis<'a> {
     }
 
     fn malformed(&self, code: Code, what: &str, why: String, verb: &[&str]) -> Finding {
-        Finding::new(
-            code,
-            format!(
-                "The operator cannot parse the {what}. It starts no operation, and the SolrCloud's status freezes."
-            ),
-        )
-        .evidence([why])
-        .advise("Remove it. Work that the spec still asks for is started again.")
-        .run(self.command(verb, None))
+        let effect = "It starts no operation, and the SolrCloud's status freezes.";
+        Finding::new(code, format!("The operator cannot parse the {what}. {effect}"))
+            .evidence([why])
+            .remedy("Remove it. Work that the spec still asks for is started again.", self.command(verb, &[]))
     }
 
-    fn queue_faults(&self) -> Vec<Finding> {
+    fn queue_faults(&self) -> [Option<Finding>; 3] {
         let (observed, queue) = (self.observed, self.observed.queued());
         let drop_first = |code: Code, summary: &str, is_faulty: &dyn Fn(&Operation) -> bool| {
-            let (place, operation) = queue.iter().enumerate().find(|(_, operation)| is_faulty(operation))?;
-            let finding = Finding::new(code, summary).evidence([format!("{}. {}", place + 1, operation.describe())]);
-            Some(
-                finding
-                    .advise("Drop it. Work that the spec still asks for is started again.")
-                    .run(self.command(&["queue", "drop"], Some(place))),
-            )
+            let (position, operation) = (1..).zip(&queue).find(|(_, operation)| is_faulty(operation))?;
+            let finding = Finding::new(code, summary).evidence([format!("{position}. {}", operation.describe())]);
+            // A position means something only in the queue that was seen.
+            let drop = self.command(&["queue", "drop"], &[&position.to_string(), "--expect", &observed.fingerprint()]);
+            Some(finding.remedy("Drop it. Work that the spec still asks for is started again.", drop))
         };
         let is_stale = |operation: &Operation| {
             matches!(operation.kind(), Kind::ScalingUp | Kind::PvcExpansion)
@@ -362,24 +306,14 @@ impl<'a> Diagnosis<'a> {
                 && !observed.spec_asks_for(operation)
         };
         let conflicts = |operation: &Operation| operation.kind() == Kind::ScalingDown && scales_both_ways(&queue);
-        let faults = [
-            drop_first(
-                Code::QueueConflictingScale,
-                "The queue holds both a scale-up and a scale-down, which crashes the operator's pass.",
-                &conflicts,
-            ),
-            drop_first(
-                Code::LockBadMetadata,
-                "A queued operation has metadata that the operator cannot use.",
-                &Operation::has_bad_metadata,
-            ),
-            drop_first(
-                Code::QueueStaleOperation,
-                "A queued operation goes beyond what the spec now asks for, and would run as stored.",
-                &is_stale,
-            ),
-        ];
-        faults.into_iter().flatten().collect()
+        let both_ways = "The queue holds both a scale-up and a scale-down, which crashes the operator's pass.";
+        let unusable = "A queued operation has metadata that the operator cannot use.";
+        let stale = "A queued operation goes beyond what the spec now asks for, and would run as stored.";
+        [
+            drop_first(Code::QueueConflictingScale, both_ways, &conflicts),
+            drop_first(Code::LockBadMetadata, unusable, &Operation::has_bad_metadata),
+            drop_first(Code::QueueStaleOperation, stale, &is_stale),
+        ]
     }
 
     fn left_unready(&self, pods: &[&Pod], names: &str) -> Finding {
@@ -391,29 +325,22 @@ impl<'a> Diagnosis<'a> {
         let gates = |pod: &&Pod| {
             format!("{}: {}", pod.metadata.name, words::list(pod.closed_gates().map(|gate| gate.describe())))
         };
-        let finding = Finding::new(Code::PodLeftUnready, summary).evidence(pods.iter().map(gates));
-        let finding = if is_wanted_out { finding.severity(Severity::Info) } else { finding };
-        finding.advise("Restore its readiness conditions.").run(self.tidy_command())
+        let finding = Finding::new(Code::PodLeftUnready, summary).harmless(is_wanted_out);
+        finding.evidence(pods.iter().map(gates)).remedy("Restore its readiness conditions.", self.tidy_command())
     }
 
-    fn stale_records(&self, ids: &[String]) -> Finding {
+    fn stale_records(&self, ids: &[String]) -> Option<Finding> {
         let states = ids.iter().map(|id| format!("{id}: {}", self.observed.record(id).map_or("", Record::state)));
-        Finding::new(
-            Code::StaleOperationRecord,
-            "Solr holds a finished request of no current operation. The next one would take it for its own.",
-        )
-        .evidence(states)
-        .advise("Remove the record.")
-        .run(self.tidy_command())
+        let summary = "Solr holds a finished request of no current operation. The next one would take it for its own.";
+        let finding = Finding::new(Code::StaleOperationRecord, summary).if_any(states)?;
+        Some(finding.remedy("Remove the record.", self.tidy_command()))
     }
 
     /// `lock clear` would also remove a held lock, and one that is taken after this was printed.
     fn tidy_command(&self) -> String {
         let cloud = &self.observed.cloud.metadata;
         match self.observed.stored().lock {
-            None => self
-                .rules
-                .solrctl(&cloud.namespace, &["lock", "clear", &cloud.name, "--expect", &self.observed.fingerprint()]),
+            None => self.command(&["clear"], &["--expect", &self.observed.fingerprint()]),
             Some(_) => self.rules.solrctl(&cloud.namespace, &["repair", &cloud.name]),
         }
     }

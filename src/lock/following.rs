@@ -20,7 +20,7 @@ impl Observation {
             }
         }
         let before = earlier.map(|earlier| &earlier.memory);
-        let state = (self.stored(), [self.in_flight(&self.all_ids()), self.unowned_records()]);
+        let state = (self.stored(), [self.moves(), self.unowned_records()]);
         self.memory = Memory {
             first_ended: before.map_or(self.ended, |before| before.first_ended),
             first: before.map_or_else(|| (self.set.metadata.uid.clone(), self.stored()), |before| before.first.clone()),

@@ -27,25 +27,16 @@ pub fn changes(before: &Stored, after: &Stored) -> Vec<Change> {
 
 /// Queued before and not after, and not because it now holds the lock.
 fn dropped(before: &Stored, after: &Stored) -> Vec<Operation> {
-    let mut kept: Vec<Operation> =
-        after.queued().unwrap_or_default().into_iter().chain(after.held().ok().flatten()).collect();
+    let mut kept: Vec<Operation> = after.waiting().into_iter().chain(after.holder()).collect();
     let mut is_kept = |operation: &Operation| {
         kept.iter().position(|it| it.is_same_work(operation)).map(|place| kept.remove(place)).is_some()
     };
-    before
-        .held()
-        .ok()
-        .flatten()
-        .into_iter()
-        .chain(before.queued().unwrap_or_default())
-        .filter(|operation| !is_kept(operation))
-        .collect()
+    before.holder().into_iter().chain(before.waiting()).filter(|operation| !is_kept(operation)).collect()
 }
 
 pub fn summary(edit: &Edit, before: &Stored, after: &Stored) -> String {
-    let name = |stored: &Stored| {
-        stored.held().ok().flatten().map_or("an annotation that does not parse".to_owned(), |it| it.describe())
-    };
+    let name =
+        |stored: &Stored| stored.holder().map_or("an annotation that does not parse".to_owned(), |it| it.describe());
     match edit {
         Edit::Clear => format!("remove the lock of {}", name(before)),
         Edit::Requeue => format!("move {} from the lock to the end of the queue", name(before)),
@@ -83,22 +74,17 @@ pub fn notes(observed: &Observation, edit: &Edit, after: &Stored) -> Vec<String>
         (Ok(None), Ok(None)) => format!("{operator} will leave the lock free: nothing is waiting."),
     }];
     let has_its_size = observed.cloud.replicas() == observed.set.replicas();
-    if has_its_size && after.queued().unwrap_or_default().iter().any(|it| it.kind() == Kind::ScalingDown) {
+    if has_its_size && after.waiting().iter().any(|it| it.kind() == Kind::ScalingDown) {
         notes.push("A queued ScalingDown that the spec no longer asks for becomes a BalanceReplicas.".to_owned());
     }
     if *edit == Edit::Nudge {
         notes.push("Pending work then proceeds, which can restart pods.".to_owned());
-        let unwanted = observed.held().filter(|held| !held.has_bad_metadata() && !observed.spec_asks_for(held));
-        notes.extend(
-            unwanted.map(|held| {
-                format!("The spec no longer asks for {}, and it would proceed all the same.", held.label())
-            }),
-        );
-    }
-    if *edit == Edit::Balance {
-        notes.push(
-            "Solr then copies replicas to other pods, and deletes each original once its copy is active.".to_owned(),
-        );
+        if let Some(held) = observed.held().filter(|held| !held.has_bad_metadata() && !observed.spec_asks_for(held)) {
+            notes.push(format!("The spec no longer asks for {}, and it would proceed all the same.", held.label()));
+        }
+    } else if *edit == Edit::Balance {
+        let note = "Solr then copies replicas to other pods, and deletes each original once its copy is active.";
+        notes.push(note.to_owned());
     }
     let loses_balance = |operation: &Operation| match operation.kind() {
         Kind::BalanceReplicas => true,
@@ -108,11 +94,14 @@ pub fn notes(observed: &Observation, edit: &Edit, after: &Stored) -> Vec<String>
         Kind::PvcExpansion | Kind::Unknown => false,
     };
     let lost = dropped(&before, after).into_iter().filter(loses_balance);
-    notes.extend(lost.map(|operation| match operation.kind() {
-        Kind::BalanceReplicas => "The balance is not started again: replicas stay where they are.".to_owned(),
-        _ => {
-            format!("The balance that would follow {} is not started: replicas stay where they are.", operation.label())
-        }
+    notes.extend(lost.map(|operation| {
+        let is_balance = operation.kind() == Kind::BalanceReplicas;
+        let fate = if is_balance {
+            "is not started again"
+        } else {
+            &format!("that would follow {} is not started", operation.label())
+        };
+        format!("The balance {fate}: replicas stay where they are.")
     }));
     notes
 }
@@ -120,33 +109,27 @@ pub fn notes(observed: &Observation, edit: &Edit, after: &Stored) -> Vec<String>
 /// What holds after the edit, and whether that leaves the user where they were.
 pub fn outcome(observed: &Observation, edit: &Edit, sent: &Sent) -> (String, bool) {
     let (now, held) = (observed.stored(), observed.held());
-    let released = sent.before.held().ok().flatten().filter(|_| sent.after.lock != sent.before.lock);
+    let released = sent.before.holder().filter(|_| sent.after.lock != sent.before.lock);
     let is_back = |gone: &&Operation| observed.queued().iter().any(|queued| queued.text == gone.text);
-    let was_queued = sent.after.queued().unwrap_or_default();
-    let gone = dropped(&sent.before, &sent.after);
+    let (gone, was_queued) = (dropped(&sent.before, &sent.after), sent.after.waiting());
     if let Some(back) = gone.iter().filter(|gone| !was_queued.contains(gone)).find(is_back) {
-        return (
-            format!("A pass of the operator that was under way has put {} in the queue again.", back.label()),
-            true,
-        );
+        let name = back.label();
+        return (format!("A pass of the operator that was under way has put {name} in the queue again."), true);
     }
     let is_balance = |operation: &Operation| operation.kind() == Kind::BalanceReplicas;
-    match held {
-        _ if *edit == Edit::Balance && observed.queued().iter().any(is_balance) => {
-            ("The balance is queued.".to_owned(), false)
-        }
-        None if *edit == Edit::Balance => {
-            ("The balance has left the queue, and the lock is free again.".to_owned(), false)
-        }
+    let outcome = match held {
+        _ if *edit == Edit::Balance && observed.queued().iter().any(is_balance) => "The balance is queued.",
+        None if *edit == Edit::Balance => "The balance has left the queue, and the lock is free again.",
         _ if *edit == Edit::Nudge && now == sent.after && now != Stored::default() => {
-            ("Lock and queue are as they were.".to_owned(), false)
+            "Lock and queue are as they were."
         }
-        None if now.lock.is_none() => ("The lock is free.".to_owned(), false),
-        None => ("The lock still does not parse.".to_owned(), false),
-        Some(held) if now.lock == sent.after.lock => (format!("{} holds the lock.", held.label()), false),
+        None if now.lock.is_none() => "The lock is free.",
+        None => "The lock still does not parse.",
+        Some(held) if now.lock == sent.after.lock => &format!("{} holds the lock.", held.label()),
         Some(held) if released.is_some_and(|released| released.is_same_work(&held)) => {
-            (format!("The operator took the lock again for the same work: {}.", held.describe()), true)
+            return (format!("The operator took the lock again for the same work: {}.", held.describe()), true);
         }
-        Some(held) => (format!("The operator took the lock for {}.", held.describe()), false),
-    }
+        Some(held) => &format!("The operator took the lock for {}.", held.describe()),
+    };
+    (outcome.to_owned(), false)
 }

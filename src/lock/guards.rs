@@ -1,7 +1,7 @@
 //! Reasons not to make an edit. One that `--force` can override names its check, and the override its risk.
 
 use super::operation::{Kind, scales_both_ways};
-use super::{Edit, Observation, Operation, Options, Stored};
+use super::{Edit, Observation, Options, Stored};
 use crate::facts::{Record, Shard};
 use crate::plan::{Check, Failure, words};
 
@@ -9,19 +9,14 @@ use crate::plan::{Check, Failure, words};
 pub fn unchanged(observed: &Observation, options: &Options, edit: &Edit) -> Result<(), Failure> {
     let (cloud, now, (first_uid, first)) = (observed.cloud.title(), observed.stored(), &observed.memory.first);
     let hint = "nothing was written; see what holds now with lock show";
-    if observed.set.metadata.uid.is_empty() {
-        return Err(Failure::error(
-            format!("{cloud} has no StatefulSet {}", observed.cloud.statefulset_name()),
-            "look in the operator's log",
-        ));
+    if !observed.has_set() {
+        let message = format!("{cloud} has no StatefulSet {}", observed.cloud.statefulset_name());
+        return Err(Failure::error(message, "look in the operator's log"));
     }
-    if let Some(expected) =
-        options.expect.as_ref().filter(|expected| !expected.eq_ignore_ascii_case(&observed.fingerprint()))
-    {
-        return Err(Failure::refused(
-            format!("the lock and queue of {cloud} have fingerprint {}, not {expected}", observed.fingerprint()),
-            hint,
-        ));
+    let fingerprint = observed.fingerprint();
+    if let Some(expected) = options.expect.as_ref().filter(|it| !it.eq_ignore_ascii_case(&fingerprint)) {
+        let message = format!("the lock and queue of {cloud} have fingerprint {fingerprint}, not {expected}");
+        return Err(Failure::refused(message, hint));
     }
     let has_changed = match edit {
         Edit::Nudge | Edit::Tidy => false,
@@ -42,15 +37,12 @@ pub fn can_balance(observed: &Observation) -> Result<(), Failure> {
         Failure::refused(format!("{} is not balanced: {problem}", observed.cloud.title()), hint)
     };
     observed.why_no_balance().map_or(Ok(()), |(problem, hint)| Err(refuse(&problem, hint)))?;
-    let Some(Ok(topology)) = &observed.topology else {
-        return Err(refuse(&observed.unexamined().message, &observed.unexamined().hint));
-    };
-    match words::list(topology.shards.iter().filter(|it| topology.leader(it).is_none()).map(Shard::title)) {
-        shards if shards.is_empty() => Ok(()),
-        shards => {
-            Err(refuse(&format!("there is no leader to copy {shards} from"), "first see to what replica list shows"))
-        }
-    }
+    let topology =
+        observed.known_topology().ok_or_else(|| refuse(&observed.unexamined().message, &observed.unexamined().hint))?;
+    let leaderless =
+        words::list_any(topology.shards.iter().filter(|it| topology.leader(it).is_none()).map(Shard::title));
+    let Some(shards) = leaderless else { return Ok(()) };
+    Err(refuse(&format!("there is no leader to copy {shards} from"), "first see to what replica list shows"))
 }
 
 /// The requests that must not be in flight when the annotations become `after`.
@@ -60,7 +52,7 @@ pub fn ids_at_stake(observed: &Observation, after: &Stored) -> Vec<String> {
     if takes_lock || (after.queue != before.queue && before.queued().is_err()) {
         return observed.all_ids();
     }
-    let kept = after.queued().unwrap_or_default();
+    let kept = after.waiting();
     let dropped = observed.queued().into_iter().filter(|operation| !kept.contains(operation));
     let released = if after.lock == before.lock { Vec::new() } else { observed.held_ids() };
     released.into_iter().chain(dropped.flat_map(|operation| observed.ids_of(&operation))).collect()
@@ -71,57 +63,29 @@ pub fn safe(observed: &Observation, options: &Options, after: &Stored, ids: &[St
     let cloud = observed.cloud.title();
     let mut risks: Vec<String> = Vec::new();
     let mut check = |check: Check, problem: String, advice: &str, risk: &str| {
-        if !options.rules.forces(check) {
-            return Err(Failure::refused(
-                problem,
-                format!("{advice}; or add {}, at the risk that {risk}", check.flag()),
-            ));
-        }
         risks.push(format!("Forced, although {problem}. The risk is that {risk}."));
-        Ok(())
+        options.rules.refuse(check, problem, advice, risk)
     };
     let overlap = "another operation starts while Solr is still moving replicas";
-    match &observed.solr {
-        Err(failure) => {
-            let ids = if ids.is_empty() { "its requests".to_owned() } else { words::list(ids) };
-            check(
-                Check::SolrUnreachable,
-                format!("Solr cannot be asked about {ids}: {}", failure.message),
-                &failure.hint,
-                overlap,
-            )?;
-        }
-        Ok(solr) => options.rules.wrong_solr(&observed.set_ref(), solr.foreign.as_deref()).map_or(Ok(()), Err)?,
+    if let Err(Failure { message, hint, .. }) = &observed.solr {
+        let ids = words::list_any(ids).unwrap_or("its requests".to_owned());
+        check(Check::SolrUnreachable, format!("Solr cannot be asked about {ids}: {message}"), hint, overlap)?;
     }
-    let in_flight = observed.in_flight(ids);
-    if !in_flight.is_empty() {
-        let requests =
-            words::list(in_flight.iter().map(|id| format!("{id} ({})", observed.record(id).map_or("", Record::state))));
-        check(
-            Check::RequestInFlight,
-            format!("Solr is still working on {requests} for {cloud}"),
-            "wait for it",
-            overlap,
-        )?;
+    observed.check_own_solr(&options.rules)?;
+    let with_state = |id: &String| format!("{id} ({})", observed.record(id).map_or("", Record::state));
+    if let Some(requests) = words::list_any(observed.in_flight(ids).iter().map(with_state)) {
+        let problem = format!("Solr is still working on {requests} for {cloud}");
+        check(Check::RequestInFlight, problem, "wait for it", overlap)?;
     }
 
-    let before = observed.stored();
-    let installed = after.held().ok().flatten().filter(|_| after.lock != before.lock);
-    let was_queued = observed.queued();
+    let (before, was_queued) = (observed.stored(), observed.queued());
+    let installed = after.holder().filter(|_| after.lock != before.lock);
     // The operator turns a queued scale-down that is no longer wanted into a balance, but runs the others as stored.
-    let enqueued = after
-        .queued()
-        .unwrap_or_default()
-        .into_iter()
-        .filter(|it| !was_queued.contains(it) && it.kind() != Kind::ScalingDown);
+    let enqueued = after.waiting().into_iter().filter(|it| !was_queued.contains(it) && it.kind() != Kind::ScalingDown);
     if let Some(unwanted) = installed.into_iter().chain(enqueued).find(|operation| !observed.spec_asks_for(operation)) {
         let problem = format!("the spec of {cloud} no longer asks for {}", unwanted.describe());
-        check(
-            Check::SpecMismatch,
-            problem,
-            "remove it with lock clear or lock queue drop",
-            "the operator carries it out all the same",
-        )?;
+        let advice = "remove it with lock clear or lock queue drop";
+        check(Check::SpecMismatch, problem, advice, "the operator carries it out all the same")?;
     }
     if options.edit == Some(Edit::Undo) && is_unsound(after) && !is_unsound(&before) {
         let problem = format!("the operator cannot handle what the undo would give {cloud} back");
@@ -132,8 +96,7 @@ pub fn safe(observed: &Observation, options: &Options, after: &Stored, ids: &[St
 
 fn is_unsound(stored: &Stored) -> bool {
     let (Ok(held), Ok(queue)) = (stored.held(), stored.queued()) else { return true };
-    let all: Vec<Operation> = held.into_iter().chain(queue).collect();
-    scales_both_ways(&all)
+    scales_both_ways(held.iter().chain(&queue))
 }
 
 /// False if the edit is to be made without its record for `lock undo`.

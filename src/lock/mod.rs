@@ -47,6 +47,12 @@ pub struct Options {
     pub reads_surroundings: bool,
 }
 
+impl Options {
+    pub fn new(rules: &Rules, edit: Option<Edit>) -> Options {
+        Options { rules: rules.clone(), edit, ..Options::default() }
+    }
+}
+
 pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options) -> (Decision<Option<Sent>>, Report) {
     let diagnosis = Diagnosis::of(observed, &options.rules);
     let (findings, second_look) = diagnosis.findings(options.is_for_replicas);

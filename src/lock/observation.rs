@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
+use itertools::Itertools;
 use jiff::Timestamp;
 
 use super::operation::Kind;
@@ -11,7 +12,7 @@ use crate::facts::{
     Behaviour, Event, Meta, Operator, Pod, Record, Roster, SolrCloud, StatefulSet, Surroundings, Topology, Unchanged,
     quantity, resources,
 };
-use crate::plan::{Failure, LogSearch, ObjectRef, words};
+use crate::plan::{Failure, LogSearch, ObjectRef, Rules, words};
 use crate::replica::{Health, RestorePoint};
 
 const BALANCE_REASONS: [&str; 3] = ["ScaleUp", "RollingUpdateComplete", "UndoFailedScaleDown"];
@@ -38,11 +39,9 @@ pub struct Observation {
     pub restore_points: BTreeMap<String, Option<RestorePoint>>,
     /// When the pod template, and `spec.replicas`, were last changed at the latest.
     pub template_changed: Option<Timestamp>,
-
     pub replicas_changed: Option<Timestamp>,
     /// `None` unless the command needs them.
     pub surroundings: Option<Result<Surroundings, Failure>>,
-
     pub memory: Memory,
 }
 
@@ -70,19 +69,14 @@ pub struct Memory {
 
 impl Observation {
     /// Of Kubernetes alone, so far.
-    pub fn new(
-        began: Timestamp,
-        cloud: Rc<SolrCloud>,
-        set: StatefulSet,
-        pods: Vec<Pod>,
-        operator: Operator,
-    ) -> Observation {
+    pub fn new(began: Timestamp, cloud: Rc<SolrCloud>, set: StatefulSet, pods: Vec<Pod>, operator: Operator) -> Self {
         let objects = [&cloud.metadata, &set.metadata].into_iter().chain(pods.iter().map(|pod| &pod.metadata));
         let written: Option<Vec<Timestamp>> = objects.map(Meta::unchanged_since).collect();
         Observation {
             began,
             ended: began,
             written: written.into_iter().flatten().max(),
+            replicas_changed: cloud.metadata.replicas_set_by(),
             cloud,
             set,
             pods,
@@ -93,7 +87,6 @@ impl Observation {
             pod_warnings: BTreeMap::new(),
             restore_points: BTreeMap::new(),
             template_changed: None,
-            replicas_changed: None,
             surroundings: None,
             memory: Memory::default(),
         }
@@ -103,11 +96,23 @@ impl Observation {
         Roster::new(&self.cloud, self.set.replicas(), &self.pods, &self.pod_warnings, self.began)
     }
 
+    pub fn has_set(&self) -> bool {
+        !self.set.metadata.uid.is_empty()
+    }
+
+    pub fn known_topology(&self) -> Option<&Topology> {
+        self.topology.as_ref()?.as_deref().ok()
+    }
+
+    pub fn check_own_solr(&self, rules: &Rules) -> Result<(), Failure> {
+        rules.check_own_solr(&self.set_ref(), self.solr.as_ref().ok().and_then(|solr| solr.foreign.as_deref()))
+    }
+
     /// `None` if the cluster state was not read, or none of its live nodes can be told to be one of these pods.
     pub fn health(&self, roster: &Roster<'_>) -> Option<Health<'_>> {
-        let topology = self.topology.as_ref()?.as_ref().ok()?;
+        let topology = self.known_topology()?;
         let is_own = topology.live_nodes.iter().any(|node| self.cloud.ordinal_of(node).is_some());
-        is_own.then(|| Health::of(topology, roster, !self.in_flight(&self.all_ids()).is_empty()))
+        is_own.then(|| Health::of(topology, roster, !self.moves().is_empty()))
     }
 
     /// Why there is no [`Observation::health`].
@@ -129,35 +134,26 @@ impl Observation {
 
     /// For a command that speaks for all of the cloud's collections, or for one.
     pub fn check_none_is_misreported(&self, only: Option<&str>) -> Result<(), Failure> {
-        let all = self.topology.iter().flatten().flat_map(|topology| &topology.misreported);
-        match words::list(all.filter(|name| only.is_none_or(|only| only == *name))) {
-            names if names.is_empty() => Ok(()),
-            names => Err(Failure::error(
-                format!(
-                    "Solr 8 misreports the replicas of {names} in {}, which use perReplicaState",
-                    self.cloud.title()
-                ),
-                "ask COLSTATUS about those; replica repair can take the others by --collection",
-            )),
-        }
+        let all = self.known_topology().into_iter().flat_map(|topology| &topology.misreported);
+        let Some(names) = words::list_any(all.filter(|it| only.is_none_or(|only| only == *it))) else { return Ok(()) };
+        Err(Failure::error(
+            format!("Solr 8 misreports the replicas of {names} in {}, which use perReplicaState", self.cloud.title()),
+            "ask COLSTATUS about those; replica repair can take the others by --collection",
+        ))
     }
 
     /// An older operator or Solr would drop a balance without a word. With what to do instead.
     pub fn why_no_balance(&self) -> Option<(String, &'static str)> {
         if !Behaviour::of(self.operator.version).has_lock {
-            return Some((
-                "operators before 0.8.0 do not balance".to_owned(),
-                "upgrade the operator, or use Solr's MOVEREPLICA",
-            ));
+            let instead = "upgrade the operator, or use Solr's MOVEREPLICA";
+            return Some(("operators before 0.8.0 do not balance".to_owned(), instead));
         }
-        let is_old = self.cloud.solr_version().is_some_and(|version| version < (9, 3));
-        is_old.then(|| {
-            (format!("Solr {} cannot, as that came with 9.3", self.cloud.status.version), "use Solr's MOVEREPLICA")
-        })
+        self.cloud.solr_version().filter(|version| *version < (9, 3))?;
+        Some((format!("Solr {} cannot, as that came with 9.3", self.cloud.status.version), "use Solr's MOVEREPLICA"))
     }
 
     pub fn check_has_collection(&self, name: &str) -> Result<(), Failure> {
-        let Some(Ok(topology)) = &self.topology else { return Ok(()) };
+        let Some(topology) = self.known_topology() else { return Ok(()) };
         let known: BTreeSet<&str> = topology.shards.iter().map(|shard| shard.collection.as_str()).collect();
         if known.contains(name) || topology.misreported.contains(name) {
             return Ok(());
@@ -182,13 +178,12 @@ impl Observation {
         self.set.metadata.to_ref(resources::STATEFULSETS)
     }
 
-    /// `None` also when it does not parse.
     pub fn held(&self) -> Option<Operation> {
-        self.stored().held().ok().flatten()
+        self.stored().holder()
     }
 
     pub fn queued(&self) -> Vec<Operation> {
-        self.stored().queued().unwrap_or_default()
+        self.stored().waiting()
     }
 
     /// No lock, and nothing queued.
@@ -205,8 +200,21 @@ impl Observation {
         ids.iter().filter(|id| self.record(id).is_some_and(Record::in_flight)).cloned().collect()
     }
 
+    /// The operator's requests that Solr is working on.
+    pub fn moves(&self) -> Vec<String> {
+        self.in_flight(&self.all_ids())
+    }
+
     pub fn move_id(pod: &str) -> String {
         format!("move-replicas-{pod}")
+    }
+
+    pub fn move_of(&self, pod: &Pod) -> Option<&Record> {
+        self.record(&Observation::move_id(&pod.metadata.name))
+    }
+
+    pub fn queued_ids(&self) -> Vec<String> {
+        self.queued().iter().flat_map(|operation| self.ids_of(operation)).collect()
     }
 
     /// Also that of the pod above the last, which a scale-down has just removed.
@@ -232,16 +240,14 @@ impl Observation {
 
     /// Solr's own list is closed to the operator's user, so these are all that can be derived.
     pub fn all_ids(&self) -> Vec<String> {
-        let named = self.held().into_iter().chain(self.queued()).flat_map(|operation| self.ids_of(&operation));
-        let ids: BTreeSet<String> = self.usual_ids().chain(named).collect();
-        ids.into_iter().collect()
+        let held = self.held().into_iter().flat_map(|held| self.ids_of(&held));
+        self.usual_ids().chain(held).chain(self.queued_ids()).sorted().dedup().collect()
     }
 
     /// Those of the held lock: any at all, if it does not parse.
     pub fn held_ids(&self) -> Vec<String> {
-        self.stored()
-            .held()
-            .map_or_else(|_| self.all_ids(), |held| held.map(|held| self.ids_of(&held)).unwrap_or_default())
+        let Ok(held) = self.stored().held() else { return self.all_ids() };
+        held.map(|held| self.ids_of(&held)).unwrap_or_default()
     }
 
     pub fn is_outdated(&self, pod: &Pod) -> bool {
@@ -260,8 +266,7 @@ impl Observation {
     /// What the operator should start, if the lock is free.
     pub fn unbegun(&self) -> Option<Operation> {
         let (stored, queue) = (self.stored(), self.queued());
-        let name =
-            self.next_operation(&queue).filter(|_| stored.lock.is_none() && !self.set.metadata.uid.is_empty())?;
+        let name = self.next_operation(&queue).filter(|_| stored.lock.is_none() && self.has_set())?;
         let target = if name == "ScalingDown" { self.set.replicas().saturating_sub(1) } else { self.cloud.replicas() };
         Some(queue.into_iter().find(|it| it.name == name).unwrap_or_else(|| Operation::new(&name, &target.to_string())))
     }
@@ -347,9 +352,7 @@ impl Observation {
     /// Finished records that the held lock is not waiting for.
     pub fn unowned_records(&self) -> Vec<String> {
         let held = self.held_ids();
-        self.all_ids()
-            .into_iter()
-            .filter(|id| !held.contains(id) && self.record(id).is_some_and(Record::is_finished))
-            .collect()
+        let is_finished = |id: &String| self.record(id).is_some_and(Record::is_finished);
+        self.all_ids().into_iter().filter(|id| !held.contains(id) && is_finished(id)).collect()
     }
 }

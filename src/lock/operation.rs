@@ -31,12 +31,13 @@ pub struct Operation {
     pub started: Option<Timestamp>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString)]
 pub enum Kind {
     RollingUpdate,
     ScalingDown,
     ScalingUp,
     BalanceReplicas,
+    #[strum(serialize = "PVCExpansion")]
     PvcExpansion,
     Unknown,
 }
@@ -58,6 +59,16 @@ impl Stored {
             Operation::parse(item.get()).map_err(|why| format!("item {}: {why}", place + 1))
         };
         items.unwrap_or_default().into_iter().enumerate().map(parse).collect()
+    }
+
+    /// `None` also when it does not parse.
+    pub fn holder(&self) -> Option<Operation> {
+        self.held().ok().flatten()
+    }
+
+    /// Empty also when it does not parse.
+    pub fn waiting(&self) -> Vec<Operation> {
+        self.queued().unwrap_or_default()
     }
 
     /// An empty queue is no annotation.
@@ -128,14 +139,7 @@ impl Operation {
     }
 
     pub fn kind(&self) -> Kind {
-        match self.name.as_str() {
-            "RollingUpdate" => Kind::RollingUpdate,
-            "ScalingDown" => Kind::ScalingDown,
-            "ScalingUp" => Kind::ScalingUp,
-            "BalanceReplicas" => Kind::BalanceReplicas,
-            "PVCExpansion" => Kind::PvcExpansion,
-            _ => Kind::Unknown,
-        }
+        self.name.parse().unwrap_or(Kind::Unknown)
     }
 
     pub fn label(&self) -> &str {
@@ -175,27 +179,24 @@ impl Operation {
     }
 
     pub fn meaning(&self) -> String {
-        match (self.kind(), self.metadata.as_str()) {
-            (Kind::Unknown, "") => "unknown to solrctl".to_owned(),
-            (Kind::Unknown, metadata) => format!("unknown to solrctl, with metadata \"{metadata}\""),
-            (_, metadata) if self.has_bad_metadata() => format!("with unusable metadata \"{metadata}\""),
-            (Kind::RollingUpdate, _) if self.migrates_replicas() => {
-                "replacing outdated pods, each emptied first".to_owned()
-            }
-            (Kind::RollingUpdate, _) => "replacing outdated pods".to_owned(),
-            (Kind::ScalingDown, target) => format!("moving replicas off pod {target}, to scale to {target}"),
-            (Kind::ScalingUp, target) => format!("adding pods, to scale to {target}"),
-            (Kind::PvcExpansion, size) => format!("growing the volumes to {size}"),
-            (Kind::BalanceReplicas, "ScaleUp") => "spreading replicas after a scale-up".to_owned(),
-            (Kind::BalanceReplicas, "RollingUpdateComplete") => "spreading replicas after a rolling update".to_owned(),
-            (Kind::BalanceReplicas, "UndoFailedScaleDown") => {
-                "spreading replicas after an abandoned scale-down".to_owned()
-            }
-            (Kind::BalanceReplicas, reason) if reason.starts_with(ASKED_BY_SOLRCTL) => {
-                "spreading replicas, as asked with solrctl".to_owned()
-            }
-            (Kind::BalanceReplicas, reason) => format!("spreading replicas, for \"{reason}\""),
-        }
+        let meaning = match (self.kind(), self.metadata.as_str()) {
+            (Kind::Unknown, "") => "unknown to solrctl",
+            (Kind::Unknown, metadata) => &format!("unknown to solrctl, with metadata \"{metadata}\""),
+            (_, metadata) if self.has_bad_metadata() => &format!("with unusable metadata \"{metadata}\""),
+            (Kind::RollingUpdate, _) if self.migrates_replicas() => "replacing outdated pods, each emptied first",
+            (Kind::RollingUpdate, _) => "replacing outdated pods",
+            (Kind::ScalingDown, target) => &format!("moving replicas off pod {target}, to scale to {target}"),
+            (Kind::ScalingUp, target) => &format!("adding pods, to scale to {target}"),
+            (Kind::PvcExpansion, size) => &format!("growing the volumes to {size}"),
+            (Kind::BalanceReplicas, reason) => match reason {
+                "ScaleUp" => "spreading replicas after a scale-up",
+                "RollingUpdateComplete" => "spreading replicas after a rolling update",
+                "UndoFailedScaleDown" => "spreading replicas after an abandoned scale-down",
+                _ if reason.starts_with(ASKED_BY_SOLRCTL) => "spreading replicas, as asked with solrctl",
+                _ => &format!("spreading replicas, for \"{reason}\""),
+            },
+        };
+        meaning.to_owned()
     }
 
     pub fn describe(&self) -> String {

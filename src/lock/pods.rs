@@ -30,8 +30,8 @@ impl Diagnosis<'_> {
         let (names, verb) = (words::list(names), words::agree(failing.len() + missing.len(), "does", "do"));
         let uncreated = (!missing.is_empty()).then(|| {
             let warning =
-                observed.pod_warnings.get(&observed.set.metadata.name).map(|it| format!(". {}", Event::quote(it)));
-            format!("{} of {} pods do not exist{}", missing.len(), roster.size, warning.unwrap_or_default())
+                words::optional(". ", observed.pod_warnings.get(&observed.set.metadata.name).map(Event::quote));
+            format!("{} of {} pods do not exist{warning}", missing.len(), roster.size)
         });
         let evidence =
             failing.iter().map(|(pod, delay)| format!("{} is not ready: {}", pod.metadata.name, delay.detail));
@@ -47,43 +47,32 @@ impl Diagnosis<'_> {
             }
             Kind::PvcExpansion | Kind::Unknown => false,
         };
+        let finding = |code: Code, summary: String| {
+            Finding::new(code, summary).severity(severity).evidence(evidence).since(since)
+        };
         let Some(held) = observed.held().filter(|held| is_still && needs_pods(held.kind())) else {
-            let finding = Finding::new(Code::PodNotStarting, format!("{names} {verb} not come up."));
-            return Some(self.mend(finding.severity(severity).evidence(evidence).since(since), failing.first()));
+            return Some(
+                self.mend(finding(Code::PodNotStarting, format!("{names} {verb} not come up.")), failing.first()),
+            );
         };
 
         let waits = format!("{} waits for {names}, which {verb} not come up", held.label());
-        let finding = |summary: String| {
-            Finding::new(Code::LockPodsUnready, summary)
-                .severity(severity)
-                .evidence(evidence)
-                .since(since)
-                .blocking(!may_pass)
-        };
-        let blocked = match held.kind() {
-            Kind::RollingUpdate => None,
-            _ if observed.wants_rolling_update() => {
-                Some(("rolling update", "would give the pods the new template".to_owned()))
+        let finding = |summary: String| finding(Code::LockPodsUnready, summary).blocking(!may_pass);
+        let (work, purpose) = match held.kind() {
+            kind if kind != Kind::RollingUpdate && observed.wants_rolling_update() => {
+                ("rolling update", "would give the pods the new template".to_owned())
             }
-            Kind::ScalingDown => None,
-            _ => observed.wants_scale_down().then(|| {
+            Kind::ScalingUp | Kind::BalanceReplicas if observed.wants_scale_down() => {
                 ("scale-down", format!("the spec asks for, from {} pods to {}", roster.size, observed.cloud.replicas()))
-            }),
-        };
-        Some(match blocked {
-            None => self.mend(finding(format!("{waits}.")), failing.first()),
-            Some((work, purpose)) => {
-                let finding = finding(format!("{waits}, and its lock blocks the {work} that {purpose}."));
-                match observed.spec_asks_for(&held) {
-                    true => finding
-                        .advise(format!("Put it in the queue, so that the {work} goes first."))
-                        .run(self.command(&["requeue"], None)),
-                    false => finding
-                        .advise("Remove the lock: the spec no longer asks for it.")
-                        .run(self.command(&["clear"], None)),
-                }
             }
-        })
+            _ => return Some(self.mend(finding(format!("{waits}.")), failing.first())),
+        };
+        let (advice, verb) = match observed.spec_asks_for(&held) {
+            true => (format!("Put it in the queue, so that the {work} goes first."), "requeue"),
+            false => ("Remove the lock: the spec no longer asks for it.".to_owned(), "clear"),
+        };
+        let finding = finding(format!("{waits}, and its lock blocks the {work} that {purpose}."));
+        Some(finding.remedy(advice, self.command(&[verb], &[])))
     }
 
     /// What already looks like a fault, and has not lasted long enough to be called one.
@@ -95,86 +84,68 @@ impl Diagnosis<'_> {
             _ => None,
         });
         let finding = Finding::new(Code::PodNotStarting, "A pod has trouble starting, which may still pass.");
-        let finding = finding.severity(Severity::Info).evidence(in_doubt).advise("Look again in a minute.");
-        Some(finding).filter(|it| !it.evidence.is_empty() && self.failing().is_empty())
+        let finding = finding.severity(Severity::Info).advise("Look again in a minute.");
+        finding.if_any(in_doubt).filter(|_| self.failing().is_empty())
     }
 
     fn shards_down_with_pods(&self) -> Option<String> {
         let is_down = |shard: &&crate::replica::ShardHealth| {
             shard.has(|it| it == Condition::PodDown) && !shard.has(|it| it == Condition::Active)
         };
-        let shards =
-            words::list(self.health.iter().flat_map(|it| &it.shards).filter(is_down).map(|it| it.shard.title()));
-        (!shards.is_empty()).then(|| format!("no replica is active meanwhile of {shards}"))
+        let shards = self.health.iter().flat_map(|it| &it.shards).filter(is_down).map(|it| it.shard.title());
+        Some(format!("no replica is active meanwhile of {}", words::list_any(shards)?))
     }
 
     /// The next step for the first pod. Pods that fail together mostly fail alike.
     fn mend(&self, finding: Finding, first: Option<&(&Pod, &Delay)>) -> Finding {
         let Some((pod, delay)) = first else {
-            return finding
-                .possibly("a quota or an admission rule refuses the pod")
-                .advise("See why the StatefulSet does not create it.")
-                .run(self.kubectl(&["describe", "statefulset", &self.observed.set.metadata.name]));
+            let finding = finding.possibly("a quota or an admission rule refuses the pod");
+            return finding.remedy("See why the StatefulSet does not create it.", self.describe_set());
         };
-        let (name, cloud) = (pod.metadata.name.as_str(), self.observed.cloud.metadata.name.as_str());
-        let (advice, args): (&str, Vec<&str>) = match &delay.cause {
-            Cause::Image => (
-                "Correct the image in the SolrCloud, and the operator replaces the pod; or make that image available.",
-                vec!["edit", "solrcloud", cloud],
-            ),
-            Cause::Crash(container) => (
-                "Read why it exits. If the SolrCloud's spec is at fault, correct it, and the operator replaces the pod.",
-                vec!["logs", name, "-c", container, "--tail=50"],
-            ),
-            Cause::MissingClaim => (
+        let advice = match &delay.cause {
+            Cause::Image => {
+                "Correct the image in the SolrCloud, and the operator replaces the pod; or make that image available."
+            }
+            Cause::Crash(_) => {
+                "Read why it exits. If the SolrCloud's spec is at fault, correct it, and the operator replaces the pod."
+            }
+            Cause::MissingClaim => {
                 "If its volume still exists, create the claim for it again. If not, delete the pod: it comes back with \
-                 an empty disk, and its replicas are then lost.",
-                vec!["delete", "pod", name],
-            ),
-            Cause::Gate => (
-                "See to the controller that sets it: for solr.apache.org, the operator.",
-                vec!["describe", "pod", name],
-            ),
-            Cause::Config | Cause::Volume => {
-                ("Supply what is missing, or correct the SolrCloud's spec.", vec!["describe", "pod", name])
+                 an empty disk, and its replicas are then lost."
             }
-            Cause::Unscheduled => {
-                ("Make room for it, or ask for less in the SolrCloud's spec.", vec!["describe", "pod", name])
-            }
-            Cause::Slow => ("See which probe fails, and then Solr's log.", vec!["describe", "pod", name]),
-            Cause::Stopping => {
-                ("See whether its node answers, or a finalizer holds it.", vec!["describe", "pod", name])
-            }
+            Cause::Gate => "See to the controller that sets it: for solr.apache.org, the operator.",
+            Cause::Config | Cause::Volume => "Supply what is missing, or correct the SolrCloud's spec.",
+            Cause::Unscheduled => "Make room for it, or ask for less in the SolrCloud's spec.",
+            Cause::Slow => "See which probe fails, and then Solr's log.",
+            Cause::Stopping => "See whether its node answers, or a finalizer holds it.",
         };
-        finding.advise(advice).run(self.kubectl(&args))
+        let args: &[&str] = match &delay.cause {
+            Cause::Image => &["edit", "solrcloud", &self.observed.cloud.metadata.name],
+            Cause::Crash(container) => &["logs", &pod.metadata.name, "-c", container, "--tail=50"],
+            Cause::MissingClaim => &["delete", "pod", &pod.metadata.name],
+            _ => &["describe", "pod", &pod.metadata.name],
+        };
+        finding.remedy(advice, self.kubectl(args))
+    }
+
+    fn describe_set(&self) -> String {
+        self.kubectl(&["describe", "statefulset", &self.observed.set.metadata.name])
     }
 
     pub fn pods_left_behind(&self) -> Option<Finding> {
         let (observed, size) = (self.observed, self.roster.size);
         let above = self.roster.members.range(size..).map(|(_, Member { pod, .. })| *pod);
-        let left: Vec<&Pod> = above.filter(|pod| pod.metadata.deletion_timestamp.is_none()).collect();
-        if left.is_empty() || observed.set.metadata.uid.is_empty() || self.roster.has_pod_on_its_way() {
-            return None;
-        }
-        let line = |pod: &&Pod| {
+        let line = |pod: &Pod| {
             let held = self.health.as_ref().zip(pod.ordinal()).map(|(health, ordinal)| health.on_pod(ordinal).count());
-            format!(
-                "{} holds {}",
-                pod.metadata.name,
-                held.map_or("unknown replicas".to_owned(), |it| words::count(it, "replica"))
-            )
+            let held = held.map_or("unknown replicas".to_owned(), |it| words::count(it, "replica"));
+            format!("{} holds {held}", pod.metadata.name)
         };
-        let summary = format!(
-            "The StatefulSet is to have {}, and has not removed the others.",
-            words::count(size as usize, "pod")
-        );
-        Some(
-            Finding::new(Code::PodLeftBehind, summary)
-                .evidence(left.iter().map(line))
-                .possibly("with OrderedReady, it removes no pod while another is not ready")
-                .advise("See why. No scale-down starts until they are gone.")
-                .run(self.kubectl(&["describe", "statefulset", &observed.set.metadata.name])),
-        )
+        let pods = words::count(size as usize, "pod");
+        Finding::new(Code::PodLeftBehind, format!("The StatefulSet is to have {pods}, and has not removed the others."))
+            .possibly("with OrderedReady, it removes no pod while another is not ready")
+            .remedy("See why. No scale-down starts until they are gone.", self.describe_set())
+            .if_any(above.filter(|pod| pod.metadata.deletion_timestamp.is_none()).map(line))
+            .filter(|_| observed.has_set() && !self.roster.has_pod_on_its_way())
     }
 
     /// The operator looks a pod up in Solr by the name that the spec gives it now.
@@ -195,20 +166,19 @@ impl Diagnosis<'_> {
             let finding = Finding::new(Code::NodeNameChanged, summary).severity(Severity::Info).evidence(evidence);
             return Some(finding.advise("Expect shards to be down at times until the update has ended."));
         }
-        let finding = Finding::new(Code::NodeNameChanged, format!("{changed}, and will delete them with their data."))
-            .evidence(evidence)
-            .advise("Put spec.solrAddressability back as it was, now.");
+        let finding = Finding::new(Code::NodeNameChanged, format!("{changed}, and will delete them with their data."));
         let port = |node: &str| Some(node.rsplit_once(':')?.1.strip_suffix("_solr")?.to_owned());
         let is_only_the_port = live.split(':').next() == wanted.split(':').next()
             && port(wanted) == Some(observed.cloud.pod_port().to_string());
         let cloud = observed.cloud.metadata.name.as_str();
-        Some(match port(live).and_then(|port| port.parse::<u16>().ok()).filter(|_| is_only_the_port) {
+        let command = match port(live).and_then(|port| port.parse::<u16>().ok()).filter(|_| is_only_the_port) {
             Some(port) => {
                 let patch = serde_json::json!({"spec": {"solrAddressability": {"podPort": port}}}).to_string();
-                finding.run(self.kubectl(&["patch", "solrcloud", cloud, "--type=merge", "-p", &patch]))
+                self.kubectl(&["patch", "solrcloud", cloud, "--type=merge", "-p", &patch])
             }
-            None => finding.run(self.kubectl(&["edit", "solrcloud", cloud])),
-        })
+            None => self.kubectl(&["edit", "solrcloud", cloud]),
+        };
+        Some(finding.evidence(evidence).remedy("Put spec.solrAddressability back as it was, now.", command))
     }
 
     pub fn copy_failed(&self) -> Option<Finding> {
@@ -216,20 +186,17 @@ impl Diagnosis<'_> {
         let (_, pod) = failed.first()?;
         let summary =
             "Solr could not make a copy that the move needs. It waits ten minutes for it, and is then asked again.";
-        Some(
-            Finding::new(Code::MoveImpossible, summary)
-                .blocking(true)
-                .evidence(failed.iter().map(|(shard, pod)| format!("the new copy of {shard} on {pod} has no working core")))
-                .possibly("that pod's disk is full or read-only")
-                .advise("Remove the cause, which Solr's log has. The next try then succeeds, and leaves this copy to replica repair.")
-                .run(self.kubectl(&["logs", pod, "-c", SolrCloud::CONTAINER, "--since=15m"])),
-        )
+        let advice = "Remove the cause, which Solr's log has. The next try then succeeds, and leaves this copy to replica repair.";
+        Finding::new(Code::MoveImpossible, summary)
+            .blocking(true)
+            .possibly("that pod's disk is full or read-only")
+            .remedy(advice, self.kubectl(&["logs", pod, "-c", SolrCloud::CONTAINER, "--since=15m"]))
+            .if_any(failed.iter().map(|(shard, pod)| format!("the new copy of {shard} on {pod} has no working core")))
     }
 
     pub fn move_impossible(&self) -> Option<Finding> {
-        let stranded = &self.work.as_ref().filter(|work| !work.stranded.is_empty())?.stranded;
-        let summary =
-            format!("{} must be emptied, and no other Solr node is live to take its replicas.", words::list(stranded));
+        let stranded = words::list_any(&self.work.as_ref()?.stranded)?;
+        let summary = format!("{stranded} must be emptied, and no other Solr node is live to take its replicas.");
         let advice = match self.roster.size {
             1 => "With one pod and ephemeral data, put the pod template back, scale to two, and change it again.",
             _ => "Bring another pod up. The operator then goes on by itself.",

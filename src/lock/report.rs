@@ -111,7 +111,7 @@ impl Report {
             |id: &String| own.contains(id) || observed.record(id).is_some_and(|record| *record != Record::NotFound);
         let request = |id: String| RequestReport {
             solr: observed.record(&id).map(Record::state),
-            cause: if let Some(Record::Failed { cause }) = observed.record(&id) { Some(cause.clone()) } else { None },
+            cause: observed.record(&id).and_then(Record::cause).map(str::to_owned),
             async_id: id,
         };
         let closed = observed.pods.iter().map(|pod| PodReport {

@@ -23,7 +23,7 @@ pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options, ed
 }
 
 fn before_edit(observed: &Observation, options: &Options, edit: &Edit) -> Result<Decided, Failure> {
-    if *edit == Edit::Tidy && (observed.solr.is_err() || observed.set.metadata.uid.is_empty()) {
+    if *edit == Edit::Tidy && (observed.solr.is_err() || !observed.has_set()) {
         return Ok((Plan::default(), Next::Done));
     }
     if *edit == Edit::Tidy && observed.cloud.metadata.opts_out_of_repair() {
@@ -54,60 +54,44 @@ fn before_edit(observed: &Observation, options: &Options, edit: &Edit) -> Result
         }
     }
 
-    let mark = match edit {
+    let undo =
+        Undo::new(&edit.to_string(), observed.ended, before.clone(), after.fingerprint(&observed.set.metadata.uid));
+    let record = (!matches!(edit, Edit::Nudge | Edit::Undo)).then(|| undo.text());
+    let has_room = guards::room_for_undo(observed, options, &after, record.as_deref())?;
+    let own = match edit {
         Edit::Nudge => (NUDGED, Some(observed.ended.to_string())),
-        Edit::Undo => (UNDO, None),
-        _ => (
-            UNDO,
-            Some(
-                Undo::new(edit.name(), observed.ended, before.clone(), after.fingerprint(&observed.set.metadata.uid))
-                    .text(),
-            ),
-        ),
+        _ => (UNDO, record.filter(|_| has_room)),
     };
-    let (kept, mark) =
-        match guards::room_for_undo(observed, options, &after, mark.1.as_deref().filter(|_| mark.0 == UNDO))? {
-            true => (mark.clone(), mark),
-            false => {
-                notes.push("No record is kept for lock undo.".to_owned());
-                (
-                    (UNDO, None),
-                    if before.queue == after.queue { (LOCK, after.lock.clone()) } else { (QUEUE, after.queue.clone()) },
-                )
-            }
-        };
-    let changed = [(LOCK, &before.lock, &after.lock), (QUEUE, &before.queue, &after.queue)]
-        .into_iter()
-        .filter(|(_, old, new)| old != new);
-    let annotations: Map<String, Value> = changed
-        .map(|(key, _, new)| (key, new))
-        .chain([(kept.0, &kept.1)])
-        .map(|(key, value)| (key.to_owned(), json!(value)))
-        .collect();
+    let both = [(LOCK, &before.lock, &after.lock), (QUEUE, &before.queue, &after.queue)];
+    let changed: Vec<_> =
+        both.into_iter().filter(|(_, old, new)| old != new).map(|(key, _, new)| (key, new.clone())).collect();
+    let mark = changed.last().filter(|_| !has_room).unwrap_or(&own).clone();
+    notes.extend((!has_room).then(|| "No record is kept for lock undo.".to_owned()));
+    let annotations: Map<String, Value> =
+        changed.iter().chain([&own]).map(|(key, value)| ((*key).to_owned(), json!(value))).collect();
     let summary = forecast::summary(edit, &before, &after);
     let changes = if *edit == Edit::Nudge { Vec::new() } else { forecast::changes(&before, &after) };
 
     let mut edited = observed.clone();
     let stored = &mut edited.set.metadata.annotations;
-    for (key, value) in [(LOCK, &after.lock), (QUEUE, &after.queue)] {
-        _ = value.clone().map_or(stored.remove(key), |value| stored.insert(key.to_owned(), value));
+    for (key, value) in changed {
+        _ = value.map_or(stored.remove(key), |value| stored.insert(key.to_owned(), value));
     }
-    let effect = if *edit == Edit::Nudge { Effect::Nudge } else { Effect::EditLock };
+    let (effect, reason) =
+        if *edit == Edit::Nudge { (Effect::Nudge, "Nudged") } else { (Effect::EditLock, "LockEdited") };
     let mut actions = vec![Action::new(effect, &summary)];
     let tidying = Tidying::of(&edited, options, edit, before.lock != after.lock).actions();
     if !tidying.is_empty() {
         actions.push(Action::new(Effect::Wait, "see that the operator does not take the lock again for the same work"));
     }
     actions.extend(tidying);
-    let write = Write::Patch {
-        object: observed.set_ref(),
-        part: Part::Main,
-        body: json!({"metadata": {"annotations": annotations}}),
-    };
+    let body = json!({"metadata": {"annotations": annotations}});
+    let write = Write::Patch { object: observed.set_ref(), part: Part::Main, body };
     let why = Some(Sent { before, after, changes: changes.clone(), mark });
-    let reason = if *edit == Edit::Nudge { "Nudged" } else { "LockEdited" };
-    let batch = Batch { basis: observed.set_ref(), reason, summary, steps: vec![Step { write, subject: None, why }] };
-    Ok((Plan { actions, changes, notes, new_backups: None }, Next::Act(batch)))
+    Ok((
+        Plan { actions, changes, notes, new_backups: None },
+        Next::write(observed.set_ref(), reason, summary, write, why),
+    ))
 }
 
 /// The annotations are already as asked, but an earlier edit may have been cut short.
@@ -118,27 +102,17 @@ fn tidy_only(observed: &Observation, options: &Options, edit: &Edit) -> Result<D
         return Ok((Plan::default(), Next::Done));
     }
     // `repair` leaves a pod that is being emptied alone, where `clear` says why it cannot help.
-    let ids: Vec<String> = observed
-        .marked_pods()
-        .filter(|_| *edit != Edit::Tidy)
-        .map(|pod| Observation::move_id(&pod.metadata.name))
-        .collect();
+    let marked = observed.marked_pods().filter(|_| *edit != Edit::Tidy);
+    let ids: Vec<String> = marked.map(|pod| Observation::move_id(&pod.metadata.name)).collect();
     let notes = guards::safe(observed, options, &observed.stored(), &ids)?;
     let pause = options.rules.pause(observed.operator.may_act());
     let is_tidied =
         |key: &str| [Code::PodLeftUnready, Code::StaleOperationRecord].iter().any(|code| key.starts_with(code.name()));
-    let suspicions = observed.memory.suspicions.iter().filter(|(key, _)| is_tidied(key));
+    let suspicions = || observed.memory.suspicions.iter().filter(|(key, _)| is_tidied(key)).map(|(_, it)| it);
     // `repair` works beside a held lock, whose own requests may never stand still.
     let unsteady = changing_until(observed, pause).filter(|_| *edit != Edit::Tidy);
-    let unconfirmed = suspicions
-        .filter_map(|(_, unchanged)| unchanged.unconfirmed_until(observed.began, pause))
-        .chain(unsteady)
-        .max();
-    let is_late = observed
-        .memory
-        .suspicions
-        .iter()
-        .any(|(key, unchanged)| is_tidied(key) && !unchanged.arose_with(observed.memory.first_ended));
+    let unconfirmed = suspicions().filter_map(|it| it.unconfirmed_until(observed.began, pause)).chain(unsteady).max();
+    let is_late = suspicions().any(|it| !it.arose_with(observed.memory.first_ended));
     Ok(match unconfirmed {
         // One cloud in flux must not hold up a whole fleet's repair. The next run sees to it.
         Some(_) if is_late && *edit == Edit::Tidy => (Plan::default(), Next::Done),
@@ -190,25 +164,16 @@ impl<'a> Tidying<'a> {
         let (rules, is_unattended) = (&options.rules, *edit == Edit::Tidy);
         let restores =
             matches!(edit, Edit::Clear | Edit::Requeue | Edit::Tidy) || (*edit == Edit::Undo && lock_is_edited);
-        let is_idle = |pod: &&Pod| match observed.record(&Observation::move_id(&pod.metadata.name)) {
+        let is_idle = |pod: &&Pod| match observed.move_of(pod) {
             Some(record) => !record.in_flight() || (!is_unattended && rules.forces(Check::RequestInFlight)),
             None => !is_unattended && rules.forces(Check::SolrUnreachable),
         };
         let is_left = |pod: &&Pod| !(observed.lock_needs(pod) || (is_unattended && observed.spec_needs(pod)));
-        let queued: Vec<String> = observed
-            .queued()
-            .iter()
-            .filter(|_| is_unattended)
-            .flat_map(|operation| observed.ids_of(operation))
-            .collect();
+        let queued = if is_unattended { observed.queued_ids() } else { Vec::new() };
         let purges = matches!(edit, Edit::Clear | Edit::Tidy) && rules.allows(Code::StaleOperationRecord);
+        let marked = observed.marked_pods().filter(|_| restores && rules.allows(Code::PodLeftUnready));
         Tidying {
-            pods: observed
-                .marked_pods()
-                .filter(|_| restores && rules.allows(Code::PodLeftUnready))
-                .filter(is_left)
-                .filter(is_idle)
-                .collect(),
+            pods: marked.filter(is_left).filter(is_idle).collect(),
             records: observed.unowned_records().into_iter().filter(|id| purges && !queued.contains(id)).collect(),
         }
     }
@@ -224,10 +189,10 @@ impl<'a> Tidying<'a> {
         let pods: Vec<String> = self.pods.iter().map(|pod| pod.metadata.name.clone()).collect();
         let both =
             [(Effect::RestorePod, Tidying::RESTORE, &pods), (Effect::RemoveRecord, Tidying::PURGE, &self.records)];
-        let needed = both.into_iter().filter(|(_, _, subjects)| !subjects.is_empty());
-        needed
-            .map(|(effect, summary, them)| Action::new(effect, format!("{summary} {}", words::list(them))).on(them))
-            .collect()
+        let action = |(effect, summary, them): (Effect, &str, &Vec<String>)| {
+            Some(Action::new(effect, format!("{summary} {}", words::list_any(them)?)).on(them))
+        };
+        both.into_iter().filter_map(action).collect()
     }
 
     fn next(&self, observed: &Observation) -> Next<Option<Sent>> {
@@ -243,10 +208,7 @@ impl<'a> Tidying<'a> {
             let write = Write::Patch { object: pod.metadata.to_ref(resources::PODS), part: Part::Status, body };
             Step { write, subject: Some(pod.metadata.name.clone()), why: None }
         };
-        let purge = |id: &String| {
-            let write = Write::Purge { async_id: id.clone(), began: observed.record(id).and_then(Record::began) };
-            Step { write, subject: Some(id.clone()), why: None }
-        };
+        let purge = |id: &String| Step::purge(id, observed.record(id).and_then(Record::began), None);
         let (reason, summary, steps) = match (self.pods.as_slice(), self.records.as_slice()) {
             ([], []) => return Next::Done,
             ([], ids) => ("RecordRemoved", Tidying::PURGE, ids.iter().map(purge).collect()),

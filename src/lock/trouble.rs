@@ -5,7 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::findings::Diagnosis;
 use super::operation::Kind;
 use super::{NUDGED, Operation, PodProgress, Stage};
-use crate::facts::{Behaviour, Event, Record};
+use crate::facts::{Behaviour, Event, Pod, Record};
 use crate::plan::{Code, Finding, Rules, words};
 
 impl Diagnosis<'_> {
@@ -31,36 +31,24 @@ impl Diagnosis<'_> {
         let is_recent = |event: &&Event| {
             event.last_timestamp.is_some_and(|time| self.observed.began.duration_since(time) < held.timeout() * 2)
         };
-        self.observed
-            .events
-            .iter()
-            .flatten()
-            .filter(|event| event.reason == reason)
-            .filter(is_recent)
-            .max_by_key(|event| event.last_timestamp)
+        let events = self.observed.events.iter().flatten().filter(|event| event.reason == reason);
+        events.filter(is_recent).max_by_key(|event| event.last_timestamp)
     }
 
     /// The one best explanation of a held lock that is not getting on.
     pub fn trouble(&self, held: &Operation) -> Option<Finding> {
         let (observed, name) = (self.observed, held.label());
-        let clear = |finding: Finding, advice: &str| finding.advise(advice).run(self.command(&["clear"], None));
+        let lock = |verb: &str| self.command(&[verb], &[]);
         if held.has_bad_metadata() {
-            let finding = Finding::new(
-                Code::LockBadMetadata,
-                format!("{name} has metadata that the operator cannot use, so it never ends."),
-            );
-            return Some(clear(finding, "Remove the lock."));
+            let summary = format!("{name} has metadata that the operator cannot use, so it never ends.");
+            return Some(Finding::new(Code::LockBadMetadata, summary).remedy("Remove the lock.", lock("clear")));
         }
         if held.kind() == Kind::Unknown {
-            let finding = Finding::new(
-                Code::LockUnknownOperation,
-                format!("The lock is held by {name}, which solrctl does not know."),
-            );
+            let summary = format!("The lock is held by {name}, which solrctl does not know.");
+            let finding = Finding::new(Code::LockUnknownOperation, summary);
             let finding = finding.possibly("a newer operator that does know it").possibly("a downgrade or a hand edit");
             return Some(
-                finding
-                    .advise("Make the operator look: it removes a lock that it does not know.")
-                    .run(self.command(&["nudge"], None)),
+                finding.remedy("Make the operator look: it removes a lock that it does not know.", lock("nudge")),
             );
         }
         let failures = observed.memory.failures.iter().map(|(id, cause)| format!("{id}: {cause}"));
@@ -69,13 +57,11 @@ impl Diagnosis<'_> {
             observed.marked_pods().any(|pod| observed.lock_needs(pod) && event.message.contains(&pod.metadata.name))
         };
         let reported = self.recent_event("ReplicaMigrationFailed", held).filter(is_still_marked);
-        let failures: Vec<String> = failures.chain(reported.map(Event::quote)).collect();
-        if !failures.is_empty() {
-            let finding = Finding::new(
-                Code::LockRequestFailed,
-                format!("Solr fails the request of {name}, and the operator sends it again without end."),
-            );
-            return Some(self.advise_on_failure(finding.evidence(failures), held));
+        let summary = format!("Solr fails the request of {name}, and the operator sends it again without end.");
+        if let Some(finding) =
+            Finding::new(Code::LockRequestFailed, summary).if_any(failures.chain(reported.map(Event::quote)))
+        {
+            return Some(self.advise_on_failure(finding, held));
         }
         if self.is_moving() || !observed.in_flight(&observed.ids_of(held)).is_empty() {
             return None;
@@ -96,33 +82,25 @@ impl Diagnosis<'_> {
         }
         let stands = if is_overdue { "is past its timeout" } else { "does not move" };
         Some(if !observed.spec_asks_for(held) {
-            let finding =
-                Finding::new(Code::LockStalled, format!("{name} {stands}, and the spec no longer asks for it."));
-            clear(finding, "Remove the lock. A nudge would let the operation go on.")
+            Finding::new(Code::LockStalled, format!("{name} {stands}, and the spec no longer asks for it."))
+                .remedy("Remove the lock. A nudge would let the operation go on.", lock("clear"))
         } else if held.kind() == Kind::PvcExpansion {
+            let describe = self.kubectl(&["describe", "pvc", "-l", &Pod::selector(&observed.cloud.metadata.name)]);
             Finding::new(Code::PvcExpansionStuck, format!("The volumes have not grown to {}.", held.metadata))
                 .possibly("the storage backend refuses that size")
-                .advise("Ask for a size that it can give. If you go back to the old one, clear the lock.")
-                .run(self.rules.kubectl(
-                    &observed.cloud.metadata.namespace,
-                    &["describe", "pvc", "-l", &observed.cloud.pod_selector()],
-                ))
+                .remedy("Ask for a size that it can give. If you go back to the old one, clear the lock.", describe)
         } else if held.kind() == Kind::RollingUpdate && observed.solr.is_err() {
-            let finding =
-                Finding::new(Code::LockSolrUnreachable, "A rolling update that cannot ask Solr never times out.");
-            finding
-                .advise("Restore access to Solr, then make the operator look again.")
-                .run(self.command(&["nudge"], None))
+            Finding::new(Code::LockSolrUnreachable, "A rolling update that cannot ask Solr never times out.")
+                .remedy("Restore access to Solr, then make the operator look again.", lock("nudge"))
         } else if is_cycling {
             let finding = Finding::new(Code::LockCycling, format!("{name} times out, is queued, and is taken again."));
             let finding = self.hidden_causes(finding.evidence(paused.map(Event::quote)), Some(held));
+            let advice = "Remove the cause, or take the request out of the spec. Removing the lock achieves nothing.";
             match held.kind() {
-                Kind::BalanceReplicas => clear(finding, "No spec asks for a balance, so it can be given up."),
-                _ => finding
-                    .advise(
-                        "Remove the cause, or take the request out of the spec. Removing the lock achieves nothing.",
-                    )
-                    .with_cause_in(observed.log_search()),
+                Kind::BalanceReplicas => {
+                    finding.remedy("No spec asks for a balance, so it can be given up.", lock("clear"))
+                }
+                _ => finding.advise(advice).with_cause_in(observed.log_search()),
             }
         } else if observed.operator.may_act() {
             self.stalled(&format!("{name} {stands}, and Solr has no request running for it."), Some(held))
@@ -135,16 +113,12 @@ impl Diagnosis<'_> {
         let observed = self.observed;
         let finding = finding.possibly("no other node can take the replicas: disk, or placement rules");
         if held.kind() == Kind::BalanceReplicas || !observed.spec_asks_for(held) {
-            finding
-                .advise("Nothing in the spec asks for it any more, so it can be given up.")
-                .run(self.command(&["clear"], None))
+            let clear = self.command(&["clear"], &[]);
+            finding.remedy("Nothing in the spec asks for it any more, so it can be given up.", clear)
         } else if held.kind() == Kind::ScalingDown {
             let replicas = format!("--replicas={}", observed.set.replicas());
-            let scale = self.rules.kubectl(
-                &observed.cloud.metadata.namespace,
-                &["scale", "solrcloud", &observed.cloud.metadata.name, &replicas],
-            );
-            finding.advise("Remove the cause, or ask for the old size again and let the timeout clean up.").run(scale)
+            let scale = self.kubectl(&["scale", "solrcloud", &observed.cloud.metadata.name, &replicas]);
+            finding.remedy("Remove the cause, or ask for the old size again and let the timeout clean up.", scale)
         } else {
             finding.advise("Remove the cause. The operator then goes on by itself.")
         }
@@ -158,7 +132,7 @@ impl Diagnosis<'_> {
         // No scaling starts until the StatefulSet has the pods that it is to have now.
         let has_its_pods = self.roster.missing().next().is_none() && self.roster.members.len() == size as usize;
         let work = match observed.unbegun() {
-            _ if !is_its_turn || !has_its_pods || observed.set.metadata.uid.is_empty() => return None,
+            _ if !is_its_turn || !has_its_pods || !observed.has_set() => return None,
             Some(update) if update.kind() == Kind::RollingUpdate => "a rolling update".to_owned(),
             Some(growth) if growth.kind() == Kind::PvcExpansion => "larger volumes".to_owned(),
             _ if wanted != size => format!("{} in place of {size}", words::count(wanted as usize, "pod")),
@@ -168,10 +142,8 @@ impl Diagnosis<'_> {
         if finding.code == Code::LockStalled {
             finding.code = Code::WorkNotStarted;
         }
-        Some(
-            finding
-                .evidence(observed.events.iter().flatten().max_by_key(|event| event.last_timestamp).map(Event::quote)),
-        )
+        let newest = observed.events.iter().flatten().max_by_key(|event| event.last_timestamp);
+        Some(finding.evidence(newest.map(Event::quote)))
     }
 
     pub fn stalled(&self, summary: &str, held: Option<&Operation>) -> Finding {
@@ -194,19 +166,17 @@ impl Diagnosis<'_> {
                 .advise("Remove what stops the operator. Editing the lock does not help.")
                 .with_cause_in(observed.log_search()),
             None => {
-                let held_pods = self.work.iter().flat_map(|work| &work.pods).filter(|pod| pod.stage == Stage::Held);
-                let finding = Finding::new(Code::LockStalled, summary).evidence(held_pods.map(PodProgress::describe));
+                let held_pods = self.pods_at(&[Stage::Held]).map(PodProgress::describe);
+                let finding = Finding::new(Code::LockStalled, summary).evidence(held_pods);
                 self.hidden_causes(finding.possibly("the operator has set no timer, and waits for an event"), held)
-                    .advise("Make the operator look again.")
-                    .run(self.command(&["nudge"], None))
+                    .remedy("Make the operator look again.", self.command(&["nudge"], &[]))
             }
         }
     }
 
     fn hidden_causes(&self, finding: Finding, held: Option<&Operation>) -> Finding {
-        let finding = finding.evidence(
-            self.observed.events.as_ref().err().map(|why| format!("the operator's Events were not seen: {why}")),
-        );
+        let unseen = self.observed.events.as_ref().err();
+        let finding = finding.evidence(unseen.map(|why| format!("the operator's Events were not seen: {why}")));
         match held.map(Operation::kind) {
             Some(Kind::BalanceReplicas) if self.observed.cloud.basic_auth_secret().is_some() => finding.possibly(
                 "Solr forbids the balance (balance-forbidden): a security.json from before 0.9.1 \

@@ -19,8 +19,8 @@ pub fn next(Diagnosis { observed, rules, work, .. }: &Diagnosis<'_>, findings: &
     let since = |what: &str, time: Option<Timestamp>| time.map(|time| format!(", {what} since {}", words::time(time)));
     let clock = work.iter().flat_map(|work| [since("wanted", work.wanted_since), since("still", work.still_since)]);
     let work = observed.held().map_or("the retry queue".to_owned(), |held| held.describe());
-    let unready = words::list(observed.pods.iter().filter(|pod| !pod.is_ready()).map(|pod| &pod.metadata.name));
-    let unready = (!unready.is_empty()).then(|| format!(", with {unready} not ready"));
+    let unready = observed.pods.iter().filter(|pod| !pod.is_ready()).map(|pod| &pod.metadata.name);
+    let unready = words::list_any(unready).map(|names| format!(", with {names} not ready"));
     let waiting_for = [work].into_iter().chain(unready).chain(clock.flatten()).collect();
     let done = observed.pods.iter().filter(|pod| pod.is_ready() && !observed.is_outdated(pod)).count();
     Next::Wait(Progress { done, total: observed.set.replicas() as usize, unit: "pods", waiting_for })

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -53,15 +54,19 @@ pub struct PodProgress {
     pub detail: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "lowercase")]
 pub enum Stage {
     Done,
     /// It stays as it is.
     Up,
     Next,
+    #[strum(to_string = "being emptied")]
     BeingEmptied,
+    #[strum(to_string = "on its way")]
     Restarting,
+    #[strum(to_string = "not coming up")]
     Failing,
     Held,
     /// What holds it could not be seen.
@@ -70,17 +75,7 @@ pub enum Stage {
 
 impl PodProgress {
     pub fn describe(&self) -> String {
-        let stage = match self.stage {
-            Stage::Done => "done",
-            Stage::Up => "up",
-            Stage::Next => "next",
-            Stage::BeingEmptied => "being emptied",
-            Stage::Restarting => "on its way",
-            Stage::Failing => "not coming up",
-            Stage::Held => "held",
-            Stage::Outdated => "outdated",
-        };
-        format!("{} is {stage}{}{}", self.name, if self.detail.is_empty() { "" } else { ": " }, self.detail)
+        format!("{} is {}{}{}", self.name, self.stage, if self.detail.is_empty() { "" } else { ": " }, self.detail)
     }
 }
 
@@ -102,13 +97,9 @@ impl Work {
         };
         let is_long_ago = |time: &Timestamp| roster.now.duration_since(*time) > LONG_RECOVERY;
         let slow_since = last_change.filter(is_long_ago).filter(|_| movement.is_some() && !tracer.waits.is_empty());
+        let what = if kind == Kind::RollingUpdate { "update" } else { "removal" };
         let hold = |(place, pods): (usize, Vec<String>)| {
-            let work = format!(
-                "the {} of {}",
-                if kind == Kind::RollingUpdate { "update" } else { "removal" },
-                words::list(pods)
-            );
-            (place, Hold { work, blocks: movement.is_none() })
+            (place, Hold { work: format!("the {what} of {}", words::list(pods)), blocks: movement.is_none() })
         };
         Some(Work {
             operation: tracer.operation.name.clone(),
@@ -125,9 +116,8 @@ impl Work {
 
     /// Such as `wanted for 3h; nothing has moved for 2h`.
     pub fn describe_clock(&self, now: Timestamp) -> Option<String> {
-        let age = |time: Timestamp| words::span(now.duration_since(time));
-        let still = self.still_since.map(|since| format!("; nothing has moved for {}", age(since)));
-        Some(format!("wanted for {}{}", age(self.wanted_since?), still.unwrap_or_default()))
+        let still = words::optional("; nothing has moved for ", self.still_since.map(|since| words::age(since, now)));
+        Some(format!("wanted for {}{still}", words::age(self.wanted_since?, now)))
     }
 }
 
@@ -160,9 +150,8 @@ impl Tracer<'_> {
     fn pods(&mut self) -> Vec<PodProgress> {
         let (observed, roster) = (self.observed, self.roster);
         let choices = self.choices();
-        let mut ordinals: Vec<u32> = roster.members.keys().copied().chain(roster.missing()).collect();
-        ordinals.sort_unstable();
-        let mut one = |ordinal: u32| {
+        let ordinals = roster.members.keys().copied().merge(roster.missing());
+        let one = |ordinal: u32| {
             let (name, member) = (roster.cloud.pod_name(ordinal), roster.members.get(&ordinal));
             let staying = member.map(|it| it.pod).filter(|pod| pod.metadata.deletion_timestamp.is_none());
             let (stage, detail) = match (self.operation.kind(), staying) {
@@ -172,9 +161,8 @@ impl Tracer<'_> {
                     (Stage::Held, format!("it goes after {}", roster.cloud.pod_name(ordinal + 1)))
                 }
                 (kind, _) => match member.map(|it| &it.startup) {
-                    Some(Startup::Up) => {
-                        (if kind == Kind::RollingUpdate { Stage::Done } else { Stage::Up }, String::new())
-                    }
+                    Some(Startup::Up) if kind == Kind::RollingUpdate => (Stage::Done, String::new()),
+                    Some(Startup::Up) => (Stage::Up, String::new()),
                     Some(Startup::Passing(delay)) => (Stage::Restarting, delay.detail.clone()),
                     Some(Startup::Failing(delay)) => (Stage::Failing, delay.detail.clone()),
                     None if roster.is_failing(ordinal) => (Stage::Failing, "it does not exist".to_owned()),
@@ -183,7 +171,7 @@ impl Tracer<'_> {
             };
             PodProgress { name, ordinal, stage, detail }
         };
-        ordinals.into_iter().map(&mut one).collect()
+        ordinals.map(one).collect()
     }
 
     /// By pod name. Empty if the replicas were not examined.
@@ -265,12 +253,8 @@ impl Tracer<'_> {
     fn failed_copies(&self) -> Vec<(String, String)> {
         let is_idle = |health: &&Health| health.is_moving && health.count(Condition::Recovering) == 0;
         let is_leaving = |it: &ReplicaHealth| it.ordinal.is_some_and(|ordinal| self.leaving.contains(&ordinal));
-        let moved = self
-            .health
-            .filter(is_idle)
-            .into_iter()
-            .flat_map(|it| &it.shards)
-            .filter(|it| it.replicas.iter().any(is_leaving));
+        let shards = self.health.filter(is_idle).into_iter().flat_map(|it| &it.shards);
+        let moved = shards.filter(|it| it.replicas.iter().any(is_leaving));
         let failed = |shard: &ShardHealth| {
             let newest = shard.replicas.iter().max_by_key(|it| it.replica.number())?;
             (newest.condition == Condition::Lost && !is_leaving(newest))
@@ -298,7 +282,7 @@ impl Tracer<'_> {
         let catching_up = self.waits.keys().filter_map(|place| self.health?.shards.get(*place)).find_map(|shard| {
             let replica = shard.replicas.iter().find(|it| it.condition.passes() && shard.fault.is_none())?;
             let pod = self.roster.place(&replica.replica.node);
-            Some(format!("{} is {} on {pod}", shard.shard.title(), replica.condition.name()))
+            Some(format!("{} is {} on {pod}", shard.shard.title(), replica.condition.into_str()))
         });
         at(Stage::Restarting).or(catching_up)
     }

@@ -5,15 +5,17 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use futures::future::{join_all, try_join_all};
+use itertools::Itertools;
 use jiff::Timestamp;
 use tokio::time::Instant;
 
 use super::operator::Sightings;
-use super::{Connection, MOST_EXPLAINED, Observer, RECENT, Selection, Survey};
+use super::{MOST_EXPLAINED, Observer, RECENT, Selection, Survey};
 use crate::backup::{self, Attempts, Depth, Job, Memory, Observation, Options, SolrBackup, SolrSide};
 use crate::facts::{Behaviour, SolrCloud, resources};
 use crate::k8s::Listed;
 use crate::plan::{Exit, Failure};
+use crate::solr::Solr;
 
 struct Surroundings {
     began: Timestamp,
@@ -26,10 +28,6 @@ struct Subject<'a> {
     backup: Rc<SolrBackup>,
     superseded: bool,
     earlier: Option<&'a Observation>,
-}
-
-fn cloud_key(backup: &SolrBackup) -> (String, String) {
-    (backup.metadata.namespace.clone(), backup.spec.solr_cloud.clone())
 }
 
 impl Observer {
@@ -50,7 +48,7 @@ impl Observer {
             _ => self.choose(resources::backups, all, |it| &it.metadata, selection.names(), &unreadable).await?,
         };
         chosen.retain(|backup| selection.includes(backup, &around.clouds.items));
-        self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.spec.solr_cloud.as_str())))?;
+        self.cover(chosen.iter().map(|it| it.cloud_path()))?;
         let subjects =
             chosen.into_iter().map(|backup| Subject { backup: backup.clone(), superseded: false, earlier: None });
         let observations = self.look_at(&around, around.began, subjects.collect(), depth.first()).await?;
@@ -72,7 +70,7 @@ impl Observer {
             let mut fresh = self.look_at(&around, around.began, subjects.collect(), depth).await?.into_iter();
             Ok(suspects.iter().map(|observed| current(observed).and_then(|_| fresh.next())).collect())
         };
-        self.confirm("backups", Survey { observations, earlier: Vec::new(), unreadable }, suspicion, again).await
+        self.confirm("backups", Survey::new(observations, unreadable), suspicion, again).await
     }
 
     /// The same run again, even if the operator has since moved it into the history.
@@ -103,61 +101,47 @@ impl Observer {
         subjects: Vec<Subject<'_>>,
         depth: Depth,
     ) -> Result<Vec<Observation>, Failure> {
-        let mut by_cloud: BTreeMap<(String, String), Vec<(usize, Subject)>> = BTreeMap::new();
+        let mut by_cloud: BTreeMap<String, Vec<(usize, Subject)>> = BTreeMap::new();
         for (place, subject) in subjects.into_iter().enumerate() {
-            by_cloud.entry(cloud_key(&subject.backup)).or_default().push((place, subject));
+            by_cloud.entry(subject.backup.cloud_path()).or_default().push((place, subject));
         }
-        let one_cloud = async |(key, subjects): ((String, String), Vec<(usize, Subject)>)| {
-            let _turn = self.cache.turns.take(&key.0, &key.1).await;
+        let one_cloud = async |(path, subjects): (String, Vec<(usize, Subject)>)| {
+            let _turn = self.cache.turns.take(&path).await;
+            let (namespace, name) = path.split_once('/').unwrap_or_default();
             let cloud =
-                around.clouds.items.iter().find(|it| it.metadata.namespace == key.0 && it.metadata.name == key.1);
-            let siblings: Vec<&SolrBackup> = around
-                .backups
-                .items
-                .iter()
-                .map(Rc::as_ref)
-                .filter(|it| it.metadata.namespace == key.0 && it.spec.solr_cloud == key.1)
-                .collect();
-            let connect = async |cloud: &SolrCloud| {
-                let reached = self.solr(cloud).await?;
-                Ok::<_, Failure>((Rc::<[String]>::from(reached.solr.collections().await?), reached))
+                around.clouds.items.iter().find(|it| it.metadata.namespace == namespace && it.metadata.name == name);
+            let siblings = around.backups.items.iter().filter(|it| cloud.is_some_and(|cloud| it.is_of(cloud)));
+            let siblings: Vec<&SolrBackup> = siblings.map(Rc::as_ref).collect();
+            let connect = async {
+                let Some(cloud) = cloud else {
+                    let unreadable = around.clouds.unreadable.iter().find(|it| it.is_about(namespace, name));
+                    return unreadable.cloned().map_or(Ok(None), Err);
+                };
+                let solr = self.solr(cloud).await?;
+                Ok(Some((cloud, Rc::<[String]>::from(solr.collections().await?), solr)))
             };
             let (operator, solr) =
-                futures::join!(self.operator(&around.sightings, &key.0, cloud.map(Rc::as_ref)), async {
-                    match cloud {
-                        Some(cloud) => Some(connect(cloud).await),
-                        None => {
-                            around.clouds.unreadable.iter().find(|it| it.is_about(&key.0, &key.1)).cloned().map(Err)
-                        }
-                    }
-                });
-            if let Some(Err(refusal @ Failure { exit: Exit::Refused, .. })) = solr {
+                futures::join!(self.operator(&around.sightings, namespace, cloud.map(Rc::as_ref)), connect);
+            if let Err(refusal @ Failure { exit: Exit::Refused, .. }) = solr {
                 return Err(refusal);
             }
             let one_backup = async |(place, Subject { backup, superseded, earlier }): (usize, Subject)| {
                 let behaviour = backup.behaviour(operator.version);
-                let solr = match (cloud, &solr) {
-                    (Some(cloud), Some(Ok((existing, reached)))) => {
-                        let side = solr_side(reached, cloud, &backup, behaviour, existing, depth, earlier).await;
-                        side.map(|side| SolrSide {
-                            id_collisions: id_collisions(&backup, &siblings, existing, behaviour),
-                            ..side
-                        })
+                let solr = match &solr {
+                    Ok(Some((cloud, existing, solr))) => {
+                        let side = solr_side(solr, cloud, &backup, behaviour, existing, depth, earlier).await;
+                        let id_collisions = id_collisions(&backup, &siblings, existing, behaviour);
+                        side.map(|side| SolrSide { id_collisions, ..side })
                     }
-                    (_, Some(Err(failure))) => Err(failure.clone()),
-                    _ => Ok(SolrSide::default()),
+                    Ok(None) => Ok(SolrSide::default()),
+                    Err(failure) => Err(failure.clone()),
                 };
                 let job = self.persistence_job(&backup, behaviour).await;
-                let is_suspect = depth == Depth::Everything
-                    && earlier.is_some()
-                    && !backup.status.run.finished
-                    && operator.may_act();
-                let has_failed = backup.status.run.failed().next().is_some();
-                let mut warnings = if is_suspect || has_failed {
-                    self.warnings(&backup.metadata).await.unwrap_or_default()
-                } else {
-                    Vec::new()
-                };
+                let is_open = !backup.status.run.finished;
+                let is_suspect = depth == Depth::Everything && earlier.is_some() && is_open && operator.may_act();
+                let is_wanted = is_suspect || backup.status.run.failed().next().is_some();
+                let mut warnings =
+                    if is_wanted { self.warnings(&backup.metadata).await.unwrap_or_default() } else { Vec::new() };
                 let run_began = backup.status.history.first().and_then(|previous| previous.finish_timestamp);
                 let kept_causes = warnings
                     .extract_if(.., |it| it.reason == backup::CAUSE_REASON)
@@ -183,10 +167,8 @@ impl Observer {
             };
             Ok(join_all(subjects.into_iter().map(one_backup)).await)
         };
-        let mut observations: Vec<(usize, Observation)> =
-            try_join_all(by_cloud.into_iter().map(one_cloud)).await?.into_iter().flatten().collect();
-        observations.sort_by_key(|(place, _)| *place);
-        Ok(observations.into_iter().map(|(_, observed)| observed).collect())
+        let all = try_join_all(by_cloud.into_iter().map(one_cloud)).await?.into_iter().flatten();
+        Ok(all.sorted_by_key(|(place, _)| *place).map(|(_, observed)| observed).collect())
     }
 
     async fn persistence_job(&self, backup: &SolrBackup, behaviour: Behaviour) -> Option<Result<Job, String>> {
@@ -200,7 +182,7 @@ impl Observer {
 }
 
 async fn solr_side(
-    reached: &Connection,
+    solr: &Solr,
     cloud: &SolrCloud,
     backup: &SolrBackup,
     behaviour: Behaviour,
@@ -211,24 +193,21 @@ async fn solr_side(
     let (run, earlier) = (&backup.status.run, earlier.filter(|it| it.has_open_run_of(backup)));
     // The record comes first: a point is written before its record completes, so the listing cannot be behind it.
     let read = async |collection: &str| {
-        let record = reached.solr.record(&backup.async_id(collection)).await?;
+        let record = solr.record(&backup.async_id(collection)).await?;
         let is_wanted = depth.lists(run, collection, &record, behaviour);
-        let listing = match backup.request(cloud, behaviour, collection).filter(|_| is_wanted) {
-            Some(request) => {
-                let same_place = earlier.filter(|it| it.request(collection).as_ref() == Some(&request));
-                match same_place.and_then(|it| it.listing_that_stands(collection, &record)) {
-                    Some(listing) => Some(listing.clone()),
-                    None => Some(reached.solr.listing(&request).await?),
-                }
-            }
-            None => None,
+        let Some(request) = backup.request(cloud, behaviour, collection).filter(|_| is_wanted) else {
+            return Ok((collection.to_owned(), record, None));
         };
-        Ok::<_, Failure>((collection.to_owned(), record, listing))
+        let same_place = earlier.filter(|it| it.request(collection).as_ref() == Some(&request));
+        let listing = match same_place.and_then(|it| it.listing_that_stands(collection, &record)) {
+            Some(listing) => listing.clone(),
+            None => solr.listing(&request).await?,
+        };
+        Ok::<_, Failure>((collection.to_owned(), record, Some(listing)))
     };
-    let mut side = SolrSide { collections: existing.clone(), foreign: reached.foreign.clone(), ..SolrSide::default() };
-    for (collection, record, listing) in
-        try_join_all(backup.collections(existing, behaviour).into_iter().map(read)).await?
-    {
+    let mut side = SolrSide { collections: existing.clone(), foreign: solr.foreign.clone(), ..SolrSide::default() };
+    let collections = backup.collections(existing, behaviour);
+    for (collection, record, listing) in try_join_all(collections.into_iter().map(read)).await? {
         side.listings.extend(listing.map(|listing| (collection.clone(), listing)));
         side.records.insert(collection, record);
     }
@@ -236,11 +215,11 @@ async fn solr_side(
     let unknown = |name: &&String| run.phase(name).is_open() && !run.finished && existing.binary_search(name).is_err();
     let unknown: Vec<&String> = backup.spec.collections.iter().filter(unknown).collect();
     if !unknown.is_empty() {
-        let aliases = reached.solr.aliases().await.unwrap_or_default().into_iter();
+        let aliases = solr.aliases().await.unwrap_or_default().into_iter();
         side.aliases =
             aliases.filter(|(name, _)| unknown.contains(&name)).map(|(name, it)| (name, it.collections)).collect();
     }
-    let leaderless = run.failed().take(MOST_EXPLAINED).map(|name| reached.solr.leaderless_shards(name));
+    let leaderless = run.failed().take(MOST_EXPLAINED).map(|name| solr.leaderless_shards(name));
     side.leaderless = join_all(leaderless).await.into_iter().flatten().flatten().collect();
     Ok(side)
 }

@@ -9,7 +9,7 @@ use object_store::path::Path;
 use object_store::{ClientOptions, ObjectStore, RetryConfig};
 
 use super::Observer;
-use crate::facts::{Repository, SolrCloud, StoredBackup};
+use crate::facts::{Repository, S3, SolrCloud, StoredBackup};
 use crate::plan::{Failure, words};
 use crate::seams::{Level, root_cause};
 use crate::trust;
@@ -72,37 +72,26 @@ impl Observer {
                 Some(key) => GoogleCloudStorageBuilder::new().with_service_account_key(key),
                 None => GoogleCloudStorageBuilder::from_env(),
             };
-            return Ok(Box::new(
-                builder.with_bucket_name(&gcs.bucket).with_retry(retry).with_client_options(client).build()?,
-            ));
+            let builder = builder.with_bucket_name(&gcs.bucket).with_retry(retry);
+            return Ok(Box::new(builder.with_client_options(client).build()?));
         }
-        let s3 = repository.s3.clone().unwrap_or_default();
-        let keys = secret(&s3.credentials.access_key_id_secret)
-            .await
-            .zip(secret(&s3.credentials.secret_access_key_secret).await);
+        let S3 { bucket, region, endpoint, credentials } = repository.s3.clone().unwrap_or_default();
+        let keys =
+            secret(&credentials.access_key_id_secret).await.zip(secret(&credentials.secret_access_key_secret).await);
         let mut builder = match keys {
             Some((id, key)) => {
                 let builder = AmazonS3Builder::new().with_access_key_id(id).with_secret_access_key(key);
-                secret(&s3.credentials.session_token_secret)
-                    .await
-                    .into_iter()
-                    .fold(builder, AmazonS3Builder::with_token)
+                secret(&credentials.session_token_secret).await.into_iter().fold(builder, AmazonS3Builder::with_token)
             }
             None => AmazonS3Builder::from_env(),
         };
         // The one in the spec may be a name that only pods can reach.
-        let endpoint = std::env::var("AWS_ENDPOINT_URL").unwrap_or(s3.endpoint);
+        let endpoint = std::env::var("AWS_ENDPOINT_URL").unwrap_or(endpoint);
         if !endpoint.is_empty() {
             builder = builder.with_config(AmazonS3ConfigKey::Endpoint, &endpoint);
         }
         let client = client.with_allow_http(endpoint.starts_with("http://"));
-        Ok(Box::new(
-            builder
-                .with_bucket_name(s3.bucket)
-                .with_region(s3.region)
-                .with_retry(retry)
-                .with_client_options(client)
-                .build()?,
-        ))
+        let builder = builder.with_bucket_name(bucket).with_region(region).with_retry(retry);
+        Ok(Box::new(builder.with_client_options(client).build()?))
     }
 }

@@ -23,9 +23,8 @@ impl<T> Cached<T> {
     pub async fn get<E>(&self, max_age: Duration, read: impl Future<Output = Result<T, E>>) -> Result<Rc<T>, E> {
         let called = Instant::now();
         let mut slot = self.0.lock().await;
-        if let Some((_, value)) =
-            slot.as_ref().filter(|(ready, _)| ready.checked_add(max_age).is_none_or(|until| until > called))
-        {
+        let is_fresh = |ready: Instant| ready.checked_add(max_age).is_none_or(|until| until > called);
+        if let Some((_, value)) = slot.as_ref().filter(|(ready, _)| is_fresh(*ready)) {
             return Ok(value.clone());
         }
         *slot = None;

@@ -20,7 +20,8 @@ pub struct Scope {
 }
 
 /// Never empty: to the API server, that would mean all namespaces.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Deref)]
+#[deref(forward)]
 pub struct Namespace(String);
 
 impl Namespace {
@@ -31,14 +32,6 @@ impl Namespace {
     /// As kubectl reads a context's.
     pub fn or_default(name: &str) -> Namespace {
         Namespace::new(name).unwrap_or(Namespace("default".to_owned()))
-    }
-}
-
-impl std::ops::Deref for Namespace {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
     }
 }
 
@@ -83,14 +76,11 @@ impl Scope {
     /// `source` is where the objects came from, such as `context prod`.
     pub fn check_names(&self, kind: &str, known: &[&str], names: &[String], source: &str) -> Result<(), Failure> {
         let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) else { return Ok(()) };
-        let hint = words::did_you_mean(name, known.iter().copied())
+        let mut hint = words::did_you_mean(name, known.iter().copied())
             .unwrap_or("there are none there at all: check -n and --context".to_owned());
-        let is_backup = kind == resources::backups("").kind;
-        let hint = if is_backup {
-            format!("{hint} (if it is gone, backup find CLOUD shows the points that it left)")
-        } else {
-            hint
-        };
+        if kind == "SolrBackup" {
+            hint += " (if it is gone, backup find CLOUD shows the points that it left)";
+        }
         Err(Failure::error(format!("there is no {kind} {name} in {} of {source}", self.place()), hint))
     }
 }
@@ -113,22 +103,12 @@ impl Observer {
         // The one that seems to be missing may be the one that could not be read.
         let is_named = |failure: &&Failure| failure.object.as_ref().is_some_and(|it| names.contains(&it.name));
         checked.map_err(|missing| unreadable.iter().find(is_named).cloned().unwrap_or(missing))?;
-        let selected: Option<BTreeSet<String>> = match &self.scope.selector {
-            Some(selector) => Some(
-                self.list_solr::<Object>(kind, Some(selector))
-                    .await?
-                    .items
-                    .into_iter()
-                    .map(|it| it.metadata.uid)
-                    .collect(),
-            ),
-            None => None,
-        };
-        let is_chosen = |meta: &Meta| {
-            (names.is_empty() || names.contains(&meta.name))
-                && selected.as_ref().is_none_or(|uids| uids.contains(&meta.uid))
-        };
-        let chosen: Vec<&T> = all.iter().filter(|object| is_chosen(meta(object))).collect();
+        let mut chosen: Vec<&T> = all.iter().filter(|it| names.is_empty() || names.contains(&meta(it).name)).collect();
+        if let Some(selector) = &self.scope.selector {
+            let selected = self.list_solr::<Object>(kind, Some(selector)).await?.items;
+            let uids: BTreeSet<String> = selected.into_iter().map(|it| it.metadata.uid).collect();
+            chosen.retain(|it| uids.contains(&meta(it).uid));
+        }
         match names.iter().find(|name| chosen.iter().all(|object| meta(object).name != **name)) {
             Some(name) => Err(Failure::not_selected(kind("").kind, name)),
             None => Ok(chosen),
@@ -146,21 +126,15 @@ impl Observer {
     }
 
     /// Notes which clouds the command covers. One URL or one password cannot be right for several.
-    pub(super) fn cover<'a>(&self, clouds: impl IntoIterator<Item = (&'a str, &'a str)>) -> Result<(), Failure> {
-        let clouds: BTreeSet<String> =
-            clouds.into_iter().map(|(namespace, name)| format!("{namespace}/{name}")).collect();
+    pub(super) fn cover(&self, clouds: impl Iterator<Item = String>) -> Result<(), Failure> {
+        let clouds: BTreeSet<String> = clouds.collect();
         self.cache.clouds_in_play.update(|count| count.max(clouds.len()));
         let given = match (&self.access.url, &self.access.credentials) {
-            (None, None) => return Ok(()),
-            (Some(_), _) => "--solr-url is one Solr",
-            (None, Some(_)) => "the credentials given are for one Solr",
+            (Some(_), _) if clouds.len() > 1 => "--solr-url is one Solr",
+            (_, Some(_)) if clouds.len() > 1 => "the credentials given are for one Solr",
+            _ => return Ok(()),
         };
-        if clouds.len() > 1 {
-            return Err(Failure::refused(
-                format!("{given}, but this covers several clouds: {}", words::list(clouds)),
-                "name the objects of one cloud",
-            ));
-        }
-        Ok(())
+        let message = format!("{given}, but this covers several clouds: {}", words::list(clouds));
+        Err(Failure::refused(message, "name the objects of one cloud"))
     }
 }

@@ -19,7 +19,8 @@ use crate::plan::{Exit, Failure};
 struct Fleet {
     began: Timestamp,
     clouds: Vec<Rc<SolrCloud>>,
-    sets: BTreeMap<(String, String), StatefulSet>,
+    /// By `namespace/name`.
+    sets: BTreeMap<String, StatefulSet>,
     pods: Rc<Vec<Pod>>,
     sightings: Rc<Sightings>,
     unreadable: Vec<Failure>,
@@ -44,15 +45,14 @@ impl Observer {
         self.scope.check_names("Solr pod", &known, names, &format!("context {}", self.kube.context))?;
         let pods = || fleet.pods.iter().filter(|pod| is_chosen(pod));
         let chosen: Vec<&Rc<SolrCloud>> = fleet.clouds.iter().filter(|it| pods().any(|pod| it.has_pod(pod))).collect();
-        self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.metadata.name.as_str())))?;
+        self.cover(chosen.iter().map(|it| it.metadata.path()))?;
         let prior = Prior::None { reads_surroundings: true };
         let observations = try_join_all(chosen.into_iter().map(|cloud| self.look_in(&fleet, cloud, prior))).await?;
         let is_seen = |pod: &&Pod| {
             observations.iter().flat_map(|observed| &observed.pods).any(|it| it.metadata.uid == pod.metadata.uid)
         };
         let unreadable = pods().filter(|pod| !is_seen(pod)).map(|Pod { metadata, .. }| {
-            let message =
-                format!("pod {}/{} belongs to no SolrCloud that could be read", metadata.namespace, metadata.name);
+            let message = format!("pod {} belongs to no SolrCloud that could be read", metadata.path());
             Failure::error(message, "see its cloud with status")
         });
         Ok(Survey { unreadable: unreadable.collect(), observations, earlier: Vec::new() })
@@ -71,12 +71,9 @@ impl Observer {
         let names: Vec<String> = names.iter().map(|name| cloud_named(name, &fleet.clouds)).collect();
         let chosen =
             self.choose(resources::clouds, &fleet.clouds, |cloud| &cloud.metadata, &names, &fleet.unreadable).await?;
-        self.cover(chosen.iter().map(|it| (it.metadata.namespace.as_str(), it.metadata.name.as_str())))?;
-        let observations =
-            try_join_all(chosen.into_iter().map(|cloud| {
-                self.look_in(&fleet, cloud, Prior::None { reads_surroundings: options.reads_surroundings })
-            }))
-            .await?;
+        self.cover(chosen.iter().map(|it| it.metadata.path()))?;
+        let prior = Prior::None { reads_surroundings: options.reads_surroundings };
+        let observations = try_join_all(chosen.into_iter().map(|cloud| self.look_in(&fleet, cloud, prior))).await?;
         let unreadable = if names.is_empty() { fleet.unreadable.clone() } else { Vec::new() };
         drop(fleet);
 
@@ -85,26 +82,22 @@ impl Observer {
         };
         let again = async |suspects: &[&Observation]| {
             let fleet = self.fleet().await?;
-            let one = async |earlier: &&Observation| match fleet
-                .clouds
-                .iter()
-                .find(|it| it.metadata.uid == earlier.cloud.metadata.uid)
-            {
-                Some(cloud) => self.look_in(&fleet, cloud, Prior::Observation(earlier)).await.map(Some),
-                None => Ok(None),
+            let one = async |earlier: &&Observation| {
+                let cloud = fleet.clouds.iter().find(|it| it.metadata.uid == earlier.cloud.metadata.uid)?;
+                Some(self.look_in(&fleet, cloud, Prior::Observation(earlier)).await)
             };
-            try_join_all(suspects.iter().map(one)).await
+            try_join_all(suspects.iter().map(async |earlier| one(earlier).await.transpose())).await
         };
-        self.confirm("locks", Survey { observations, earlier: Vec::new(), unreadable }, suspicion, again).await
+        self.confirm("locks", Survey::new(observations, unreadable), suspicion, again).await
     }
 
     pub async fn follow_lock(&self, earlier: &Observation) -> Result<Observation, Failure> {
-        let (began, old, selector) = (self.clock.now(), &earlier.cloud, earlier.cloud.pod_selector());
+        let (began, old, selector) = (self.clock.now(), &earlier.cloud, Pod::selector(&earlier.cloud.metadata.name));
         let (namespace, set_name) = (Some(old.metadata.namespace.as_str()), old.statefulset_name());
         let (cloud, set, pods, sightings) = futures::join!(
             self.kube.get::<SolrCloud>(resources::clouds(old.api_version()), namespace, &old.metadata.name),
             self.kube.get::<StatefulSet>(resources::STATEFULSETS, namespace, &set_name),
-            self.kube.list::<Pod>(resources::PODS, Query { namespace, labels: Some(&selector), fields: None }),
+            self.kube.list::<Pod>(resources::PODS, Query::of(namespace).labelled(&selector)),
             self.sightings(RECENT),
         );
         let gone = || Failure::deleted_meanwhile(&old.title());
@@ -113,20 +106,18 @@ impl Observer {
     }
 
     async fn fleet(&self) -> Result<Fleet, Failure> {
-        let (asked, everything) =
-            (Instant::now(), Query { namespace: self.scope.namespace.as_deref(), ..Query::default() });
+        let asked = Instant::now();
         let (clouds, sets, pods, sightings) = futures::join!(
             self.clouds(Duration::ZERO),
-            self.kube.list::<StatefulSet>(resources::STATEFULSETS, everything),
+            self.kube.list::<StatefulSet>(resources::STATEFULSETS, Query::of(self.scope.namespace.as_deref())),
             self.solr_pods(Duration::ZERO),
             self.sightings(Duration::ZERO),
         );
         let (clouds, sets) = (clouds?, sets?);
-        let keyed = |set: StatefulSet| ((set.metadata.namespace.clone(), set.metadata.name.clone()), set);
         Ok(Fleet {
             began: self.time_of(asked),
             clouds: clouds.items.clone(),
-            sets: sets.items.into_iter().map(keyed).collect(),
+            sets: sets.items.into_iter().map(|set| (set.metadata.path(), set)).collect(),
             pods: pods?,
             sightings,
             unreadable: [clouds.unreadable.clone(), sets.unreadable].concat(),
@@ -134,8 +125,8 @@ impl Observer {
     }
 
     async fn look_in(&self, fleet: &Fleet, cloud: &Rc<SolrCloud>, prior: Prior<'_>) -> Result<Observation, Failure> {
-        let set =
-            fleet.sets.get(&(cloud.metadata.namespace.clone(), cloud.statefulset_name())).cloned().unwrap_or_default();
+        let path = format!("{}/{}", cloud.metadata.namespace, cloud.statefulset_name());
+        let set = fleet.sets.get(&path).cloned().unwrap_or_default();
         self.look_at_lock(fleet.began, cloud.clone(), set, &fleet.pods, &fleet.sightings, prior).await
     }
 
@@ -148,7 +139,7 @@ impl Observer {
         sightings: &Sightings,
         prior: Prior<'_>,
     ) -> Result<Observation, Failure> {
-        let _turn = self.cache.turns.take(&cloud.metadata.namespace, &cloud.metadata.name).await;
+        let _turn = self.cache.turns.take(&cloud.metadata.path()).await;
         let (earlier, reads_surroundings) = match prior {
             Prior::None { reads_surroundings } => (None, reads_surroundings),
             Prior::Observation(earlier) => (Some(earlier), earlier.surroundings.is_some()),
@@ -158,14 +149,11 @@ impl Observer {
         };
         let pods: Vec<Pod> = pods.iter().filter(is_own).cloned().collect();
         let operator = self.operator(sightings, &cloud.metadata.namespace, Some(&cloud)).await;
-        let replicas_changed = cloud.metadata.replicas_set_by();
-        let mut observed = Observation { replicas_changed, ..Observation::new(began, cloud, set, pods, operator) };
+        let mut observed = Observation::new(began, cloud, set, pods, operator);
 
         let solr = async {
-            let reached = self.solr(&observed.cloud).await?;
-            let read = async |id: String| reached.solr.record(&id).await.map(|record| (id, record));
-            let records = try_join_all(observed.all_ids().into_iter().map(read)).await?.into_iter().collect();
-            Ok(SolrSide { records, foreign: reached.foreign.clone() })
+            let solr = self.solr(&observed.cloud).await?;
+            Ok(SolrSide { records: solr.records(observed.all_ids()).await?, foreign: solr.foreign.clone() })
         };
         let events = async {
             match observed.stored() == Stored::default() && observed.unbegun().is_none() {

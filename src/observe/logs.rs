@@ -33,12 +33,8 @@ impl Observer {
         if self.cache.log_searches.replace(self.cache.log_searches.get() + 1) >= MOST_EXPLAINED {
             return unread("not read for so many findings at once", search, home, rules);
         }
-        let is_of_cloud = |pod: &&Pod| {
-            let cloud = search.in_solr.as_ref().map(|(cloud, _)| cloud);
-            pod.metadata.namespace == search.namespace
-                && cloud.is_some()
-                && pod.metadata.labels.get("solr-cloud") == cloud
-        };
+        let cloud = search.in_solr.as_ref().map(|(cloud, _)| cloud.as_str());
+        let is_of_cloud = |pod: &&Pod| cloud.is_some_and(|cloud| pod.is_of(&search.namespace, cloud));
         let read = async |(pod, is_solr): (&Pod, bool)| {
             let container =
                 if is_solr { SolrCloud::CONTAINER } else { Operator::container_of(pod).map_or("", |it| &it.name) };
@@ -51,45 +47,29 @@ impl Observer {
         let solr = solr_pods.iter().flat_map(|pods| pods.iter()).filter(is_of_cloud).take(MOST_PODS);
         let pods = solr.map(|pod| (pod, true)).chain(operators.take(MOST_PODS).map(|pod| (pod, false)));
         let excerpts = join_all(pods.filter(|(pod, _)| pod.is_running()).map(read)).await;
-        let unseen = (search.asks_operator && home.is_none())
-            .then(|| "the operator's pod is not seen, nor its namespace".to_owned());
-        let gap = excerpts
-            .iter()
-            .find_map(|it| it.clone().err())
-            .or(unseen)
-            .or(excerpts.is_empty().then(|| "no pod runs".to_owned()));
+        let is_unseen = search.asks_operator && home.is_none();
+        let unseen = is_unseen.then_some("the operator's pod is not seen, nor its namespace");
+        let failure = excerpts.iter().find_map(|it| it.as_ref().err().map(String::as_str));
+        let gap = failure.or(unseen).or(excerpts.is_empty().then_some("no pod runs")).map(str::to_owned);
         let lines: Vec<String> = excerpts.into_iter().flatten().flatten().take(MOST_LINES).collect();
-        LogExcerpt {
-            commands: if lines.is_empty() { log_commands(search, home, rules) } else { Vec::new() },
-            lines,
-            gap,
-        }
+        let commands = if lines.is_empty() { log_commands(search, home, rules) } else { Vec::new() };
+        LogExcerpt { lines, gap, commands }
     }
 }
 
-pub fn unread(why: &str, search: &LogSearch, operator_namespace: Option<&str>, rules: &Rules) -> LogExcerpt {
-    LogExcerpt {
-        lines: Vec::new(),
-        gap: Some(why.to_owned()),
-        commands: log_commands(search, operator_namespace, rules),
-    }
+/// `home` is the operator's namespace.
+pub fn unread(why: &str, search: &LogSearch, home: Option<&str>, rules: &Rules) -> LogExcerpt {
+    LogExcerpt { lines: Vec::new(), gap: Some(why.to_owned()), commands: log_commands(search, home, rules) }
 }
 
-fn log_commands(search: &LogSearch, operator_namespace: Option<&str>, rules: &Rules) -> Vec<String> {
+fn log_commands(search: &LogSearch, home: Option<&str>, rules: &Rules) -> Vec<String> {
     let since = search.since.map_or("--since=15m".to_owned(), |since| format!("--since-time={}", words::time(since)));
     let logs = |namespace: &str, pods: &[&str]| {
         rules.kubectl(namespace, &[&["logs", "--tail=-1", &since, "-l"], pods].concat())
     };
-    let solr = search.in_solr.iter().map(|(cloud, _)| {
-        logs(
-            &search.namespace,
-            &[&format!("solr-cloud={cloud},technology=solr-cloud"), "-c", SolrCloud::CONTAINER, "--prefix"],
-        )
-    });
-    solr.chain(
-        search
-            .asks_operator
-            .then(|| logs(operator_namespace.unwrap_or("OPERATOR_NAMESPACE"), &[Operator::POD_SELECTOR])),
-    )
-    .collect()
+    let of_solr =
+        |cloud: &str| logs(&search.namespace, &[&Pod::selector(cloud), "-c", SolrCloud::CONTAINER, "--prefix"]);
+    let of_operator =
+        search.asks_operator.then(|| logs(home.unwrap_or("OPERATOR_NAMESPACE"), &[Operator::POD_SELECTOR]));
+    search.in_solr.iter().map(|(cloud, _)| of_solr(cloud)).chain(of_operator).collect()
 }

@@ -19,7 +19,7 @@ mod turns;
 
 pub use choose::{Namespace, Scope, Selection};
 pub use names::Named;
-pub use routes::{Access, Connection};
+pub use routes::Access;
 pub use snapshot::Snapshot;
 
 use std::cell::{Cell, RefCell};
@@ -37,7 +37,7 @@ use crate::facts::{Event, Meta, Pod, SolrCloud, Version, resources};
 use crate::k8s::{Kube, Listed, Query};
 use crate::plan::{Failure, Progress, Resource, Rules, words};
 use crate::seams::{Clock, Console};
-use crate::solr::Dialer;
+use crate::solr::{Dialer, Solr};
 use crate::stop::Stop;
 use cached::Cached;
 use turns::Turns;
@@ -64,7 +64,7 @@ const MOST_EXPLAINED: usize = 6;
 /// What need not be asked again within one invocation, or not at once.
 #[derive(Default)]
 pub struct Cache {
-    solr: RefCell<BTreeMap<(String, String), Rc<Connecting>>>,
+    solr: RefCell<BTreeMap<String, Rc<Connecting>>>,
     backups: Cached<Listed<Rc<SolrBackup>>>,
     clouds: Cached<Listed<Rc<SolrCloud>>>,
     pods: Cached<Vec<Pod>>,
@@ -76,7 +76,7 @@ pub struct Cache {
     log_searches: Cell<usize>,
 }
 
-type Connecting = Cached<Result<Rc<Connection>, Failure>>;
+type Connecting = Cached<Result<Rc<Solr>, Failure>>;
 
 pub struct Survey<Observation> {
     /// The last look at each object.
@@ -87,11 +87,16 @@ pub struct Survey<Observation> {
     pub unreadable: Vec<Failure>,
 }
 
+impl<Observation> Survey<Observation> {
+    fn new(observations: Vec<Observation>, unreadable: Vec<Failure>) -> Survey<Observation> {
+        Survey { observations, earlier: Vec::new(), unreadable }
+    }
+}
+
 impl Observer {
     /// Connects once, and keeps the connections for the whole run.
-    pub async fn solr(&self, cloud: &SolrCloud) -> Result<Rc<Connection>, Failure> {
-        let key = (cloud.metadata.namespace.clone(), cloud.metadata.name.clone());
-        let slot = self.cache.solr.borrow_mut().entry(key).or_default().clone();
+    pub async fn solr(&self, cloud: &SolrCloud) -> Result<Rc<Solr>, Failure> {
+        let slot = self.cache.solr.borrow_mut().entry(cloud.metadata.path()).or_default().clone();
         // All who waited for a failed attempt share its failure; only a later caller tries again.
         let max_age = if slot.holds(Result::is_ok) { Duration::MAX } else { Duration::ZERO };
         let connect = async { Ok::<_, Failure>(self.reach(cloud).await.map(Rc::new)) };
@@ -100,8 +105,7 @@ impl Observer {
 
     /// Those of all clouds in scope.
     async fn solr_pods(&self, max_age: Duration) -> Result<Rc<Vec<Pod>>, Failure> {
-        let query =
-            Query { namespace: self.scope.namespace.as_deref(), labels: Some(Pod::SOLR_SELECTOR), fields: None };
+        let query = Query::of(self.scope.namespace.as_deref()).labelled(Pod::SOLR_SELECTOR);
         self.cache.pods.get(max_age, async { self.kube.list(resources::PODS, query).await?.whole() }).await
     }
 
@@ -121,11 +125,7 @@ impl Observer {
     /// The operator's warnings about an object.
     async fn warnings(&self, object: &Meta) -> Result<Vec<Event>, String> {
         let fields = format!("involvedObject.uid={},type=Warning", object.uid);
-        self.evidence(
-            resources::EVENTS,
-            Query { namespace: Some(&object.namespace), labels: None, fields: Some(&fields) },
-        )
-        .await
+        self.evidence(resources::EVENTS, Query { fields: Some(&fields), ..Query::of(Some(&object.namespace)) }).await
     }
 
     /// Worked out afterwards, because the first answer may have set the clock.
@@ -184,22 +184,15 @@ impl Observer {
             sleep_until(deadline.map_or(wake, |deadline| wake.min(deadline))).await;
             step = Duration::from_secs(5);
 
-            let suspects: Vec<&Observation> = survey
-                .observations
-                .iter()
-                .zip(&suspicions)
-                .filter(|(_, it)| it.is_some())
-                .map(|(observed, _)| observed)
-                .collect();
+            let paired = survey.observations.iter().zip(&suspicions);
+            let suspects: Vec<&Observation> = paired.filter(|(_, it)| it.is_some()).map(|(it, _)| it).collect();
             let mut fresh = again(&suspects).await?.into_iter();
             for (observed, suspicion) in std::mem::take(&mut survey.observations).into_iter().zip(suspicions) {
-                match suspicion.map(|_| fresh.next().flatten()) {
-                    None => survey.observations.push(observed),
-                    Some(None) => {}
-                    Some(Some(newer)) => {
-                        survey.earlier.push(observed);
-                        survey.observations.push(newer);
-                    }
+                if suspicion.is_none() {
+                    survey.observations.push(observed);
+                } else if let Some(newer) = fresh.next().flatten() {
+                    survey.earlier.push(observed);
+                    survey.observations.push(newer);
                 }
             }
         }

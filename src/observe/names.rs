@@ -34,7 +34,7 @@ impl Observer {
                 self.solr_pods(Duration::MAX).await?.iter().map(|it| it.metadata.name.clone()).collect()
             }
             (Named::Collections, Some(cloud)) => {
-                self.solr(&*self.cloud(cloud).await?).await?.solr.collections().await?.into_iter().collect()
+                self.solr(&*self.cloud(cloud).await?).await?.collections().await?.into_iter().collect()
             }
             (Named::Collections, None) => {
                 let all = self.backups(Duration::MAX).await?;

@@ -42,7 +42,7 @@ impl Observer {
     }
 
     async fn look_for_operators(&self) -> Sightings {
-        let everywhere = Query { labels: Some(Operator::POD_SELECTOR), ..Query::default() };
+        let everywhere = Query::default().labelled(Operator::POD_SELECTOR);
         let lease = format!("metadata.name={}", Lease::NAME);
         let (pods, leases) = futures::join!(
             self.evidence(resources::PODS, everywhere),
@@ -67,13 +67,8 @@ impl Observer {
 
     pub(super) async fn operator(&self, seen: &Sightings, namespace: &str, cloud: Option<&SolrCloud>) -> Operator {
         let hidden = seen.pods_hidden.as_deref().or(seen.leases.as_ref().err().map(String::as_str));
-        let mut operator = Operator::judge(
-            namespace,
-            &seen.pods,
-            seen.leases.as_deref().unwrap_or_default(),
-            hidden,
-            self.clock.now(),
-        );
+        let leases = seen.leases.as_deref().unwrap_or_default();
+        let mut operator = Operator::judge(namespace, &seen.pods, leases, hidden, self.clock.now());
         operator.version = self.operator_version.or(operator.version);
         if operator.version.is_some() {
             return operator;
@@ -98,10 +93,7 @@ impl Observer {
 
     async fn installed(&self) -> Installed {
         let (deployments, crd) = futures::join!(
-            self.evidence::<Deployment>(
-                resources::DEPLOYMENTS,
-                Query { labels: Some(Operator::POD_SELECTOR), ..Query::default() }
-            ),
+            self.evidence::<Deployment>(resources::DEPLOYMENTS, Query::default().labelled(Operator::POD_SELECTOR)),
             self.kube.get::<Object>(resources::CRDS, None, "solrbackups.solr.apache.org"),
         );
         let version = |crd: Object| crd.metadata.annotations.get("operator.solr.apache.org/version")?.parse().ok();

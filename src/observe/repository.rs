@@ -1,15 +1,15 @@
 //! What a repository holds, whether or not a SolrBackup still tells of it.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
 use futures::future::try_join_all;
+use itertools::Itertools;
 use tokio::time::timeout;
 
 use super::Observer;
 use super::choose::cloud_named;
-use crate::facts::{BackupLocation, Pod, Repository, Scratch, SolrCloud, StoredBackup, resources};
+use crate::facts::{BackupLocation, Repository, Scratch, SolrCloud, StoredBackup, resources};
 use crate::plan::{Failure, Finding, Rules, words};
 use crate::restore::Source;
 use crate::seams::NoReply;
@@ -40,19 +40,15 @@ impl Observer {
             false => self.search_bucket(cloud, repository, &start, depth).await?,
         };
         let stored = paths.iter().filter_map(|path| StoredBackup::at(path.strip_prefix(&top)?, repository));
-        let mut stored: Vec<StoredBackup> = stored.filter(|it| !it.collection.starts_with(Scratch::PREFIX)).collect();
-        stored.sort();
-        Ok(stored)
+        let stored = stored.filter(|it| !it.collection.starts_with(Scratch::PREFIX));
+        Ok(stored.sorted().collect())
     }
 
     async fn search_volume(&self, cloud: &SolrCloud, start: &str, depth: usize) -> Result<Vec<String>, Failure> {
         let pods = self.pods_of(cloud).await?;
         let doing = format!("cannot list {start} through a pod of {}", cloud.title());
-        let pod: &Pod = pods
-            .iter()
-            .filter(|pod| pod.is_running())
-            .min_by_key(|pod| !pod.is_ready())
-            .ok_or_else(|| Failure::error(format!("{doing}: none is running"), "bring a Solr pod up"))?;
+        let pod = pods.iter().filter(|pod| pod.is_running()).min_by_key(|pod| !pod.is_ready());
+        let pod = pod.ok_or_else(|| Failure::error(format!("{doing}: none is running"), "bring a Solr pod up"))?;
         let script =
             r#"[ ! -e "$0" ] || exec find "$0" -maxdepth "$1" -name lost+found -prune -o -type d -name "$2" -print"#;
         let command = ["sh", "-c", script, start, &(depth + 1).to_string(), StoredBackup::MARKER];
@@ -71,17 +67,16 @@ impl Observer {
         location: BackupLocation,
         rules: &Rules,
     ) -> Result<Source, Failure> {
-        let reached = self.solr(cloud).await?;
-        let doubts = reached.foreign.iter().map(|evidence| Finding::wrong_solr(evidence, rules)).collect();
+        let solr = self.solr(cloud).await?;
         Ok(Source {
             namespace: cloud.metadata.namespace.clone(),
             name: location.name.clone(),
             cloud_name: cloud.metadata.name.clone(),
             cloud: Some(cloud.clone()),
             location: Some(location),
-            existing: reached.solr.collections().await?.into(),
-            foreign: reached.foreign.clone(),
-            doubts,
+            existing: solr.collections().await?.into(),
+            foreign: solr.foreign.clone(),
+            doubts: solr.foreign.iter().map(|evidence| Finding::wrong_solr(evidence, rules)).collect(),
             seen: self.clock.now(),
             ..Source::default()
         })
@@ -90,23 +85,20 @@ impl Observer {
     /// Adds every collection that the repository holds of it, those that have since been deleted too.
     pub async fn add_stored_collections(&self, source: &mut Source) -> Result<(), Failure> {
         let (Some(cloud), Some(at), None) = (&source.cloud, &source.location, &source.obstacle) else { return Ok(()) };
-        let stored = self.stored(cloud, &at.repository, Some(&at.location)).await.map_err(|failure| {
-            let known = words::list(&source.collections);
-            let known = if known.is_empty() { known } else { format!(", such as {known}") };
-            Failure { hint: format!("{}; or name each collection with --collection{known}", failure.hint), ..failure }
-        })?;
-        source.take_from(&stored);
+        let known = words::optional(", such as ", words::list_any(&source.collections));
+        let stored = self.stored(cloud, &at.repository, Some(&at.location)).await;
+        source.take_from(&stored.map_err(|it| it.or(&format!("name each collection with --collection{known}")))?);
         Ok(())
     }
 
     /// Lists the points of those of these collections that the source has no listing of.
     pub async fn list_points(&self, source: &mut Source, collections: &[String]) -> Result<(), Failure> {
         let (Some(cloud), Some(at), None) = (&source.cloud, &source.location, &source.obstacle) else { return Ok(()) };
-        let solr = &self.solr(cloud).await?.solr;
+        let solr = self.solr(cloud).await?;
         let list = async |name: &String| Ok::<_, Failure>((name.clone(), solr.listing(&at.request(name)).await?));
-        let unlisted = collections.iter().filter(|name| !source.listings.contains_key(*name));
-        let mut listings: BTreeMap<String, _> = try_join_all(unlisted.map(list)).await?.into_iter().collect();
-        source.listings.append(&mut listings);
+        let listings =
+            try_join_all(collections.iter().filter(|it| !source.listings.contains_key(*it)).map(list)).await?;
+        source.listings.extend(listings);
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use futures::future::{join_all, try_join_all};
 
 use super::{Observer, RECENT};
 use crate::backup::{self, SolrBackup};
-use crate::facts::{Object, Record, Scratch, SolrCloud, resources};
+use crate::facts::{Scratch, SolrCloud, resources};
 use crate::k8s::Query;
 use crate::plan::{Failure, ObjectRef};
 use crate::restore::{Count, Intent, Observation, RestoreTarget, Source};
@@ -43,8 +43,8 @@ impl Observer {
         counted: Option<&Count>,
     ) -> Result<(RestoreTarget, Option<Count>), Failure> {
         let cloud = source.reachable_cloud()?;
-        let (target, solr) = (self.target(&cloud, intent).await?, &self.solr(&cloud).await?.solr);
-        let count = count(solr, &target, intent, counted).await;
+        let (target, solr) = (self.target(&cloud, intent).await?, self.solr(&cloud).await?);
+        let count = count(&solr, &target, intent, counted).await;
         // Trials can take hours, and a run meanwhile evicts points.
         if let (Intent::Trial { collection: Some(collection), .. }, false) = (intent, target.record.in_flight())
             && let Some(request) = source.request(collection)
@@ -65,21 +65,15 @@ impl Observer {
         let (object, namespace) = (source.object(), Some(source.namespace.as_str()));
         let listed = match is_first {
             true => self.backups(Duration::MAX).await?,
-            false => Rc::new(
-                self.kube
-                    .list(resources::backups(object.resource.api_version), Query { namespace, ..Query::default() })
-                    .await?,
-            ),
+            false => {
+                Rc::new(self.kube.list(resources::backups(object.resource.api_version), Query::of(namespace)).await?)
+            }
         };
         let neighbours: Vec<Rc<SolrBackup>> = listed.items.iter().filter(|it| source.is_beside(it)).cloned().collect();
         let now = match &source.backup {
             Some(_) => neighbours.iter().map(|it| it.to_ref()).find(|it| it.uid == object.uid),
             None if is_first => Some(object.clone()),
-            None => self
-                .kube
-                .get::<Object>(object.resource, namespace, &object.name)
-                .await?
-                .map(|it| it.metadata.to_ref(object.resource)),
+            None => self.kube.current(&object).await?,
         };
         Ok((now.filter(|it| it.uid == object.uid).ok_or_else(|| Failure::deleted_meanwhile(&object))?, neighbours))
     }
@@ -97,9 +91,9 @@ impl Observer {
 
     /// The record comes first, so that a finished one is never seen beside collections from before it.
     async fn target(&self, cloud: &SolrCloud, intent: Intent<'_>) -> Result<RestoreTarget, Failure> {
-        let _turn = self.cache.turns.take(&cloud.metadata.namespace, &cloud.metadata.name).await;
-        let (solr, scratch, is_trial) =
-            (&self.solr(cloud).await?.solr, Scratch::of(cloud), matches!(intent, Intent::Trial { .. }));
+        let _turn = self.cache.turns.take(&cloud.metadata.path()).await;
+        let (solr, scratch) = (self.solr(cloud).await?, Scratch::of(cloud));
+        let is_trial = matches!(intent, Intent::Trial { .. });
         let hides_origin = !is_trial && solr.hides_origin().await?;
         let async_id = intent.async_id(&scratch, hides_origin);
         let record = solr.record(&async_id).await?;
@@ -111,14 +105,10 @@ impl Observer {
         let collections =
             try_join_all(names.into_iter().filter(|name| intent.concerns(name, &scratch)).map(describe)).await?;
         Ok(RestoreTarget {
-            lack: if let Record::Failed { cause } = &record { reply::lack(cause) } else { None },
+            lack: record.cause().and_then(reply::lack),
             aliases: alias_details.keys().cloned().collect(),
             collections: collections.into_iter().flatten().collect(),
-            next_trial: if let Intent::Trial { collection, scratch: None, .. } = intent {
-                collection.map(str::to_owned)
-            } else {
-                None
-            },
+            next_trial: intent.next_trial().map(str::to_owned),
             async_id,
             record,
             configsets,
@@ -142,9 +132,8 @@ async fn count(solr: &Solr, target: &RestoreTarget, intent: Intent<'_>, earlier:
     if let (Some(original), None, Some(0)) = (original, documents, count.answer().map(|it| it.documents)) {
         count.is_original_silent = !solr.collections().await.is_ok_and(|all| all.iter().all(|it| it != original));
     }
-    if let Some(original) =
-        original.filter(|_| count.answer().is_some_and(|it| it.shards.iter().any(|shard| shard.is_blank)))
-    {
+    let has_blank_shard = count.answer().is_some_and(|it| it.shards.iter().any(|shard| shard.is_blank));
+    if let Some(original) = original.filter(|_| has_blank_shard) {
         count.original_shards = solr.shards(original).await.ok().flatten();
     }
     if matches!(intent, Intent::Trial { reads_data: true, .. }) && count.answer().is_some() {

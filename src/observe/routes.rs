@@ -24,12 +24,6 @@ pub struct Access {
     pub trust_url: bool,
 }
 
-pub struct Connection {
-    pub solr: Solr,
-    /// Why the Solr at `--solr-url` does not look like this cloud.
-    pub foreign: Option<String>,
-}
-
 #[derive(Deserialize)]
 struct Secret {
     #[serde(default)]
@@ -45,38 +39,34 @@ impl Secret {
 }
 
 impl Observer {
-    pub(super) async fn reach(&self, cloud: &SolrCloud) -> Result<Connection, Failure> {
+    pub(super) async fn reach(&self, cloud: &SolrCloud) -> Result<Solr, Failure> {
         let (routes, credentials) = futures::try_join!(self.routes(cloud), self.credentials(cloud))?;
-        let tls = routes.first().and_then(|route| route.tls.as_ref()).map(|tls| format!(", {}", tls.describe()));
+        let tls = words::optional(", ", routes.first().and_then(|route| route.tls.as_ref()).map(Tls::describe));
         let share = (MAX_CONNECTIONS / self.cache.clouds_in_play.get().max(1)).clamp(1, self.access.limits.in_flight);
         let limits = Limits { in_flight: share, ..self.access.limits };
-        let solr = Solr::new(cloud.title(), routes, &*self.dialer, limits, self.console.clone());
+        let mut solr = Solr::new(cloud.title(), routes, &*self.dialer, limits, self.console.clone());
+        let (title, route, has_url) = (cloud.title(), solr.route_name(), self.access.url.is_some());
         let who = credentials.as_ref().map_or("without credentials".to_owned(), |who| format!("as {who}"));
-        self.console
-            .say(Level::Detail, &format!("{}: {}, {who}{}", cloud.title(), solr.route_name(), tls.unwrap_or_default()));
-        if self.access.url.is_none() {
-            return Ok(Connection { solr: solr.with_credentials(credentials), foreign: None });
-        }
+        self.console.say(Level::Detail, &format!("{title}: {route}, {who}{tls}"));
 
         let from_secret = credentials.is_some() && self.access.credentials.is_none();
-        if from_secret
+        if has_url
+            && from_secret
             && !self.access.trust_url
             && let Some(node) = solr.node_name().await?.filter(|node| !cloud.has_node(node))
         {
             return Err(Failure::refused(
-                format!(
-                    "the Solr at {} is node {node}, not one of {}, so it gets none of its credentials",
-                    solr.route_name(),
-                    cloud.title()
-                ),
+                format!("the Solr at {route} is node {node}, not one of {title}, so it gets none of its credentials"),
                 "correct --solr-url or leave it out; if it is right, give credentials with --solr-user and --solr-password-file",
             ));
         }
-        let solr = solr.with_credentials(credentials);
-        let nodes = solr.live_nodes().await?;
-        let foreign = (!nodes.iter().any(|node| cloud.has_node(node)))
-            .then(|| format!("the live nodes at {} are [{}]", solr.route_name(), words::list(&nodes)));
-        Ok(Connection { solr, foreign })
+        solr.credentials = credentials;
+        if has_url {
+            let nodes = solr.live_nodes().await?;
+            let is_own = nodes.iter().any(|node| cloud.has_node(node));
+            solr.foreign = (!is_own).then(|| format!("the live nodes at {route} are [{}]", words::list(&nodes)));
+        }
+        Ok(solr)
     }
 
     async fn routes(&self, cloud: &SolrCloud) -> Result<Vec<Route>, Failure> {
@@ -89,19 +79,18 @@ impl Observer {
                 return Err(Failure::refused(message, "use https://, or allow it with --solr-insecure"));
             }
             let tls = if https { Some(self.tls(cloud).await?.0) } else { None };
-            let names = std::iter::once(url.host().to_owned()).chain(own_names()).collect();
+            let names = std::iter::once(url.host.clone()).chain(own_names()).collect();
             return Ok(vec![Route { way: url.way(https), tls, names }]);
         }
 
         let tls = async { if has_tls { self.tls(cloud).await.map(Some) } else { Ok(None) } };
         let (mut pods, tls) = futures::try_join!(self.pods_of(cloud), tls)?;
         if !pods.iter().any(Pod::is_running) {
-            let states = words::list(pods.iter().map(|pod| format!("{} is {}", pod.metadata.name, pod.phase())));
-            let states = if pods.is_empty() { "it has no pods".to_owned() } else { states };
+            let states = words::list_any(pods.iter().map(|pod| format!("{} is {}", pod.metadata.name, pod.phase())));
+            let states = states.as_deref().unwrap_or("it has no pods");
             let message = format!("{} has no ready pod to reach Solr by: {states}", cloud.title());
-            return Err(
-                Failure::error(message, "bring a Solr pod up, or give another way with --solr-url").passing(true)
-            );
+            let hint = "bring a Solr pod up, or give another way with --solr-url";
+            return Err(Failure::error(message, hint).passing(true));
         }
         // A StatefulSet's pods keep their names, so one that is down now is still a route for later.
         pods.sort_by_key(|pod| (pod.metadata.deletion_timestamp.is_some(), !pod.is_ready(), !pod.is_running()));
@@ -137,13 +126,10 @@ impl Observer {
         };
         let instead = "give credentials with --solr-user and --solr-password-file";
         let (secret, source) = self.secret(cloud, &name, instead).await?;
-        match secret.get("username").zip(secret.get("password")) {
-            Some((user, password)) => Ok(Some(Credentials::new(&String::from_utf8_lossy(&user), &password, source))),
-            None => Err(Failure::error(
-                format!("{source} lacks the key username or password"),
-                format!("add it, or {instead}"),
-            )),
-        }
+        let lacking =
+            || Failure::error(format!("{source} lacks the key username or password"), format!("add it, or {instead}"));
+        let (user, password) = secret.get("username").zip(secret.get("password")).ok_or_else(lacking)?;
+        Ok(Some(Credentials::new(&String::from_utf8_lossy(&user), &password, source)))
     }
 
     /// Also gives when the secret that the authority is from was last written.
@@ -176,11 +162,8 @@ impl Observer {
                     secret.get("tls.crt").zip(secret.get("tls.key")).map(|(chain, key)| (chain, key, source));
             }
             if material.identity.is_none() {
-                let message = format!(
-                    "{} needs a client certificate, and no secret of it holds tls.crt and tls.key",
-                    cloud.title()
-                );
-                return Err(Failure::error(message, instead));
+                let lack = "needs a client certificate, and no secret of it holds tls.crt and tls.key";
+                return Err(Failure::error(format!("{} {lack}", cloud.title()), instead));
             }
         }
         Ok((Tls::new(&material)?, renewed))
@@ -195,13 +178,8 @@ impl Observer {
     async fn secret(&self, cloud: &SolrCloud, name: &str, instead: &str) -> Result<(Secret, String), Failure> {
         let namespace = &cloud.metadata.namespace;
         let source = format!("secret {namespace}/{name}");
-        match self.kube.get(resources::SECRETS, Some(namespace), name).await {
-            Ok(Some(secret)) => Ok((secret, source)),
-            Ok(None) => Err(Failure::error(
-                format!("{source}, which {} uses, does not exist", cloud.title()),
-                format!("create it, or {instead}"),
-            )),
-            Err(failure) => Err(Failure { hint: format!("{}; or {instead}", failure.hint), ..failure }),
-        }
+        let secret = self.kube.get(resources::SECRETS, Some(namespace), name).await.map_err(|it| it.or(instead))?;
+        let missing = format!("{source}, which {} uses, does not exist", cloud.title());
+        Ok((secret.ok_or_else(|| Failure::error(missing, format!("create it, or {instead}")))?, source))
     }
 }

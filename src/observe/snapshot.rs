@@ -46,10 +46,8 @@ impl Snapshot {
     }
 
     pub fn search_logs(&self, search: &LogSearch, rules: &Rules) -> LogExcerpt {
-        self.logs
-            .get(&search.title())
-            .cloned()
-            .unwrap_or_else(|| super::logs::unread("the snapshot was taken without --logs", search, None, rules))
+        let unread = || super::logs::unread("the snapshot was taken without --logs", search, None, rules);
+        self.logs.get(&search.title()).cloned().unwrap_or_else(unread)
     }
 
     pub fn check_covers(&self, scope: &Scope) -> Result<(), Failure> {
@@ -77,12 +75,8 @@ impl Snapshot {
             }
             observed
         };
-        let mut observations = replay(
-            self.backups.iter().map(shallower),
-            scope,
-            |observed| &observed.backup.metadata,
-            backup::Observation::following,
-        );
+        let all = self.backups.iter().map(shallower);
+        let mut observations = replay(all, scope, |it| &it.backup.metadata, backup::Observation::following);
         let in_scope = self.clouds.iter().filter(|observed| scope.includes(&observed.cloud.metadata.namespace));
         let clouds: Vec<_> = in_scope.map(|observed| observed.cloud.clone()).collect();
         observations.retain(|observed| selection.includes(&observed.backup, &clouds));
@@ -90,12 +84,8 @@ impl Snapshot {
     }
 
     pub fn survey_locks(&self, scope: &Scope, names: &[String]) -> Result<Survey<lock::Observation>, Failure> {
-        let observations = replay(
-            self.clouds.iter().cloned(),
-            scope,
-            |observed| &observed.cloud.metadata,
-            lock::Observation::following,
-        );
+        let observations =
+            replay(self.clouds.iter().cloned(), scope, |it| &it.cloud.metadata, lock::Observation::following);
         let clouds: Vec<_> = observations.iter().map(|observed| observed.cloud.clone()).collect();
         let names: Vec<String> = names.iter().map(|name| cloud_named(name, &clouds)).collect();
         self.named(observations, scope, "SolrCloud", &names, |observed| &observed.cloud.metadata)
@@ -108,12 +98,8 @@ impl Snapshot {
         is_chosen: &dyn Fn(&Pod) -> bool,
     ) -> Result<Survey<lock::Observation>, Failure> {
         let mut survey = self.survey_locks(scope, &[])?;
-        let known: Vec<&str> = survey
-            .observations
-            .iter()
-            .flat_map(|observed| &observed.pods)
-            .map(|it| it.metadata.name.as_str())
-            .collect();
+        let pods = survey.observations.iter().flat_map(|observed| &observed.pods);
+        let known: Vec<&str> = pods.map(|it| it.metadata.name.as_str()).collect();
         scope.check_names("Solr pod", &known, names, SOURCE)?;
         survey.observations.retain(|observed| observed.pods.iter().any(is_chosen));
         Ok(survey)
@@ -128,12 +114,8 @@ impl Snapshot {
             let Intent::Restore { .. } = intent else { return Ok(target) };
             let taken = source.existing.iter().filter(|name| intent.concerns(name, &scratch));
             let collections = taken.map(|name| (name.clone(), Collection::default())).collect();
-            Ok(RestoreTarget {
-                async_id: intent.async_id(&scratch, false),
-                record: Record::NotFound,
-                collections,
-                ..target
-            })
+            let async_id = intent.async_id(&scratch, false);
+            Ok(RestoreTarget { async_id, record: Record::NotFound, collections, ..target })
         });
         let mut last =
             replay(self.backups.iter().cloned(), &Scope::default(), |it| &it.backup.metadata, |observed, _| observed);
@@ -151,18 +133,10 @@ impl Snapshot {
         names: &[String],
         meta: fn(&Observation) -> &Meta,
     ) -> Result<Survey<Observation>, Failure> {
-        scope.check_names(
-            kind,
-            &observations.iter().map(|observed| meta(observed).name.as_str()).collect::<Vec<_>>(),
-            names,
-            SOURCE,
-        )?;
+        let known: Vec<&str> = observations.iter().map(|it| meta(it).name.as_str()).collect();
+        scope.check_names(kind, &known, names, SOURCE)?;
         observations.retain(|observed| names.is_empty() || names.contains(&meta(observed).name));
-        Ok(Survey {
-            observations,
-            earlier: Vec::new(),
-            unreadable: if names.is_empty() { self.errors.clone() } else { Vec::new() },
-        })
+        Ok(Survey::new(observations, if names.is_empty() { self.errors.clone() } else { Vec::new() }))
     }
 }
 

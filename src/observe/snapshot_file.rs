@@ -179,15 +179,11 @@ impl File {
                 moved!(solr => backup::SolrSide: records, listings, id_collisions, foreign, aliases, leaderless;
                     collections: collections)
             });
-            Ok(
-                moved!(observed => backup::Observation: began, ended, backup, written, superseded, operator, job, warning,
-                kept_causes; solr: solr, cloud: cloud, memory: Default::default()),
-            )
+            Ok(moved!(observed => backup::Observation: began, ended, backup, written, superseded, operator, job,
+                warning, kept_causes; solr: solr, cloud: cloud, memory: Default::default()))
         };
         let backups = self.backups.into_iter().map(backup).collect::<Result<_, String>>()?;
-        Ok(
-            moved!(self => Snapshot: taken_at, context, namespace, selector, confirm_after, errors, restore_targets, logs;
-            clouds: self.clouds.into_iter().map(cloud).collect(), backups: backups),
-        )
+        Ok(moved!(self => Snapshot: taken_at, context, namespace, selector, confirm_after, errors, restore_targets,
+            logs; clouds: self.clouds.into_iter().map(cloud).collect(), backups: backups))
     }
 }

@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use futures::future::{join_all, try_join_all};
+use itertools::Itertools;
+use jiff::SignedDuration;
 
 use super::Observer;
 use crate::facts::{Budget, Surroundings, Topology, resources};
@@ -19,23 +21,21 @@ impl Observer {
         observed: &Observation,
         earlier: Option<&Observation>,
     ) -> Result<Surroundings, Failure> {
-        let (reached, health) = (self.solr(&observed.cloud).await?, observed.health(&observed.roster()));
+        let (solr, health) = (self.solr(&observed.cloud).await?, observed.health(&observed.roster()));
         let health = health.ok_or_else(|| observed.unexamined())?;
-        let (solr, earlier) = (&reached.solr, earlier.and_then(|it| it.surroundings.as_ref()?.as_ref().ok()));
+        let earlier = earlier.and_then(|it| it.surroundings.as_ref()?.as_ref().ok());
         let concerned = health.shards.iter().filter(|it| repair::concerns(it)).map(|it| repair::async_id(it.shard));
         // A shard whose only fault has just been deleted still has its record.
         let ids: BTreeSet<String> = concerned.chain(earlier.iter().flat_map(|it| it.repairs.keys().cloned())).collect();
-        let record = async |id: String| solr.record(&id).await.map(|record| (id, record));
-        let namespace = Query { namespace: Some(&observed.cloud.metadata.namespace), ..Query::default() };
         let (backups, repairs, sizes, budgets) = futures::join!(
-            self.running_backups(solr, observed, health.topology),
-            try_join_all(ids.into_iter().map(record)),
-            async { if let Some(earlier) = earlier { earlier.sizes.clone() } else { sizes(solr, &health).await } },
-            self.evidence::<Budget>(resources::BUDGETS, namespace),
+            self.running_backups(&solr, observed, health.topology),
+            solr.records(ids),
+            async { if let Some(earlier) = earlier { earlier.sizes.clone() } else { sizes(&solr, &health).await } },
+            self.evidence::<Budget>(resources::BUDGETS, Query::of(Some(&observed.cloud.metadata.namespace))),
         );
         let is_own = |budget: &Budget| observed.pods.iter().any(|pod| budget.selects(&pod.metadata));
         let budgets = budgets.map(|all| all.into_iter().filter(is_own).collect());
-        Ok(Surroundings { backups: backups?, repairs: repairs?.into_iter().collect(), sizes, budgets })
+        Ok(Surroundings { backups: backups?, repairs: repairs?, sizes, budgets })
     }
 
     /// The operator submits a run before it writes it, so one that is due counts as open.
@@ -47,16 +47,11 @@ impl Observer {
     ) -> Result<BTreeMap<String, String>, Failure> {
         let backups = self.backups(Duration::ZERO).await?;
         backups.unreadable.first().cloned().map_or(Ok(()), Err)?;
-        let mut existing: Vec<String> = topology.shards.iter().map(|shard| shard.collection.clone()).collect();
-        existing.dedup();
-        let open = backups.items.iter().filter(|it| it.is_of(&observed.cloud));
-        let open =
-            open.filter(|it| !it.status.run.finished || it.is_due_within(jiff::SignedDuration::ZERO, observed.began));
-        let targets = open.flat_map(|backup| {
-            backup
-                .collections(&existing, backup.behaviour(observed.operator.version))
-                .into_iter()
-                .map(move |it| (backup, it))
+        let existing: Vec<String> = topology.shards.iter().map(|shard| &shard.collection).dedup().cloned().collect();
+        let own = backups.items.iter().filter(|it| it.is_of(&observed.cloud));
+        let targets = own.filter(|it| it.is_busy_within(SignedDuration::ZERO, observed.began)).flat_map(|backup| {
+            let collections = backup.collections(&existing, backup.behaviour(observed.operator.version));
+            collections.into_iter().map(move |it| (backup, it))
         });
         let running = targets.map(async |(backup, collection)| {
             let is_running = solr.record(&backup.async_id(collection)).await?.in_flight();

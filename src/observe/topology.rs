@@ -15,14 +15,14 @@ use crate::solr::Solr;
 
 impl Observer {
     pub(super) async fn topology(&self, observed: &Observation, with_overseer: bool) -> Result<Rc<Topology>, Failure> {
-        let solr = &self.solr(&observed.cloud).await?.solr;
+        let solr = self.solr(&observed.cloud).await?;
         let overseer = async { if with_overseer { solr.overseer().await } else { Ok(None) } };
         let (mut topology, overseer) = futures::try_join!(solr.topology(), overseer)?;
         topology.overseer = overseer;
         if observed.cloud.solr_version().is_none_or(|(major, _)| major < 9) {
             topology.set_aside_misreported();
         }
-        ask_pods_for_cores(solr, observed, &mut topology).await;
+        ask_pods_for_cores(&solr, observed, &mut topology).await;
         Ok(Rc::new(topology))
     }
 
@@ -59,13 +59,12 @@ impl Observer {
     }
 
     async fn restore_point(&self, observed: &Observation, collection: &str) -> Option<Option<RestorePoint>> {
-        let (backups, reached) = (self.backups(RECENT).await.ok()?, self.solr(&observed.cloud).await.ok()?);
+        let (backups, solr) = (self.backups(RECENT).await.ok()?, self.solr(&observed.cloud).await.ok()?);
         let (existing, mut points) = ([collection.to_owned()], Vec::new());
         for backup in backups.items.iter().filter(|backup| backup.is_of(&observed.cloud)) {
             let behaviour = backup.behaviour(observed.operator.version);
             if backup.collections(&existing, behaviour).contains(&collection) {
-                let listing =
-                    reached.solr.listing(&backup.request(&observed.cloud, behaviour, collection)?).await.ok()?;
+                let listing = solr.listing(&backup.request(&observed.cloud, behaviour, collection)?).await.ok()?;
                 let newest = listing.points().ok()?.last().map(|point| point.start_time);
                 points.extend(newest.map(|began| RestorePoint { backup: backup.metadata.name.clone(), began }));
             }

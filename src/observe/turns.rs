@@ -24,10 +24,9 @@ impl Default for Turns {
 
 impl Turns {
     /// All who ask one cloud share its turn, so a cloud that hangs is waited for once. It ends when the last lets go.
-    pub async fn take(&self, namespace: &str, cloud: &str) -> Rc<Turn> {
-        let key = format!("{namespace}/{cloud}");
-        let turn: Rc<Turn> = self.by_cloud.borrow().get(&key).and_then(Weak::upgrade).unwrap_or_default();
-        self.by_cloud.borrow_mut().insert(key, Rc::downgrade(&turn));
+    pub async fn take(&self, cloud: &str) -> Rc<Turn> {
+        let turn: Rc<Turn> = self.by_cloud.borrow().get(cloud).and_then(Weak::upgrade).unwrap_or_default();
+        self.by_cloud.borrow_mut().insert(cloud.to_owned(), Rc::downgrade(&turn));
         turn.get_or_init(async || self.free.clone().acquire_owned().await.ok()).await;
         turn
     }

@@ -1,24 +1,16 @@
 //! The table of findings: each one's name, usual severity and traits.
 
 use schemars::JsonSchema;
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+use strum::IntoStaticStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum, JsonSchema, IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase", const_into_str)]
 pub enum Severity {
     Info,
     Warning,
     Critical,
-}
-
-impl Severity {
-    pub fn name(self) -> &'static str {
-        match self {
-            Severity::Info => "info",
-            Severity::Warning => "warning",
-            Severity::Critical => "critical",
-        }
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,8 +28,8 @@ pub enum Trait {
 macro_rules! codes {
     ($($variant:ident $name:literal $severity:ident $($trait:ident)*,)*) => {
         /// Scripts match on these names: add to them, never rename. Each has a section in `docs/findings.md`.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub enum Code { $($variant,)* }
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+        pub enum Code { $(#[serde(rename = $name)] $variant,)* }
 
         impl Code {
             pub const ALL: &[Code] = &[$(Code::$variant,)*];
@@ -130,10 +122,4 @@ codes! {
     ShardWouldBeDown "shard-would-be-down" Critical,
     DataWouldBeLost "data-would-be-lost" Critical,
     WorkWouldBreak "work-would-break" Warning,
-}
-
-impl Serialize for Code {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
 }

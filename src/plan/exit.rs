@@ -89,14 +89,21 @@ impl Failure {
     }
 
     pub fn not_selected(kind: &str, name: &str) -> Failure {
-        Failure::error(
-            format!("{kind} {name} is gone, or lacks the labels of --selector"),
-            "see what there is with status",
-        )
+        let message = format!("{kind} {name} is gone, or lacks the labels of --selector");
+        Failure::error(message, "see what there is with status")
+    }
+
+    pub fn is_cut_short(&self) -> bool {
+        matches!(self.exit, Exit::TimedOut | Exit::Interrupted)
     }
 
     pub fn is_about(&self, namespace: &str, name: &str) -> bool {
         self.object.as_ref().is_some_and(|object| object.namespace == namespace && object.name == name)
+    }
+
+    /// With another next step, after its own.
+    pub fn or(self, instead: &str) -> Failure {
+        Failure { hint: format!("{}; or {instead}", self.hint), ..self }
     }
 
     pub fn passing(self, passing: bool) -> Failure {

@@ -64,26 +64,30 @@ impl Finding {
         Some(Finding { collections, evidence, ..finding })
     }
 
-    pub fn solr_unreachable(failure: &Failure) -> Finding {
-        let finding =
-            Finding::new(Code::SolrUnreachable, "Solr cannot be asked, so only the Kubernetes side is known.");
-        finding.evidence([failure.message.clone()]).advise(words::sentence(&failure.hint))
+    pub fn unseen(code: Code, summary: &str, why: &Failure) -> Finding {
+        Finding::new(code, summary)
+            .severity(Severity::Critical)
+            .evidence([&why.message])
+            .advise(words::sentence(&why.hint))
     }
 
-    pub fn replicas_unseen(failure: &Failure) -> Finding {
-        let finding =
-            Finding::new(Code::ReplicasNotExamined, "Replicas were not examined.").severity(Severity::Critical);
-        finding.evidence([failure.message.clone()]).advise(words::sentence(&failure.hint))
+    pub fn solr_unreachable(why: &Failure) -> Finding {
+        Finding::unseen(Code::SolrUnreachable, "Solr cannot be asked, so only the Kubernetes side is known.", why)
+    }
+
+    pub fn replicas_unseen(why: &Failure) -> Finding {
+        Finding::unseen(Code::ReplicasNotExamined, "Replicas were not examined.", why)
     }
 
     pub fn wrong_solr(evidence: &str, rules: &Rules) -> Finding {
-        Finding::new(
-            Code::WrongSolr,
-            "The Solr at --solr-url does not look like this cloud. Every id looks free there.",
-        )
-        .severity(if rules.forces(Check::SolrIdentity) { Severity::Info } else { Severity::Critical })
-        .evidence([evidence.to_owned()])
-        .advise("Correct --solr-url, or leave it out.")
+        let summary = "The Solr at --solr-url does not look like this cloud. Every id looks free there.";
+        let finding = Finding::new(Code::WrongSolr, summary).evidence([evidence]);
+        finding.advise("Correct --solr-url, or leave it out.").harmless(rules.forces(Check::SolrIdentity))
+    }
+
+    /// Only information, if it is.
+    pub fn harmless(self, is_harmless: bool) -> Finding {
+        if is_harmless { self.severity(Severity::Info) } else { self }
     }
 
     pub fn severity(self, severity: Severity) -> Finding {
@@ -99,9 +103,14 @@ impl Finding {
         Finding { since, ..self }
     }
 
-    pub fn evidence(mut self, evidence: impl IntoIterator<Item = String>) -> Finding {
-        self.evidence.extend(evidence);
+    pub fn evidence(mut self, evidence: impl IntoIterator<Item = impl Into<String>>) -> Finding {
+        self.evidence.extend(evidence.into_iter().map(Into::into));
         self
+    }
+
+    /// With this evidence, and not at all without.
+    pub fn if_any(self, evidence: impl IntoIterator<Item = String>) -> Option<Finding> {
+        Some(self.evidence(evidence)).filter(|it| !it.evidence.is_empty())
     }
 
     pub fn possibly(mut self, cause: impl Into<String>) -> Finding {
@@ -114,9 +123,8 @@ impl Finding {
         self
     }
 
-    pub fn run(mut self, command: String) -> Finding {
-        self.remedy.command = Some(command);
-        self
+    pub fn remedy(self, advice: impl Into<String>, command: String) -> Finding {
+        Finding { remedy: Remedy { advice: advice.into(), command: Some(command) }, ..self }
     }
 
     pub fn with_cause_in(self, search: LogSearch) -> Finding {

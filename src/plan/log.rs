@@ -1,5 +1,6 @@
 //! A cause that is only in a log: where to look for it, and which lines tell it.
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -36,14 +37,8 @@ pub struct LogExcerpt {
 
 impl LogSearch {
     pub fn by_operator(kind: &'static str, namespace: &str, name: &str) -> LogSearch {
-        LogSearch {
-            kind,
-            namespace: namespace.to_owned(),
-            name: name.to_owned(),
-            asks_operator: true,
-            since: None,
-            in_solr: None,
-        }
+        let (namespace, name) = (namespace.to_owned(), name.to_owned());
+        LogSearch { kind, namespace, name, asks_operator: true, since: None, in_solr: None }
     }
 
     pub fn title(&self) -> String {
@@ -96,7 +91,5 @@ impl LogSearch {
 }
 
 fn few(lines: impl Iterator<Item = String>) -> Vec<String> {
-    let mut seen = std::collections::BTreeSet::new();
-    let distinct = lines.filter(|line| seen.insert(line.clone())).take(MOST_LINES);
-    distinct.map(|line| words::cut(&words::masked(&line), MOST_CHARS)).collect()
+    lines.unique().take(MOST_LINES).map(|line| words::cut(&words::masked(&line), MOST_CHARS)).collect()
 }

@@ -13,10 +13,9 @@ pub use exit::{Exit, Failure, ObjectName};
 pub use finding::Finding;
 pub use log::{LogExcerpt, LogSearch};
 pub use rules::{Check, Rules};
-pub use step::{
-    Answer, BackupRequest, Batch, NewReplica, ObjectRef, OldReplica, Part, Resource, RestoreRequest, Step, Write,
-};
+pub use step::{Answer, BackupRequest, Batch, ObjectRef, Part, Resource, RestoreRequest, ShardRepair, Step, Write};
 
+use itertools::Itertools;
 use jiff::Timestamp;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -147,10 +146,16 @@ impl Plan {
 
 /// Such as `stuck: request-lost, orphan-entry`.
 pub fn verdict(word: &str, detail: Option<String>, findings: &[Finding]) -> String {
-    let mut codes: Vec<&str> = findings.iter().filter(|it| it.is_problem()).map(|it| it.code.name()).collect();
-    codes.dedup();
-    let details: Vec<String> = detail.into_iter().chain((!codes.is_empty()).then(|| codes.join(", "))).collect();
-    if details.is_empty() { word.to_owned() } else { format!("{word}: {}", details.join("; ")) }
+    let codes = findings.iter().filter(|it| it.is_problem()).map(|it| it.code.name()).dedup().join(", ");
+    let details = detail.into_iter().chain([codes]).filter(|it| !it.is_empty()).join("; ");
+    if details.is_empty() { word.to_owned() } else { format!("{word}: {details}") }
+}
+
+impl<Why> Next<Why> {
+    /// A batch of one write, which its summary describes in full.
+    pub fn write(basis: ObjectRef, reason: &'static str, summary: impl Into<String>, write: Write, why: Why) -> Self {
+        Next::Act(Batch { basis, reason, summary: summary.into(), steps: vec![Step { write, subject: None, why }] })
+    }
 }
 
 impl<Why> Decision<Why> {

@@ -75,10 +75,16 @@ impl Rules {
         self.forced.contains(&check)
     }
 
-    /// The refusal to write, given the evidence that `--solr-url` is another cloud's Solr.
-    pub fn wrong_solr(&self, object: &ObjectRef, evidence: Option<&str>) -> Option<Failure> {
-        let evidence = evidence.filter(|_| !self.forces(Check::SolrIdentity))?;
-        Some(Failure::refused(
+    /// A refusal, unless the user has overridden this check.
+    pub fn refuse(&self, check: Check, problem: impl Into<String>, advice: &str, risk: &str) -> Result<(), Failure> {
+        let hint = format!("{advice}; or add {}, at the risk that {risk}", check.flag());
+        if self.forces(check) { Ok(()) } else { Err(Failure::refused(problem, hint)) }
+    }
+
+    /// Refuses to write, given evidence that `--solr-url` is another cloud's Solr.
+    pub fn check_own_solr(&self, object: &ObjectRef, evidence: Option<&str>) -> Result<(), Failure> {
+        let Some(evidence) = evidence.filter(|_| !self.forces(Check::SolrIdentity)) else { return Ok(()) };
+        Err(Failure::refused(
             format!("{object} is not changed on the word of another cloud's Solr: {evidence}"),
             format!("correct --solr-url or leave it out; if it is right, add {}", Check::SolrIdentity.flag()),
         ))
@@ -100,6 +106,11 @@ impl Rules {
     pub fn solrctl_in(&self, scope: &[&str], args: &[&str]) -> String {
         let flags = self.cluster_flags.iter().chain(&self.solr_flags).map(String::as_str);
         words::command(&self.program, args.iter().chain(scope).copied().chain(flags))
+    }
+
+    pub fn patch_backup(&self, namespace: &str, name: &str, spec: serde_json::Value) -> String {
+        let patch = serde_json::json!({"spec": spec}).to_string();
+        self.kubectl(namespace, &["patch", "solrbackup", name, "--type=merge", "-p", &patch])
     }
 
     pub fn kubectl(&self, namespace: &str, args: &[&str]) -> String {

@@ -1,7 +1,6 @@
 //! A step: one write to Kubernetes or Solr, with nothing left for the executor to choose.
 
-use std::fmt;
-
+use derive_more::{Display, IsVariant};
 use jiff::Timestamp;
 use serde_json::Value;
 
@@ -22,7 +21,8 @@ impl Resource {
 }
 
 /// One object, in the version that was decided on.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
+#[display("{} {namespace}/{name}", resource.kind)]
 pub struct ObjectRef {
     pub resource: Resource,
     pub namespace: String,
@@ -31,16 +31,21 @@ pub struct ObjectRef {
     pub resource_version: String,
 }
 
-impl fmt::Display for ObjectRef {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}/{}", self.resource.kind, self.namespace, self.name)
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
     Main,
     Status,
+    Log,
+}
+
+impl Part {
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Part::Main => "",
+            Part::Status => "/status",
+            Part::Log => "/log",
+        }
+    }
 }
 
 /// The parameters of Solr's BACKUP. LISTBACKUP takes the same name, location and repository.
@@ -69,35 +74,15 @@ pub struct RestoreRequest {
     pub given: Vec<(String, String)>,
 }
 
-/// The parameters of Solr's ADDREPLICA.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct NewReplica {
+/// What ADDREPLICA and DELETEREPLICA share: the lost replica that they are for, and its shard.
+#[derive(Clone, Debug, PartialEq, Eq, Display)]
+#[display("{collection}/{shard} {lost}")]
+pub struct ShardRepair {
     pub collection: String,
     pub shard: String,
-    /// The replica that it replaces.
     pub lost: String,
-    pub core: String,
-    pub kind: &'static str,
-    pub node: String,
     pub async_id: String,
     /// The shard's replicas whose pods were seen to have no working core, each with the state that Solr listed then.
-    pub coreless: Vec<(String, &'static str)>,
-}
-
-/// The parameters of Solr's DELETEREPLICA.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct OldReplica {
-    pub collection: String,
-    pub shard: String,
-    pub name: String,
-    /// The same, or the one that it failed to replace.
-    pub lost: String,
-    pub async_id: String,
-    /// How many of the shard's replicas were active when this was decided.
-    pub active: usize,
-    /// Solr tests the stored state, which for a dead node's replica can still be `active`.
-    pub only_if_down: bool,
-    /// As for a new replica.
     pub coreless: Vec<(String, &'static str)>,
 }
 
@@ -132,8 +117,21 @@ pub enum Write {
     DeleteScratch(String),
     DeleteConfigset(String),
     /// These two only if the shard still has a live leader, and the lost replica is still down.
-    AddReplica(NewReplica),
-    DeleteReplica(OldReplica),
+    AddReplica {
+        repair: ShardRepair,
+        core: String,
+        kind: &'static str,
+        node: String,
+    },
+    DeleteReplica {
+        repair: ShardRepair,
+        /// The lost one, or its failed replacement.
+        name: String,
+        /// How many of the shard's replicas were active when this was decided.
+        active: usize,
+        /// Solr tests the stored state, which for a dead node's replica can still be `active`.
+        only_if_down: bool,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -155,6 +153,12 @@ pub struct Batch<Why> {
     pub steps: Vec<Step<Why>>,
 }
 
+impl<Why> Step<Why> {
+    pub fn purge(async_id: &str, began: Option<Timestamp>, why: Why) -> Step<Why> {
+        Step { write: Write::Purge { async_id: async_id.to_owned(), began }, subject: Some(async_id.to_owned()), why }
+    }
+}
+
 impl<Why> Batch<Why> {
     pub fn map<Other>(self, convert: impl Fn(Why) -> Other) -> Batch<Other> {
         let steps =
@@ -170,7 +174,7 @@ impl<Why> Batch<Why> {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, IsVariant)]
 pub enum Answer {
     Applied,
     /// What was decided on has changed. Nothing was written.

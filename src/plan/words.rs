@@ -1,7 +1,9 @@
 //! Small pieces of wording that findings, plans and errors share.
 
+use std::fmt::Display;
 use std::sync::LazyLock;
 
+use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
 use regex::Regex;
 
@@ -9,11 +11,21 @@ use regex::Regex;
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 6;
     let items: Vec<T> = items.into_iter().collect();
-    let shown = items.iter().take(SHOWN).map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    let shown = items.iter().take(SHOWN).map(AsRef::as_ref).join(", ");
     match items.len().saturating_sub(SHOWN) {
         0 => shown,
         rest => format!("{shown} and {rest} more"),
     }
+}
+
+/// As [`list`], if there are any.
+pub fn list_any<T: AsRef<str>>(items: impl IntoIterator<Item = T>) -> Option<String> {
+    Some(list(items)).filter(|names| !names.is_empty())
+}
+
+/// The value behind its lead, or nothing at all.
+pub fn optional(lead: &str, value: Option<impl Display>) -> String {
+    value.map(|value| format!("{lead}{value}")).unwrap_or_default()
 }
 
 /// Control characters, and those that reorder the text around them.
@@ -29,10 +41,8 @@ pub fn printable(text: &str) -> String {
 }
 
 pub fn cut(text: &str, most_chars: usize) -> String {
-    text.char_indices()
-        .nth(most_chars)
-        .and_then(|(end, _)| text.get(..end))
-        .map_or(text.to_owned(), |start| format!("{start}..."))
+    let start: String = text.chars().take(most_chars).collect();
+    if start.len() < text.len() { start + "..." } else { start }
 }
 
 /// Text from a server or its log, without the values that look like secrets.
@@ -74,6 +84,10 @@ pub fn span(duration: SignedDuration) -> String {
     }
 }
 
+pub fn age(since: Timestamp, now: Timestamp) -> String {
+    span(now.duration_since(since))
+}
+
 /// In binary units, as Kubernetes sizes a volume.
 pub fn size(bytes: u64) -> String {
     let units = [("TiB", 40), ("GiB", 30), ("MiB", 20), ("KiB", 10)];
@@ -100,7 +114,7 @@ pub fn command<'a>(program: &str, args: impl IntoIterator<Item = &'a str>) -> St
     let quoter = shlex::Quoter::new().allow_nul(true);
     let quoted =
         args.into_iter().map(|arg| if is_plain(arg) { arg.into() } else { quoter.quote(arg).unwrap_or_default() });
-    std::iter::once(program.into()).chain(quoted).collect::<Vec<_>>().join(" ")
+    std::iter::once(program.into()).chain(quoted).join(" ")
 }
 
 /// The next step after a name that does not exist: the nearest of `known`, or else all of them.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::facts::{Record, Surroundings};
+use crate::facts::Surroundings;
 use crate::plan::Answer;
 
 #[derive(Clone, Debug)]
@@ -44,7 +44,7 @@ impl Attempts {
     pub fn see(&mut self, surroundings: &Surroundings) {
         for (id, record) in surroundings.repairs.iter().filter(|(_, record)| record.is_finished()) {
             if let Some(purpose) = self.sent.remove(id) {
-                self.end(purpose, if let Record::Failed { cause } = record { Some(cause.clone()) } else { None });
+                self.end(purpose, record.cause().map(str::to_owned));
             }
         }
     }

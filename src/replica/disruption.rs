@@ -65,21 +65,17 @@ impl Disruption<'_> {
                 let state = match it.condition {
                     _ if it.replica.kind == ReplicaType::Pull => "a PULL replica, which cannot lead",
                     Condition::Active => "on a pod that is not ready, or that the operator takes next",
-                    condition => condition.name(),
+                    condition => condition.into_str(),
                 };
                 format!("the one on {} is {state}", self.roster.place(&it.replica.node))
             };
-            let others = words::list(shard.replicas.iter().filter(|it| !self.goes(it)).map(other));
-            format!(
-                "{}: {}",
-                shard.shard.title(),
-                if others.is_empty() { "it has no replica elsewhere" } else { &others }
-            )
+            let others = words::list_any(shard.replicas.iter().filter(|it| !self.goes(it)).map(other));
+            format!("{}: {}", shard.shard.title(), others.as_deref().unwrap_or("it has no replica elsewhere"))
         };
         let lines: Vec<String> = shards.map(line).collect();
         let summary = format!("{} would have no active copy that can lead.", words::count(lines.len(), "shard"));
         let advice = "Wait for the other replicas, add one on another pod, or take fewer pods at once.";
-        (!lines.is_empty()).then(|| Finding::new(Code::ShardWouldBeDown, summary).evidence(lines).advise(advice))
+        Finding::new(Code::ShardWouldBeDown, summary).advise(advice).if_any(lines)
     }
 
     fn data_lost(&self) -> Option<Finding> {
@@ -87,12 +83,11 @@ impl Disruption<'_> {
         let has_no_volume =
             |pod: &Pod| pod.is_ephemeral() || (!pod.has_operator_gates() && self.roster.cloud.storage().is_none());
         let is_ephemeral = |ordinal: u32| self.roster.members.get(&ordinal).is_some_and(|it| has_no_volume(it.pod));
-        let at_stake = self
-            .health
-            .replicas()
-            .filter(|(_, it)| self.goes(it) && it.condition != Condition::Lost && it.ordinal.is_some_and(is_ephemeral));
-        let mut at_stake: Vec<_> =
-            at_stake.map(|(shard, replica)| (self.has_survivor(shard), shard, replica)).collect();
+        let is_at_stake = |it: &ReplicaHealth| {
+            self.goes(it) && it.condition != Condition::Lost && it.ordinal.is_some_and(is_ephemeral)
+        };
+        let at_stake = self.health.replicas().filter(|(_, it)| is_at_stake(it));
+        let mut at_stake: Vec<_> = at_stake.map(|(shard, it)| (self.has_survivor(shard), shard, it)).collect();
         at_stake.sort_by_key(|(has_survivor, ..)| *has_survivor);
         let severity = if at_stake.first()?.0 { Severity::Warning } else { Severity::Critical };
         let line = |(has_survivor, shard, it): &(bool, &ShardHealth, &ReplicaHealth)| {
@@ -101,12 +96,10 @@ impl Disruption<'_> {
         };
         let summary =
             format!("{} would be deleted with the pods' ephemeral disks.", words::count(at_stake.len(), "replica"));
-        Some(
-            Finding::new(Code::DataWouldBeLost, summary)
-                .severity(severity)
-                .evidence(at_stake.iter().map(line))
-                .advise("Move the replicas off first (REPLACENODE). An eviction moves none."),
-        )
+        let finding = Finding::new(Code::DataWouldBeLost, summary).severity(severity);
+        finding
+            .advise("Move the replicas off first (REPLACENODE). An eviction moves none.")
+            .if_any(at_stake.iter().map(line))
     }
 
     /// Only information, since a collection can be read-only for good.
@@ -115,8 +108,7 @@ impl Disruption<'_> {
         let names: BTreeSet<String> = shards.map(|(it, _)| it.shard.collection.clone()).collect();
         let finding =
             Finding::new(Code::WorkWouldBreak, "A collection is read-only, as it is while Solr restores over it.");
-        let finding = finding.severity(Severity::Info).advise("If it does, wait for that.");
-        (!names.is_empty()).then(|| finding.evidence(names))
+        finding.severity(Severity::Info).advise("If it does, wait for that.").if_any(names)
     }
 
     fn work_broken(&self) -> Option<Finding> {
@@ -126,22 +118,21 @@ impl Disruption<'_> {
             || self.health.shards.iter().filter(|it| has_overseer || it.replicas.iter().any(|it| self.goes(it)));
         let work = touched().flat_map(|ShardHealth { shard, .. }| {
             let collection = &shard.collection;
-            let backup = self
-                .surroundings
-                .backups
-                .get(collection)
-                .map(|it| format!("SolrBackup {it} is backing up {collection}"));
-            let is_built = matches!(shard.state.as_str(), "construction" | "recovery");
-            let restore =
-                is_built.then(|| format!("a restore or a split is building {}, or has left it so", shard.title()));
+            let backup = self.surroundings.backups.get(collection);
             let repair = self.surroundings.repairs.get(&super::repair::async_id(shard)).filter(|it| it.in_flight());
-            [backup, restore, repair.map(|_| format!("a replica of {} is being replaced", shard.title()))]
+            [
+                backup.map(|it| format!("SolrBackup {it} is backing up {collection}")),
+                shard
+                    .is_being_built()
+                    .then(|| format!("a restore or a split is building {}, or has left it so", shard.title())),
+                repair.map(|_| format!("a replica of {} is being replaced", shard.title())),
+            ]
         });
         let moves = self.moves.iter().map(|id| format!("Solr is moving replicas ({id})"));
         let lines: BTreeSet<String> = work.flatten().chain(moves).collect();
-        let finding =
-            Finding::new(Code::WorkWouldBreak, "Work that Solr has in hand could fail.").advise("Wait for it to end.");
-        (!lines.is_empty()).then(|| finding.evidence(lines))
+        Finding::new(Code::WorkWouldBreak, "Work that Solr has in hand could fail.")
+            .advise("Wait for it to end.")
+            .if_any(lines)
     }
 }
 

@@ -40,6 +40,9 @@ pub struct Diagnosis<'a> {
     pub can_balance: bool,
 }
 
+/// A replica, with its shard and that shard's place in the topology.
+type Faulty<'a> = (usize, &'a ShardHealth<'a>, &'a ReplicaHealth<'a>);
+
 /// It says nothing of the kind of fault, so that a fault which changes its face is still the same suspicion.
 fn shard_key(shard: &Shard) -> String {
     format!("shard {}", shard.title())
@@ -64,7 +67,7 @@ impl<'a> Diagnosis<'a> {
             shards().filter(|(_, it)| it.fault == Some(fault) && is_confirmed(&shard_key(it.shard))).collect()
         };
         // A shard that is being built or has been split matters only when an operation waits for it.
-        let replicas = |condition: Condition| -> Vec<(usize, &ShardHealth, &ReplicaHealth)> {
+        let replicas = |condition: Condition| -> Vec<Faulty> {
             shards()
                 .filter(|(place, it)| it.fault.is_none() && (it.shard.is_serving() || self.holds.contains_key(place)))
                 .flat_map(|(place, it)| it.replicas.iter().map(move |replica| (place, it, replica)))
@@ -95,7 +98,7 @@ impl<'a> Diagnosis<'a> {
 
     fn spread(&self, finding: Finding) -> Finding {
         match self.can_balance {
-            true => finding.advise("Spread the replicas.").run(self.on_cloud("balance")),
+            true => finding.remedy("Spread the replicas.", self.on_cloud("balance")),
             false => finding.advise("Spread the replicas with Solr's MOVEREPLICA."),
         }
     }
@@ -122,15 +125,16 @@ impl<'a> Diagnosis<'a> {
         Finding::new(code, summary + &held).blocking(holds.iter().any(|hold| hold.blocks))
     }
 
-    fn about_shards(&self, code: Code, fault: &str, shards: &[(usize, &ShardHealth<'_>)]) -> Finding {
+    fn about_shards(&self, code: Code, fault: &str, shards: &[(usize, &ShardHealth<'_>)]) -> Option<Finding> {
         let (names, verb) = (shards.iter().map(|(_, it)| it.shard.title()), words::agree(shards.len(), "has", "have"));
         let summary = format!("{} {verb} {fault}", words::list(names));
-        self.holding(code, summary, shards.iter().map(|(place, _)| *place)).evidence(self.shard_lines(shards))
+        self.holding(code, summary, shards.iter().map(|(place, _)| *place)).if_any(self.shard_lines(shards))
     }
 
     fn no_live_copy(&self, shards: &[(usize, &ShardHealth<'_>)]) -> Option<Finding> {
         let collection = &shards.first()?.1.shard.collection;
-        let finding = self.about_shards(Code::ShardNoLiveCopy, "no live copy, so that data cannot be reached.", shards);
+        let finding =
+            self.about_shards(Code::ShardNoLiveCopy, "no live copy, so that data cannot be reached.", shards)?;
         let mut replicas = shards.iter().flat_map(|(_, shard)| &shard.replicas);
         let is_removed = |it: &ReplicaHealth| it.ordinal.is_some_and(|ordinal| ordinal >= self.roster.size);
         let volume = match replicas.any(is_removed) {
@@ -148,55 +152,50 @@ impl<'a> Diagnosis<'a> {
         let delete = format!("delete the collection {collection}");
         Some(match self.restore_points.get(collection) {
             Some(Some(RestorePoint { backup, began })) => {
-                let (age, into) = (words::span(self.roster.now.duration_since(*began)), format!("{collection}_restored"));
-                finding
-                    .advise(format!(
-                        "{volume} If not, restore {collection} from its newest point, which is {age} old, and then \
-                         {delete}. {warning}"
-                    ))
-                    .run(self.command(&["backup", "restore", backup, "--collection", collection, "--into", &into]))
+                let (age, into) = (words::age(*began, self.roster.now), format!("{collection}_restored"));
+                let restore = format!("restore {collection} from its newest point, which is {age} old");
+                let command = self.command(&["backup", "restore", backup, "--collection", collection, "--into", &into]);
+                finding.remedy(format!("{volume} If not, {restore}, and then {delete}. {warning}"), command)
             }
             Some(None) => finding.advise(format!(
                 "{volume} No SolrBackup has a point of {collection}, so otherwise {delete}, and index it again. {warning}"
             )),
-            None => finding
-                .advise(format!("{volume} If not, restore {collection} from a backup, and then {delete}. {warning}"))
-                .run(self.command(&["backup", "verify", "--collection", collection])),
+            None => finding.remedy(
+                format!("{volume} If not, restore {collection} from a backup, and then {delete}. {warning}"),
+                self.command(&["backup", "verify", "--collection", collection]),
+            ),
         })
     }
 
     fn no_leader(&self, shards: &[(usize, &ShardHealth<'_>)]) -> Option<Finding> {
-        shards.first()?;
+        let finding = self.about_shards(Code::ShardNoLeader, "no leader, so updates fail.", shards)?;
         Some(
-            self.about_shards(Code::ShardNoLeader, "no leader, so updates fail.", shards)
+            finding
                 .possibly("the replica with the newest data is not up, and the others may not lead without it")
                 .advise(
                     "Bring up every replica that is not active; if all are up, restart their pods one at a time. \
-                     FORCELEADER can lose updates.",
+             FORCELEADER can lose updates.",
                 ),
         )
     }
 
-    fn about_replicas(&self, code: Code, state: &str, replicas: &[(usize, &ShardHealth, &ReplicaHealth)]) -> Finding {
+    fn about_replicas(&self, code: Code, state: &str, replicas: &[Faulty<'_>]) -> Option<Finding> {
         let shards: BTreeSet<String> = replicas.iter().map(|(_, it, _)| it.shard.title()).collect();
         let (count, verb) = (words::count(replicas.len(), "replica"), words::agree(replicas.len(), "is", "are"));
         let summary = format!("{count} of {} {verb} {state}.", words::list(shards));
         self.holding(code, summary, replicas.iter().map(|(place, ..)| *place))
-            .evidence(replicas.iter().map(|(_, shard, replica)| self.line(shard, replica)))
+            .if_any(replicas.iter().map(|(_, shard, replica)| self.line(shard, replica)))
     }
 
-    fn lost(&self, replicas: &[(usize, &ShardHealth, &ReplicaHealth)]) -> Option<Finding> {
-        replicas.first()?;
-        let finding = self.about_replicas(Code::ReplicaLost, "lost", replicas);
+    fn lost(&self, replicas: &[Faulty<'_>]) -> Option<Finding> {
+        let finding = self.about_replicas(Code::ReplicaLost, "lost", replicas)?;
         let when = if self.health.is_moving { ", once Solr has stopped moving replicas" } else { "" };
-        Some(
-            finding.advise(format!("Replace what is lost from the shard's leader{when}.")).run(self.on_cloud("repair")),
-        )
+        Some(finding.remedy(format!("Replace what is lost from the shard's leader{when}."), self.on_cloud("repair")))
     }
 
-    fn down(&self, replicas: &[(usize, &ShardHealth, &ReplicaHealth)]) -> Option<Finding> {
+    fn down(&self, replicas: &[Faulty<'_>]) -> Option<Finding> {
         let (_, _, first) = replicas.first()?;
-        let finding = self.about_replicas(Code::ReplicaDown, "down for longer than a restart takes", replicas);
+        let finding = self.about_replicas(Code::ReplicaDown, "down for longer than a restart takes", replicas)?;
         let (cloud, is_live) = (self.roster.cloud, self.health.topology.is_live(&first.replica.node));
         let Some(pod) = first.ordinal.map(|ordinal| cloud.pod_name(ordinal)) else {
             return Some(finding.advise("Its node is no pod of this cloud. Start that node, or delete its replicas."));
@@ -208,9 +207,8 @@ impl<'a> Diagnosis<'a> {
             )
         } else {
             let args = ["logs", &pod, "-c", crate::facts::SolrCloud::CONTAINER, "--tail=200"];
-            finding
-                .advise("Read why in Solr's log. A restart of the pod makes Solr try again.")
-                .run(self.rules.kubectl(&cloud.metadata.namespace, &args))
+            let logs = self.rules.kubectl(&cloud.metadata.namespace, &args);
+            finding.remedy("Read why in Solr's log. A restart of the pod makes Solr try again.", logs)
         })
     }
 
@@ -218,16 +216,13 @@ impl<'a> Diagnosis<'a> {
         let passing = self.health.replicas().filter(|(shard, it)| it.condition.passes() && shard.fault.is_none());
         let lines: Vec<String> = passing.map(|(shard, replica)| self.line(shard, replica)).collect();
         let (count, verb) = (words::count(lines.len(), "replica"), words::agree(lines.len(), "is", "are"));
-        let finding = Finding::new(Code::ReplicaRecovering, format!("{count} {verb} restarting or recovering."));
-        if self.slow_since.is_some() && !lines.is_empty() {
-            let finding = finding.severity(Severity::Warning).since(self.slow_since).evidence(lines);
-            return Some(
-                finding
-                    .advise("The operation has waited for over an hour. Solr's log says whether the recovery gets on."),
-            );
+        let finding =
+            Finding::new(Code::ReplicaRecovering, format!("{count} {verb} restarting or recovering.")).if_any(lines)?;
+        if self.slow_since.is_none() {
+            return Some(finding.advise("Wait. Any that does not come up is reported as a fault."));
         }
-        (!lines.is_empty())
-            .then(|| finding.evidence(lines).advise("Wait. Any that does not come up is reported as a fault."))
+        let advice = "The operation has waited for over an hour. Solr's log says whether the recovery gets on.";
+        Some(finding.severity(Severity::Warning).since(self.slow_since).advise(advice))
     }
 
     fn on_one_pod(&self) -> Option<Finding> {

@@ -4,6 +4,7 @@
 use jiff::SignedDuration;
 use schemars::JsonSchema;
 use serde::Serialize;
+use strum::{IntoStaticStr, VariantArray};
 
 use crate::facts::{CoreState, Member, Replica, ReplicaState, ReplicaType, Roster, Shard, Startup, Topology};
 
@@ -12,8 +13,9 @@ const REJOINING: SignedDuration = SignedDuration::from_mins(2);
 /// An election waits up to three minutes for the other replicas.
 const ELECTION: SignedDuration = SignedDuration::from_mins(5);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, IntoStaticStr, VariantArray)]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case", const_into_str)]
 #[schemars(rename = "ReplicaCondition")]
 pub enum Condition {
     Active,
@@ -29,26 +31,6 @@ pub enum Condition {
 }
 
 impl Condition {
-    pub const ALL: [Condition; 6] = [
-        Condition::Active,
-        Condition::Recovering,
-        Condition::Restarting,
-        Condition::PodDown,
-        Condition::Down,
-        Condition::Lost,
-    ];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Condition::Active => "active",
-            Condition::Recovering => "recovering",
-            Condition::Restarting => "restarting",
-            Condition::PodDown => "pod-down",
-            Condition::Down => "down",
-            Condition::Lost => "lost",
-        }
-    }
-
     pub fn passes(self) -> bool {
         matches!(self, Condition::Recovering | Condition::Restarting)
     }
@@ -93,12 +75,8 @@ impl<'a> Health<'a> {
     /// `is_moving`: Solr is working on a move or a balance, whose new copies are down at first.
     pub fn of(topology: &'a Topology, roster: &Roster<'_>, is_moving: bool) -> Health<'a> {
         let judge = Judge { topology, roster, is_moving };
-        Health {
-            topology,
-            shards: topology.shards.iter().map(|shard| judge.shard(shard)).collect(),
-            is_moving,
-            is_narrowed: false,
-        }
+        let shards = topology.shards.iter().map(|shard| judge.shard(shard)).collect();
+        Health { topology, shards, is_moving, is_narrowed: false }
     }
 
     /// The other collections' shards keep their places, with nothing to tell of them.

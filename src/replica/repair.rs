@@ -11,8 +11,8 @@ use super::placement::Placement;
 use super::{Attempts, Condition, Diagnosis, Purpose, ReplicaHealth, ShardHealth, replica_key};
 use crate::facts::{CoreState, Record, Replica, ReplicaState, Shard, Startup, Surroundings, Unchanged};
 use crate::plan::{
-    Action, Batch, Check, Effect, Exit, Failure, NewReplica, Next, ObjectRef, OldReplica, Plan, Progress, Rules, Step,
-    Write, words,
+    Action, Batch, Check, Effect, Exit, Failure, Next, ObjectRef, Plan, Progress, Rules, ShardRepair, Step, Write,
+    words,
 };
 
 /// A replica that Solr is creating looks lost for a moment, so `--confirm-after` cannot go below this.
@@ -23,14 +23,8 @@ pub fn async_id(shard: &Shard) -> String {
 }
 
 fn core_replacing(shard: &Shard, lost: &Replica) -> String {
-    let kind = lost.kind.name().get(..1).unwrap_or_default().to_lowercase();
+    let kind = lost.kind.into_str().get(..1).unwrap_or_default().to_lowercase();
     format!("{}_{}_replica_{kind}_for_{}", shard.collection, shard.name, lost.name)
-}
-
-/// Not one whose core is loading: that may be up by the time of the write.
-fn coreless(shard: &Shard) -> Vec<(String, &'static str)> {
-    let is_coreless = |it: &&Replica| matches!(it.on_pod, Some(CoreState::Absent | CoreState::Failed));
-    shard.replicas.iter().filter(is_coreless).map(|it| (it.name.clone(), it.state.name())).collect()
 }
 
 /// It was to replace a replica that is still there. That one may not count as lost just now, as while its pod restarts.
@@ -80,13 +74,29 @@ impl Case<'_> {
     fn subject(&self) -> String {
         format!("{} {}", self.shard.shard.title(), self.lost.replica.name)
     }
+
+    fn is_open(&self) -> bool {
+        !matches!(self.need, Need::Left(_))
+    }
+
+    fn repair(&self) -> ShardRepair {
+        let shard = self.shard.shard;
+        // Not one whose core is loading: that may be up by the time of the write.
+        let is_coreless = |it: &&Replica| matches!(it.on_pod, Some(CoreState::Absent | CoreState::Failed));
+        ShardRepair {
+            collection: shard.collection.clone(),
+            shard: shard.name.clone(),
+            lost: self.lost.replica.name.clone(),
+            async_id: async_id(shard),
+            coreless: shard.replicas.iter().filter(is_coreless).map(|it| (it.name.clone(), it.state.into())).collect(),
+        }
+    }
 }
 
 pub fn decide(situation: &Situation<'_>, attempts: &Attempts) -> (Plan, Next<Purpose>) {
     let repair = Repair { situation, diagnosis: situation.diagnosis, attempts };
     let cases = repair.cases();
-    let is_open = |case: &Case| !matches!(case.need, Need::Left(_));
-    if let Some(refusal) = repair.while_moving().filter(|_| !attempts.has_begun && cases.iter().any(is_open)) {
+    if let Some(refusal) = repair.while_moving().filter(|_| !attempts.has_begun && cases.iter().any(Case::is_open)) {
         return (Plan::default(), Next::Stop(refusal));
     }
     (repair.plan(&cases), repair.next(&cases))
@@ -111,10 +121,8 @@ impl<'a> Repair<'a> {
     /// `None` once the fault has lasted through `pause`.
     fn unconfirmed_until(&self, shard: &Shard, replica: &ReplicaHealth, pause: SignedDuration) -> Option<Timestamp> {
         let now = self.diagnosis.roster.now;
-        self.situation
-            .suspicions
-            .get(&replica_key(shard, replica))
-            .map_or(Some(now), |it| it.unconfirmed_until(now, pause))
+        let suspicion = self.situation.suspicions.get(&replica_key(shard, replica));
+        suspicion.map_or(Some(now), |it| it.unconfirmed_until(now, pause))
     }
 
     fn lost_unconfirmed_until(&self, shard: &Shard, replica: &ReplicaHealth) -> Option<Timestamp> {
@@ -148,17 +156,8 @@ impl<'a> Repair<'a> {
                 let need = self.need(shard, lost, new, planned.len()).unwrap_or_else(|| {
                     let node = placement.place(shard, lost, &planned);
                     planned.extend(node);
-                    node.map_or_else(
-                        || {
-                            self.left(
-                                shard,
-                                lost,
-                                "no pod that is ready and will stay can take a new one",
-                                "run this again once one is",
-                            )
-                        },
-                        Need::Add,
-                    )
+                    let why = "no pod that is ready and will stay can take a new one";
+                    node.map_or_else(|| self.left(shard, lost, why, "run this again once one is"), Need::Add)
                 });
                 cases.push(Case { place, shard, lost, need });
             }
@@ -180,22 +179,17 @@ impl<'a> Repair<'a> {
         planned: usize,
     ) -> Option<Need<'a>> {
         let tried = |replica: &ReplicaHealth| (async_id(shard.shard), replica.replica.name.clone());
-        let said = |cause: &Option<String>| cause.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
+        let said = |cause: &Option<String>| words::optional(": ", cause.as_ref());
         let (added, see_log) =
             (self.attempts.added.get(&tried(lost)), "remove the cause, which Solr's log has, and run this again");
         if let Some(refusal) = self.while_in_use(shard.shard) {
             return Some(Need::Left(refusal));
         } else if !self.has_live_leader(shard) {
-            return Some(self.left(
-                shard,
-                lost,
-                "its shard has no leader on a pod that is up",
-                if shard.shard.is_serving() {
-                    "run this again once it has"
-                } else {
-                    "it serves nothing: remove it with DELETESHARD"
-                },
-            ));
+            let hint = match shard.shard.is_serving() {
+                true => "run this again once it has",
+                false => "it serves nothing: remove it with DELETESHARD",
+            };
+            return Some(self.left(shard, lost, "its shard has no leader on a pod that is up", hint));
         } else if let Some(cause) = [Some(lost), new].into_iter().find_map(|it| self.attempts.deleted.get(&tried(it?)))
         {
             return Some(self.left(shard, lost, &format!("Solr did not delete a replica{}", said(cause)), see_log));
@@ -221,10 +215,8 @@ impl<'a> Repair<'a> {
     fn has_live_leader(&self, shard: &ShardHealth) -> bool {
         let Diagnosis { health, roster, .. } = self.diagnosis;
         let is_up = |ordinal: u32| roster.members.get(&ordinal).is_some_and(|member| member.startup == Startup::Up);
-        health
-            .topology
-            .leader(shard.shard)
-            .is_some_and(|leader| roster.cloud.ordinal_of(&leader.node).is_none_or(is_up))
+        let leader = health.topology.leader(shard.shard);
+        leader.is_some_and(|leader| roster.cloud.ordinal_of(&leader.node).is_none_or(is_up))
     }
 
     /// Only what a failed move can have left: a copy that never began to recover, or one that was made when the
@@ -239,31 +231,25 @@ impl<'a> Repair<'a> {
     }
 
     fn refusal(&self, problem: String, advice: &str) -> Option<Failure> {
-        let hint = format!("{advice}; or add {}, at the risk that it fails", Check::RequestInFlight.flag());
-        (!self.diagnosis.rules.forces(Check::RequestInFlight)).then(|| Failure::refused(problem, hint))
+        self.diagnosis.rules.refuse(Check::RequestInFlight, problem, advice, "it fails").err()
     }
 
     fn while_moving(&self) -> Option<Failure> {
-        let moves = Some(&self.situation.moves).filter(|moves| !moves.is_empty())?;
-        let problem =
-            format!("Solr is moving replicas of {} ({})", self.diagnosis.roster.cloud.title(), words::list(moves));
+        let moves = words::list_any(&self.situation.moves)?;
+        let problem = format!("Solr is moving replicas of {} ({moves})", self.diagnosis.roster.cloud.title());
         self.refusal(problem, "wait for that request, and call off a scale-down that keeps sending it")
     }
 
     fn while_in_use(&self, shard: &Shard) -> Option<Failure> {
-        let is_being_built = |shard: &Shard| matches!(shard.state.as_str(), "construction" | "recovery");
+        let siblings = self.diagnosis.health.topology.shards_of(&shard.collection);
         let doing = match self.situation.surroundings.backups.get(&shard.collection) {
-            Some(backup) => format!("SolrBackup {backup} is backing it up"),
-            None if shard.read_only => "it is read-only, as during a restore".to_owned(),
-            None if self.diagnosis.health.topology.shards_of(&shard.collection).iter().any(is_being_built) => {
-                "a restore or a split is building a shard of it".to_owned()
-            }
+            Some(backup) => &format!("SolrBackup {backup} is backing it up"),
+            None if shard.read_only => "it is read-only, as during a restore",
+            None if siblings.iter().any(Shard::is_being_built) => "a restore or a split is building a shard of it",
             None => return None,
         };
-        self.refusal(
-            format!("collection {} is left as it is: {doing}", shard.collection),
-            "wait for that, if it is to end",
-        )
+        let problem = format!("collection {} is left as it is: {doing}", shard.collection);
+        self.refusal(problem, "wait for that, if it is to end")
     }
 
     fn finished_records(&self) -> Vec<(String, &Record)> {
@@ -276,51 +262,33 @@ impl<'a> Repair<'a> {
         let mut records: BTreeSet<String> = self.finished_records().into_iter().map(|(id, _)| id).collect();
         for case in cases {
             let (shard, lost, subject) = (case.shard.shard, case.lost.replica, case.subject());
-            let mut add =
-                |effect: Effect, summary: String| plan.actions.push(Action::new(effect, summary).on([&subject]));
             let (title, old) = (shard.title(), format!("{} on {}", lost.name, roster.place(&lost.node)));
-            match &case.need {
+            let action =
+                |effect: Effect, summary: String| Action::new(effect, format!("{title}: {summary}")).on([&subject]);
+            let deletion = match &case.need {
                 Need::Left(failure) => {
                     plan.notes.push(format!("{}.", failure.message));
                     continue;
                 }
-                Need::Delete => add(
-                    Effect::DeleteReplica,
-                    format!("{title}: delete {old}, as the shard has its full count without it"),
-                ),
-                Need::Discard(new) => add(
-                    Effect::DeleteReplica,
-                    format!("{title}: delete {}, a failed replacement of {old}", new.replica.name),
-                ),
-                Need::Await(new) => {
-                    add(Effect::DeleteReplica, format!("{title}: once {} is active, delete {old}", new.replica.name))
-                }
+                Need::Delete => format!("delete {old}, as the shard has its full count without it"),
+                Need::Discard(new) => format!("delete {}, a failed replacement of {old}", new.replica.name),
+                Need::Await(new) => format!("once {} is active, delete {old}", new.replica.name),
                 Need::Add(node) => {
-                    let size = self
-                        .situation
-                        .surroundings
-                        .sizes
-                        .get(&title)
-                        .map_or("its index".to_owned(), |it| words::size(*it));
+                    let size = self.situation.surroundings.sizes.get(&title).copied();
+                    let size = size.map_or("its index".to_owned(), words::size);
                     let leader = self.diagnosis.health.topology.leader(shard).map(|it| roster.place(&it.node));
-                    let (kind, pod, leader) = (lost.kind.name(), roster.place(node), leader.unwrap_or_default());
-                    add(
-                        Effect::AddReplica,
-                        format!("{title}: add one {kind} replica on {pod}, copying {size} from {leader}"),
-                    );
-                    add(
-                        Effect::DeleteReplica,
-                        format!("{title}: once that is active, delete {old}; if it fails, delete only the new one"),
-                    );
+                    let (kind, pod, leader) = (lost.kind.into_str(), roster.place(node), leader.unwrap_or_default());
+                    let addition = format!("add one {kind} replica on {pod}, copying {size} from {leader}");
+                    plan.actions.push(action(Effect::AddReplica, addition));
+                    format!("once that is active, delete {old}; if it fails, delete only the new one")
                 }
-            }
+            };
+            plan.actions.push(action(Effect::DeleteReplica, deletion));
             records.insert(async_id(shard));
         }
-        let open = cases.iter().filter(|case| !matches!(case.need, Need::Left(_)));
-        let freed: BTreeSet<&str> =
-            open.filter_map(|case| Some(&*self.diagnosis.holds.get(&case.place)?.work)).collect();
-        plan.notes
-            .extend((!freed.is_empty()).then(|| format!("This frees {}: the operator goes on.", words::list(freed))));
+        let holds = cases.iter().filter(|case| case.is_open()).filter_map(|case| self.diagnosis.holds.get(&case.place));
+        let freed = words::list_any(holds.map(|hold| &hold.work).collect::<BTreeSet<_>>());
+        plan.notes.extend(freed.map(|freed| format!("This frees {freed}: the operator goes on.")));
         let purge = Action::new(Effect::RemoveRecord, "remove Solr's records of these requests").on(&records);
         plan.actions.extend((!records.is_empty()).then_some(purge));
         plan
@@ -332,14 +300,10 @@ impl<'a> Repair<'a> {
                 Next::Act(Batch { basis: self.situation.basis.clone(), reason, summary: summary.to_owned(), steps })
             })
         };
-        let purge = |(async_id, record): (String, &Record)| Step {
-            subject: Some(async_id.clone()),
-            write: Write::Purge { async_id, began: record.began() },
-            why: Purpose::Purge,
-        };
+        let purge = |(async_id, record): (String, &Record)| Step::purge(&async_id, record.began(), Purpose::Purge);
         // One request at a time for each shard, and none while the operator has one.
         let mut taken: BTreeSet<usize> = BTreeSet::new();
-        let open: Vec<&Case> = cases.iter().filter(|case| !matches!(case.need, Need::Left(_))).collect();
+        let open: Vec<&Case> = cases.iter().filter(|case| case.is_open()).collect();
         let is_free =
             |case: &&Case| *self.record(case.shard.shard) == Record::NotFound && self.while_moving().is_none();
         let due: Vec<&Case> = open.iter().copied().filter(|case| taken.insert(case.place)).filter(is_free).collect();
@@ -348,15 +312,13 @@ impl<'a> Repair<'a> {
         let left =
             cases.iter().filter_map(|case| if let Need::Left(failure) = &case.need { Some(failure) } else { None });
 
+        let deletions = due.iter().filter_map(|it| self.deletion(it));
+        let unconfirmed = suspects.filter_map(|(shard, lost)| self.lost_unconfirmed_until(shard, lost));
         act("RecordRemoved", "remove Solr's record of", self.finished_records().into_iter().map(purge).collect())
-            .or_else(|| {
-                act("ReplicaDeleted", "ask Solr to delete", due.iter().filter_map(|it| self.deletion(it)).collect())
-            })
+            .or_else(|| act("ReplicaDeleted", "ask Solr to delete", deletions.collect()))
             .or_else(|| act("ReplicaAdded", "ask Solr for a replacement of", self.additions(&open, &due)))
             .or_else(|| self.progress(&open).map(Next::Wait))
-            .or_else(|| {
-                suspects.filter_map(|(shard, lost)| self.lost_unconfirmed_until(shard, lost)).max().map(Next::Confirm)
-            })
+            .or_else(|| unconfirmed.max().map(Next::Confirm))
             .or_else(|| left.max_by_key(|failure| failure.exit).cloned().map(Next::Stop))
             .unwrap_or(Next::Done)
     }
@@ -368,16 +330,12 @@ impl<'a> Repair<'a> {
             Need::Discard(new) => new.replica,
             _ => return None,
         };
-        let write = Write::DeleteReplica(OldReplica {
-            collection: shard.collection.clone(),
-            shard: shard.name.clone(),
+        let write = Write::DeleteReplica {
+            repair: case.repair(),
             name: victim.name.clone(),
-            lost: case.lost.replica.name.clone(),
-            async_id: async_id(shard),
             active: shard.replicas.iter().filter(|it| topology.is_active(it)).count(),
             only_if_down: victim.state == ReplicaState::Down && topology.is_live(&victim.node),
-            coreless: coreless(shard),
-        });
+        };
         let subject = Some(format!("{} {}", shard.title(), victim.name));
         Some(Step { write, subject, why: Purpose::Delete(async_id(shard), victim.name.clone()) })
     }
@@ -399,32 +357,22 @@ impl<'a> Repair<'a> {
                 return None;
             }
             busy.extend(nodes);
-            let write = Write::AddReplica(NewReplica {
-                collection: shard.collection.clone(),
-                shard: shard.name.clone(),
-                lost: lost.name.clone(),
-                core: core_replacing(shard, lost),
-                kind: lost.kind.name(),
-                node: (*node).to_owned(),
-                async_id: async_id(shard),
-                coreless: coreless(shard),
-            });
+            let (repair, core) = (case.repair(), core_replacing(shard, lost));
+            let write = Write::AddReplica { repair, core, kind: lost.kind.into(), node: (*node).to_owned() };
             Some(Step { write, subject: Some(case.subject()), why: Purpose::Add(async_id(shard), lost.name.clone()) })
         };
         due.iter().filter_map(addition).collect()
     }
 
     fn progress(&self, open: &[&Case<'_>]) -> Option<Progress> {
-        let copying = open.iter().filter_map(|case| match case.need {
-            Need::Await(new) => {
-                Some(format!("{} on {}", case.shard.shard.title(), self.diagnosis.roster.place(&new.replica.node)))
-            }
-            _ => None,
+        let copying = open.iter().filter_map(|case| {
+            let Need::Await(new) = case.need else { return None };
+            Some(format!("{} on {}", case.shard.shard.title(), self.diagnosis.roster.place(&new.replica.node)))
         });
         let asked = self.shards().filter(|(_, it)| self.record(it.shard).in_flight()).map(|(_, it)| it.shard.title());
-        let waiting_for = match (words::list(copying), words::list(asked)) {
-            (copying, _) if !copying.is_empty() => format!("the new copy of {copying}"),
-            (_, asked) if !asked.is_empty() => format!("Solr's work on {asked}"),
+        let waiting_for = match (words::list_any(copying), words::list_any(asked)) {
+            (Some(copying), _) => format!("the new copy of {copying}"),
+            (_, Some(asked)) => format!("Solr's work on {asked}"),
             _ if open.is_empty() => return None,
             _ => words::list(&self.situation.moves),
         };

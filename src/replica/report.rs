@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
+use strum::VariantArray;
 
 use super::{Condition, Diagnosis, Health};
 use crate::facts::{ReplicaState, ReplicaType, SolrCloud};
@@ -50,7 +52,7 @@ pub struct ReplicaReport {
 
 impl Tally {
     pub fn of(health: &Health<'_>) -> Tally {
-        Tally(Condition::ALL.into_iter().map(|condition| (condition, health.count(condition))).collect())
+        Tally(Condition::VARIANTS.iter().map(|condition| (*condition, health.count(*condition))).collect())
     }
 
     pub fn total(&self) -> usize {
@@ -64,7 +66,7 @@ impl Tally {
     /// Such as `5 active, 1 lost`.
     pub fn describe(&self) -> String {
         let present = self.0.iter().filter(|(condition, count)| **count > 0 || **condition == Condition::Active);
-        present.map(|(condition, count)| format!("{count} {}", condition.name())).collect::<Vec<_>>().join(", ")
+        present.map(|(condition, count)| format!("{count} {}", condition.into_str())).join(", ")
     }
 }
 

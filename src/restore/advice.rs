@@ -31,30 +31,37 @@ pub fn findings(source: &Source, results: &[(&str, &Restored)], into: Option<&st
 
 fn advise(finding: Finding, flaw: &Flaw, source: &Source, into: Option<&str>, rules: &Rules) -> Finding {
     let collection = finding.collections.first().cloned().unwrap_or_default();
-    match (flaw, into) {
+    let advice = match (flaw, into) {
         (Flaw::Lack(Lack::Property(name)), _) => {
-            finding.advise(format!("A backup holds no core properties. Run this again with --property {name}=VALUE."))
+            &format!("A backup holds no core properties. Run this again with --property {name}=VALUE.")
         }
-        (Flaw::Lack(Lack::RoomOnNodes), _) => finding.advise("Add pods, or run this again with --max-shards-per-node=-1."),
-        (Flaw::Lack(Lack::OtherCollection), Some(_)) => finding.advise("First restore the collection that it is placed with."),
-        (Flaw::Lack(Lack::OtherCollection), None) => finding.advise("Try it in another cloud, with backup restore --cloud."),
+        (Flaw::Lack(Lack::RoomOnNodes), _) => "Add pods, or run this again with --max-shards-per-node=-1.",
+        (Flaw::Lack(Lack::OtherCollection), Some(_)) => "First restore the collection that it is placed with.",
+        (Flaw::Lack(Lack::OtherCollection), None) => "Try it in another cloud, with backup restore --cloud.",
         (Flaw::Lack(Lack::TrustedConfigset), Some(_)) => {
-            finding.advise("Upload its configset first, as a user that Solr has authenticated. A restore takes the one that is there.")
+            "Upload its configset first, as a user that Solr has authenticated. A restore takes the one that is there."
         }
-        (Flaw::Lack(Lack::TrustedConfigset), None) => finding
-            .advise("Solr trusts a trial's configset only from a user that it has authenticated (--solr-user). Else prove it by a restore, which takes the live configset, and delete that copy.")
-            .run(source.command(rules, "restore", &["--collection", &collection, "--suffix", "_proof"])),
+        (Flaw::Lack(Lack::TrustedConfigset), None) => {
+            let advice = "Solr trusts a trial's configset only from a user that it has authenticated (--solr-user). Else prove it by a restore, which takes the live configset, and delete that copy.";
+            let restore = source.command(rules, "restore", &["--collection", &collection, "--suffix", "_proof"]);
+            return finding.remedy(advice, restore);
+        }
         (_, Some(into)) if finding.code == Code::RestoreFailed => {
-            let advice = format!("If {into} was made, it is incomplete, and solrctl does not delete it. Try an older point with --point, into another name.");
-            finding.advise(advice).run(source.command(rules, "verify", &["--collection", &collection]))
+            let advice = format!(
+                "If {into} was made, it is incomplete, and solrctl does not delete it. Try an older point with --point, into another name."
+            );
+            return finding.remedy(advice, source.command(rules, "verify", &["--collection", &collection]));
         }
-        (_, Some(into)) => finding.advise(format!("If {into} is there, check it before you use it: something else may have made or changed it. If not, run this again.")),
-        (Flaw::Empty, None) => finding.advise(
-            "A backup takes only what a hard commit has written. Unless the documents are newer than the point, commit them and set autoCommit; then take a new backup.",
+        (_, Some(into)) => &format!(
+            "If {into} is there, check it before you use it: something else may have made or changed it. If not, run this again."
         ),
-        (Flaw::Damage, None) => start_afresh(finding, source, rules),
-        (Flaw::Other, None) => finding.advise("Remove the cause, and try again."),
-    }
+        (Flaw::Empty, None) => {
+            "A backup takes only what a hard commit has written. Unless the documents are newer than the point, commit them and set autoCommit; then take a new backup."
+        }
+        (Flaw::Damage, None) => return start_afresh(finding, source, rules),
+        (Flaw::Other, None) => "Remove the cause, and try again.",
+    };
+    finding.advise(advice)
 }
 
 /// Solr reuses a file that an earlier point lists, and never looks whether it is still there.
@@ -75,17 +82,14 @@ fn start_afresh(finding: Finding, source: &Source, rules: &Rules) -> Finding {
         in_solr: Some((source.cloud_name.clone(), finding.collections.iter().filter_map(scratch).collect())),
         ..LogSearch::by_operator("SolrBackup", &source.namespace, &source.name)
     };
-    let finding = finding.with_cause_in(search).possibly("Solr ran out of disk, and the point is sound");
-    let finding = finding.evidence([format!(
-        "its points stay where they are: backup find {} prints the command for them",
-        source.cloud_name
-    )]);
+    let stay = format!("its points stay where they are: backup find {} prints the command for them", source.cloud_name);
+    let finding =
+        finding.with_cause_in(search).possibly("Solr ran out of disk, and the point is sound").evidence([stay]);
     if backup.schedule().is_none() {
         return finding.advise(format!("{inherited} Create a SolrBackup under another name."));
     }
     let first = if at.repository.is_volume() { String::new() } else { format!(" Create {new}/ in the bucket first.") };
-    let (patch, run) = (source.patch_command(rules, json!({"location": new})), source.command(rules, "run", &[]));
-    finding
-        .advise(format!("{inherited} Start afresh at a new one, which deletes nothing.{first}"))
-        .run(format!("{patch} && {run}"))
+    let patch = rules.patch_backup(&source.namespace, &source.name, json!({"location": new}));
+    let advice = format!("{inherited} Start afresh at a new one, which deletes nothing.{first}");
+    finding.remedy(advice, format!("{patch} && {}", source.command(rules, "run", &[])))
 }

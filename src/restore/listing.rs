@@ -15,20 +15,18 @@ const SHARP_SHRINKING: u64 = 4;
 const LEAST_FULL_BYTES: u64 = 2048;
 
 /// What `backup verify` says without `--restore`.
-pub fn verify(source: &Source, max_age: Option<SignedDuration>, rules: &Rules) -> (Vec<Finding>, Verification) {
+pub fn verify(source: &Source, max_age: Option<SignedDuration>, rules: &Rules) -> (Verification, Vec<Finding>) {
     let mut findings = findings(source, max_age, rules);
     let scratch = source.cloud.as_deref().map(Scratch::of);
-    let left = words::list(source.existing.iter().filter(|name| scratch.as_ref().is_some_and(|it| it.resembles(name))));
-    let summary = format!("A trial restore is running, or one has left {left} behind.");
-    findings.extend((!left.is_empty()).then(|| leftover(source, summary, rules)));
-    let report = Verification::new(source, &findings, &BTreeMap::new());
-    (findings, report)
+    let left = source.existing.iter().filter(|name| scratch.as_ref().is_some_and(|it| it.resembles(name)));
+    let summary = words::list_any(left).map(|it| format!("A trial restore is running, or one has left {it} behind."));
+    findings.extend(summary.map(|summary| leftover(source, summary, rules)));
+    (Verification::new(source, &findings, &BTreeMap::new()), findings)
 }
 
 pub fn leftover(source: &Source, summary: String, rules: &Rules) -> Finding {
-    let finding =
-        Finding::new(Code::LeftoverScratch, summary).advise("The next trial removes what an earlier one left.");
-    finding.run(source.command(rules, "verify", &["--restore"]))
+    Finding::new(Code::LeftoverScratch, summary)
+        .remedy("The next trial removes what an earlier one left.", source.command(rules, "verify", &["--restore"]))
 }
 
 pub fn findings(source: &Source, max_age: Option<SignedDuration>, rules: &Rules) -> Vec<Finding> {
@@ -69,16 +67,15 @@ pub fn findings(source: &Source, max_age: Option<SignedDuration>, rules: &Rules)
         let point = source.newest(name).filter(|point| is_yet_to_come(point.start_time, source.seen))?;
         Some(format!("point {} is dated {}", point.id, words::time(point.start_time)))
     };
-    let find =
-        |finding: Finding| finding.advise("See what the cloud's repositories hold.").run(source.find_command(rules));
+    let find = |finding: Finding| finding.remedy("See what the cloud's repositories hold.", source.find_command(rules));
     let show = |finding: Finding| match source.backup {
-        Some(_) => finding.advise("See what has become of its runs.").run(source.command(rules, "show", &[])),
+        Some(_) => finding.remedy("See what has become of its runs.", source.command(rules, "show", &[])),
         None => find(finding),
     };
     let begin = |finding: Finding| {
         let mut lacking = source.collections.iter().filter(|name| none(name).is_some());
         match lacking.all(|name| first_run_to_take(source, name).is_some()) {
-            true => finding.advise("Wait for the next run, or start it now.").run(source.command(rules, "run", &[])),
+            true => finding.remedy("Wait for the next run, or start it now.", source.command(rules, "run", &[])),
             false => show(finding),
         }
     };
@@ -87,24 +84,18 @@ pub fn findings(source: &Source, max_age: Option<SignedDuration>, rules: &Rules)
         Some(_) => "It covers no collection now. Points of collections that are gone may still be there.",
         None => "The repository holds nothing under this name and location.",
     };
+    let unread = "The repository cannot be read, so the points of {} are not known.";
+    let in_future = "The newest point of {} is dated in the future, so its age is not known.";
     let found = [
         source.collections.is_empty().then(|| find(Finding::new(Code::NoCollections, nothing))),
-        about(
-            Code::RepositoryUnreadable,
-            "The repository cannot be read, so the points of {} are not known.",
-            &unreadable,
-        )
-        .map(|finding| finding.advise("Restore Solr's access to the repository and try again.")),
+        about(Code::RepositoryUnreadable, unread, &unreadable)
+            .map(|finding| finding.advise("Restore Solr's access to the repository and try again.")),
         about(Code::NoRestorePoint, "The repository lists no point of {}.", &none).map(begin),
         about(Code::StaleSuccess, "The status claims a backup of {} that the repository does not list.", &unbacked)
             .map(show),
         about(Code::RestorePointTooOld, &format!("No point of {{}} is newer than {limit}."), &too_old).map(show),
-        about(
-            Code::ImpossibleDate,
-            "The newest point of {} is dated in the future, so its age is not known.",
-            &misdated,
-        )
-        .map(|finding| finding.advise("Correct the clock of Solr's nodes. The next point then has a true date.")),
+        about(Code::ImpossibleDate, in_future, &misdated)
+            .map(|finding| finding.advise("Correct the clock of Solr's nodes. The next point then has a true date.")),
         shrank(source, &source.collections, rules),
     ];
     source.doubts.iter().cloned().chain(found.into_iter().flatten()).collect()
@@ -131,7 +122,7 @@ fn shrinking(source: &Source, collection: &str) -> Option<String> {
     let (newer, full) = points.iter().rev().enumerate().find(|(_, point)| is_full(point))?;
     let runs =
         source.backup.as_ref().and_then(|it| it.max_points()).map(|kept| (kept as usize).saturating_sub(newer).max(1));
-    let evicted = runs.map(|runs| format!(", and is evicted in {}", words::count(runs, "run"))).unwrap_or_default();
+    let evicted = words::optional(", and is evicted in ", runs.map(|runs| words::count(runs, "run")));
     let (size, made) = (words::size(full.size_bytes?), words::time(full.start_time));
     Some(format!("it has {}; the last full one is point {} of {made}, with {size}{evicted}", words::size(now), full.id))
 }
@@ -139,11 +130,12 @@ fn shrinking(source: &Source, collection: &str) -> Option<String> {
 fn save_full_point(finding: Finding, source: &Source, rules: &Rules) -> Finding {
     let restore = "restore the last full point with backup restore --point";
     match source.backup.as_ref().and_then(|it| it.schedule()) {
-        Some(_) => finding
-            .advise(format!(
+        Some(_) => finding.remedy(
+            format!(
                 "If that is not meant, pause the schedule now, and {restore}. If it is, this ends with that point."
-            ))
-            .run(source.patch_command(rules, json!({"recurrence": {"disabled": true}}))),
+            ),
+            rules.patch_backup(&source.namespace, &source.name, json!({"recurrence": {"disabled": true}})),
+        ),
         None => finding.advise(format!("If that is not meant, {restore}.")),
     }
 }

@@ -37,20 +37,21 @@ impl<'a> Intent<'a> {
         match self {
             Intent::Trial { .. } => scratch.async_id.clone(),
             Intent::Restore { into, origin, .. } if hides_origin => {
-                format!(
-                    "solrctl-restore-{into}-{}",
-                    words::digest(&serde_json::json!(origin.properties()).to_string(), 4)
-                )
+                let digest = words::digest(&serde_json::json!(origin.properties()).to_string(), 4);
+                format!("solrctl-restore-{into}-{digest}")
             }
             Intent::Restore { into, .. } => format!("solrctl-restore-{into}"),
         }
     }
 
+    /// The collection whose trial is still to be asked for.
+    pub fn next_trial(self) -> Option<&'a str> {
+        if let Intent::Trial { collection, scratch: None, .. } = self { collection } else { None }
+    }
+
     pub fn concerns(self, name: &str, of_cloud: &Scratch) -> bool {
         match self {
-            Intent::Trial { collection, scratch, .. } => {
-                of_cloud.resembles(name) || (scratch.is_none() && collection == Some(name))
-            }
+            Intent::Trial { .. } => of_cloud.resembles(name) || self.next_trial() == Some(name),
             Intent::Restore { into, alias, .. } => name == into || alias == Some(name),
         }
     }
@@ -135,12 +136,9 @@ impl Observation {
         self.unchanged = self.target.as_ref().ok().map(|target| {
             let names =
                 target.collections.keys().filter(|it| target.next_trial.as_ref() != Some(*it)).cloned().collect();
-            let gist = (
-                target.record.state(),
-                names,
-                self.count.as_ref().and_then(Count::answer).map(blank),
-                self.count.as_ref().is_some_and(|it| it.damage == Some(Ok(None))),
-            );
+            let answer = self.count.as_ref().and_then(Count::answer).map(blank);
+            let is_sound = self.count.as_ref().is_some_and(|it| it.damage == Some(Ok(None)));
+            let gist = (target.record.state(), names, answer, is_sound);
             Unchanged::after(earlier.and_then(|earlier| earlier.unchanged.as_ref()), gist, ended)
         });
         self
@@ -153,10 +151,7 @@ impl Observation {
 
     /// The neighbours whose run is open, or due within `margin`.
     pub fn busy(&self, margin: SignedDuration) -> impl Iterator<Item = &SolrBackup> {
-        self.neighbours
-            .iter()
-            .map(Rc::as_ref)
-            .filter(move |it| !it.status.run.finished || it.is_due_within(margin, self.began))
+        self.neighbours.iter().map(Rc::as_ref).filter(move |it| it.is_busy_within(margin, self.began))
     }
 
     /// Those of them that take every collection that there is, and so a restored one too.

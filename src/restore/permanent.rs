@@ -5,9 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use super::request::{self, Purpose, Request};
 use super::{AliasMove, Ending, Intent, Observation, Restoration, RestoreTarget, Restored, Source, advice, listing};
 use crate::facts::{Alias, Origin, Point, Record};
-use crate::plan::{
-    Action, Answer, Check, Decision, Effect, Failure, Finding, Next, Plan, Progress, Rules, Write, words,
-};
+use crate::plan::{Action, Answer, Decision, Effect, Failure, Finding, Next, Plan, Progress, Rules, Write, words};
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -94,11 +92,8 @@ impl Options {
         let unseen = || perhaps_mistyped(format!("{title}: no listing of {collection} was taken"));
         let points = source.listings.get(collection).ok_or_else(unseen)?.points();
         let points = points.map_err(|why| Failure::error(format!("{title}: cannot list {place}: {why}"), see_all()))?;
-        let Some(oldest) = points.first() else {
-            return Err(perhaps_mistyped(format!(
-                "{title} has no point of {collection}: nothing is listed as {place}"
-            )));
-        };
+        let none = || perhaps_mistyped(format!("{title} has no point of {collection}: nothing is listed as {place}"));
+        let oldest = points.first().ok_or_else(none)?;
         let chosen = points.iter().rfind(|point| match self.choice {
             Choice::Newest => true,
             Choice::Point(id) => point.id == id,
@@ -203,19 +198,17 @@ fn next(
     options: &Options,
 ) -> Result<Next<Purpose>, Failure> {
     let Options { rules, collection, into, .. } = options;
-    request::wrong_solr(observed, rules).map_or(Ok(()), Err)?;
+    request::check_own_solr(observed, rules)?;
     if let Some(cause) = &attempts.rejected {
-        let what = if attempts.result.is_some() {
-            "point the alias at".to_owned()
-        } else {
-            format!("restore {collection} into")
-        };
+        let what = if attempts.result.is_some() { "point the alias at" } else { &format!("restore {collection} into") };
         let message = format!("{}: Solr refused to {what} {into}: {cause}", observed.source.title());
         return Err(Failure::error(message, "remove the cause and run this again"));
     }
     // A restore's collection says where it is from only once it has a replica.
     let may_be_own = target.record.in_flight() && origin_of(target, into).is_none();
-    name_is_taken(observed, target, into).filter(|_| !attempts.is_begun() && !may_be_own).map_or(Ok(()), Err)?;
+    if !attempts.is_begun() && !may_be_own {
+        check_name_is_free(observed, target, into)?;
+    }
 
     let wait = |done: usize, waiting_for: String| Next::Wait(Progress { done, total: 3, unit: "stages", waiting_for });
     let purge = || request::purge(observed, target, &format!("the restore into {into}"));
@@ -229,27 +222,19 @@ fn next(
         (Some(_), record, _) if record.is_finished() => purge(),
         (Some(_), ..) => attempts.request.when_free(observed, rules, move_alias(observed, target, attempts, options)?),
         (_, Record::Submitted, _) => wait(0, format!("Solr to begin with {into}")),
-        (_, Record::Running, _) => wait(
-            1,
-            format!(
-                "Solr to copy {} into {into}",
-                point.and_then(|it| it.size_bytes).map_or("it".to_owned(), words::size)
-            ),
-        ),
+        (_, Record::Running, _) => {
+            let size = point.and_then(|it| it.size_bytes).map_or("it".to_owned(), words::size);
+            wait(1, format!("Solr to copy {size} into {into}"))
+        }
         _ if attempts.is_begun() => wait(2, format!("{into} to answer")),
         (_, Record::NotFound, Some((point, from))) => {
-            let objection =
-                request::moves_alias(observed, collection, point).or(run_in_the_way(observed, point, options));
-            objection
-                .or(alias_objection(target, options))
-                .or(shrunken_behind_alias(observed, options))
-                .or(attempts.request.objection(observed, target, rules))
-                .map_or(Ok(()), Err)?;
-            attempts.request.when_free(
-                observed,
-                rules,
-                request::submit(observed, target, from, point, into, &options.given),
-            )
+            request::check_moves_no_alias(observed, collection, point)?;
+            check_no_run_is_in_the_way(observed, point, options)?;
+            check_alias(target, options)?;
+            check_alias_hides_no_shrinking(observed, options)?;
+            attempts.request.check_id(observed, target, rules)?;
+            let submit = request::submit(observed, target, from, point, into, &options.given);
+            attempts.request.when_free(observed, rules, submit)
         }
         _ => observed.unconfirmed_until(rules.pause(false)).map_or_else(purge, Next::Confirm),
     })
@@ -278,7 +263,7 @@ fn move_alias(
     options: &Options,
 ) -> Result<Next<Purpose>, Failure> {
     let Some(name) = options.alias_to_move(target).filter(|_| attempts.may_pass()) else { return Ok(Next::Done) };
-    alias_objection(target, options).map_or(Ok(()), Err)?;
+    check_alias(target, options)?;
     let (replaces, into) = (options.alias_target(target).cloned(), &options.into);
     if Some(&replaces) != attempts.alias_before.as_ref() {
         let message = format!("{into} is restored, but something else has changed the alias {name} meanwhile");
@@ -288,19 +273,19 @@ fn move_alias(
     Ok(request::act(observed, "AliasMoved", format!("point the alias {name} at {into}"), write, Purpose::PointAlias))
 }
 
-fn alias_objection(target: &RestoreTarget, options: &Options) -> Option<Failure> {
-    let name = options.alias.as_ref()?;
+fn check_alias(target: &RestoreTarget, options: &Options) -> Result<(), Failure> {
+    let Some(name) = &options.alias else { return Ok(()) };
     let why = match target.alias_details.get(name) {
         _ if target.collections.contains_key(name) || *name == options.into => {
-            "a collection, which an alias would hide".to_owned()
+            "a collection, which an alias would hide"
         }
-        Some(Alias { is_routed: true, .. }) => "a routed alias".to_owned(),
+        Some(Alias { is_routed: true, .. }) => "a routed alias",
         Some(Alias { collections, .. }) if collections.contains(',') => {
-            format!("an alias of several collections, {collections}")
+            &format!("an alias of several collections, {collections}")
         }
-        _ => return None,
+        _ => return Ok(()),
     };
-    Some(Failure::refused(format!("--alias {name} is {why}"), "leave --alias out, or give another name"))
+    Err(Failure::refused(format!("--alias {name} is {why}"), "leave --alias out, or give another name"))
 }
 
 /// A point that the user chose is meant, whatever its size.
@@ -308,36 +293,34 @@ fn shrunken(source: &Source, options: &Options) -> Option<Finding> {
     listing::shrank(source, [&options.collection], &options.rules).filter(|_| options.choice == Choice::Newest)
 }
 
-fn shrunken_behind_alias(observed: &Observation, options: &Options) -> Option<Failure> {
-    let (alias, _) = options.alias.as_ref().zip(shrunken(&observed.source, options))?;
-    Some(Failure::refused(
-        format!("the newest point of {} has shrunk, and the alias {alias} would lead to it", options.collection),
-        "choose the point with --point",
-    ))
+fn check_alias_hides_no_shrinking(observed: &Observation, options: &Options) -> Result<(), Failure> {
+    let (Some(alias), Some(_)) = (&options.alias, shrunken(&observed.source, options)) else { return Ok(()) };
+    let message =
+        format!("the newest point of {} has shrunk, and the alias {alias} would lead to it", options.collection);
+    Err(Failure::refused(message, "choose the point with --point"))
 }
 
 /// Under a name that has points already, a backup of the unfinished copy would be the newest, and evict a good one.
-fn run_in_the_way(observed: &Observation, point: &Point, options: &Options) -> Option<Failure> {
+fn check_no_run_is_in_the_way(observed: &Observation, point: &Point, options: &Options) -> Result<(), Failure> {
     let (Options { rules, collection, into, .. }, margin) = (options, request::allowance(point));
     let by_name = observed.busy(margin).filter(|backup| backup.spec.collections.contains(into));
-    let other = by_name.chain(observed.busy_backups_of_all(margin).filter(|_| into == collection)).next()?;
+    let other = by_name.chain(observed.busy_backups_of_all(margin).filter(|_| into == collection)).next();
     let harm = format!("its backup of the unfinished {into} could evict a good point; another name is safe");
-    (observed.operator.may_act() && !rules.forces(Check::BackupRun))
-        .then(|| request::run_in_the_way(observed, other, margin, &harm, rules))
+    request::check_no_run(observed, other.filter(|_| observed.operator.may_act()), margin, &harm, rules)
 }
 
-fn name_is_taken(observed: &Observation, target: &RestoreTarget, into: &str) -> Option<Failure> {
+fn check_name_is_free(observed: &Observation, target: &RestoreTarget, into: &str) -> Result<(), Failure> {
     let what = match (target.collections.get(into).map(|it| &it.origin), &target.record) {
-        (None, _) if target.aliases.iter().any(|alias| alias == into) => "an alias".to_owned(),
-        (None, _) => return None,
-        (_, Record::Failed { cause }) => format!("a collection, left by a restore that failed ({cause})"),
+        (None, _) if target.aliases.iter().any(|alias| alias == into) => "an alias",
+        (None, _) => return Ok(()),
+        (_, Record::Failed { cause }) => &format!("a collection, left by a restore that failed ({cause})"),
         (Some(Some(Origin { backup, point, began, .. })), _) => {
             let began = began.map(|time| format!(" ({})", words::time(time))).unwrap_or_default();
-            format!("a collection, made by a restore of point {point} of {backup}{began}")
+            &format!("a collection, made by a restore of point {point} of {backup}{began}")
         }
-        (Some(None), _) => "a collection".to_owned(),
+        (Some(None), _) => "a collection",
     };
-    Some(Failure::refused(
+    Err(Failure::refused(
         format!("{into} is already {what} in SolrCloud {}", observed.source.cloud_name),
         "a restore would overwrite it; choose another name with --into or --suffix, and switch to it with --alias",
     ))
@@ -358,28 +341,21 @@ fn plan(
         let earlier = format!("remove Solr's record of an earlier restore into {into}");
         actions.extend((!is_begun && target.record.is_finished()).then(|| remove(&earlier)));
         if is_begun || target.record.in_flight() {
-            actions
-                .push(Action::new(Effect::Wait, format!("follow the restore into {into} that Solr has already taken")));
+            let summary = format!("follow the restore into {into} that Solr has already taken");
+            actions.push(Action::new(Effect::Wait, summary));
         } else if let Some(point) = point {
-            let made = format!("point {} of {collection}, made at {}", point.id, words::time(point.start_time));
-            actions.push(
-                Action::new(Effect::Restore, format!("restore {made}, into the new collection {into}"))
-                    .on([collection, into]),
-            );
-            notes.push(format!(
-                "Disk: {} for each replica. It gets as many as {collection} had, and shares its configset.",
-                request::size(point)
-            ));
+            let (id, made, size) = (point.id, words::time(point.start_time), request::size(point));
+            let summary = format!("restore point {id} of {collection}, made at {made}, into the new collection {into}");
+            actions.push(Action::new(Effect::Restore, summary).on([collection, into]));
+            let copies = format!("It gets as many as {collection} had, and shares its configset.");
+            notes.push(format!("Disk: {size} for each replica. {copies}"));
         }
-        actions.push(Action::new(
-            Effect::Wait,
-            format!("check that {into} answers, has every shard, and is not empty by mistake"),
-        ));
-        let backups_of_all =
-            words::list(observed.busy_backups_of_all(SignedDuration::from_mins(10)).map(|it| &it.metadata.name));
-        notes.extend((!backups_of_all.is_empty()).then(|| {
-            format!("The run of {backups_of_all} takes all collections, and may fail for one that is incomplete.")
-        }));
+        let summary = format!("check that {into} answers, has every shard, and is not empty by mistake");
+        actions.push(Action::new(Effect::Wait, summary));
+        let backups_of_all = observed.busy_backups_of_all(SignedDuration::from_mins(10));
+        if let Some(names) = words::list_any(backups_of_all.map(|it| &it.metadata.name)) {
+            notes.push(format!("The run of {names} takes all collections, and may fail for one that is incomplete."));
+        }
     }
     let note = match target.hides_origin {
         true => format!("mark {into} with where it came from"),

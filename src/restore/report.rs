@@ -93,22 +93,17 @@ impl Verification {
             }
         };
         let collections: Vec<CollectionPoints> = source.collections.iter().map(collection).collect();
+        let is_tried = collections.iter().all(|collection| collection.trial.is_some());
         let (state, word) = if findings.iter().any(Finding::is_blind) {
             (VerifiedState::Unknown, "unknown")
         } else if findings.iter().any(Finding::is_problem) {
             (VerifiedState::Failed, "failed")
-        } else if collections.iter().all(|collection| collection.trial.is_some()) {
-            let is_read = trials.values().all(|it| it.data_read);
-            (
-                VerifiedState::Proven,
-                if is_read {
-                    "restored, counted and read in full"
-                } else {
-                    "restored and counted; its data was not read"
-                },
-            )
-        } else {
+        } else if !is_tried {
             (VerifiedState::Listed, "listed, not proven")
+        } else if trials.values().all(|it| it.data_read) {
+            (VerifiedState::Proven, "restored, counted and read in full")
+        } else {
+            (VerifiedState::Proven, "restored and counted; its data was not read")
         };
         let (repository, location) = source.request("").map(|request| (request.repository, request.location)).unzip();
         Verification {

@@ -5,7 +5,7 @@ use jiff::SignedDuration;
 use super::{Observation, RestoreTarget};
 use crate::backup::SolrBackup;
 use crate::facts::{Origin, Point, Record, Scratch};
-use crate::plan::{Answer, BackupRequest, Batch, Check, Failure, Next, RestoreRequest, Rules, Step, Write, words};
+use crate::plan::{Answer, BackupRequest, Check, Failure, Next, RestoreRequest, Rules, Write, words};
 
 /// What a step was for.
 #[derive(Clone, Debug)]
@@ -58,21 +58,18 @@ impl Request {
         observed.unconfirmed_until(rules.pause(false)).filter(|_| !self.purged).map_or(next, Next::Confirm)
     }
 
-    /// Reasons not to submit.
-    pub fn objection(&self, observed: &Observation, target: &RestoreTarget, rules: &Rules) -> Option<Failure> {
-        let (object, id, cloud) = (&observed.basis, &target.async_id, observed.source.cloud.as_ref()?);
-        // One refusal may be a race with another solrctl, whose request then came and went. A second is not.
-        (self.duplicates >= 2).then(|| {
-            Failure::error(
-                format!("{object}: Solr refuses the id {id} as taken, yet has no request with it"),
-                format!("free it, then run this again: {}", cloud.unclaim_command(rules, id)),
-            )
-        })
+    /// One refusal may be a race with another solrctl, whose request then came and went. A second is not.
+    pub fn check_id(&self, observed: &Observation, target: &RestoreTarget, rules: &Rules) -> Result<(), Failure> {
+        let (Some(cloud), 2.., id) = (&observed.source.cloud, self.duplicates, &target.async_id) else { return Ok(()) };
+        Err(Failure::error(
+            format!("{}: Solr refuses the id {id} as taken, yet has no request with it", observed.basis),
+            format!("free it, then run this again: {}", cloud.unclaim_command(rules, id)),
+        ))
     }
 }
 
-pub fn wrong_solr(observed: &Observation, rules: &Rules) -> Option<Failure> {
-    rules.wrong_solr(&observed.basis, observed.source.foreign.as_deref())
+pub fn check_own_solr(observed: &Observation, rules: &Rules) -> Result<(), Failure> {
+    rules.check_own_solr(&observed.basis, observed.source.foreign.as_deref())
 }
 
 /// How long a restore may be expected to take: ten minutes, and a second for each 10 MiB.
@@ -80,45 +77,39 @@ pub fn allowance(point: &Point) -> SignedDuration {
     SignedDuration::from_secs(600 + (point.size_bytes.unwrap_or_default() / (10 << 20)) as i64)
 }
 
-/// The refusal to restore beside `other`'s run, which `harm` would follow from.
-pub fn run_in_the_way(
+/// Refuses to restore beside `other`'s run, which `harm` would follow from.
+pub fn check_no_run(
     observed: &Observation,
-    other: &SolrBackup,
+    other: Option<&SolrBackup>,
     margin: SignedDuration,
     harm: &str,
     rules: &Rules,
-) -> Failure {
-    let (name, namespace) = (&other.metadata.name, &other.metadata.namespace);
-    let (state, advice) = match other.status.run.finished {
-        true => (format!("due within {}", words::span(margin)), "run this after it".to_owned()),
-        false if other.status.run.entries.is_empty() && observed.source.existing.is_empty() => {
-            let delete = rules.kubectl(namespace, &["delete", "solrbackup", name]);
-            let flags = observed.source.location_flags().join(" ");
-            (
-                "open".to_owned(),
-                format!(
-                    "delete that SolrBackup until the restore has ended, as its points stay: {delete}; then run this again with {flags} added"
-                ),
-            )
-        }
-        false => {
-            ("open".to_owned(), format!("see it end with {}", rules.solrctl(namespace, &["backup", "reconcile", name])))
-        }
+) -> Result<(), Failure> {
+    let Some(other) = other.filter(|_| !rules.forces(Check::BackupRun)) else { return Ok(()) };
+    let (name, namespace, run) = (&other.metadata.name, &other.metadata.namespace, &other.status.run);
+    let state = if run.finished { &format!("due within {}", words::span(margin)) } else { "open" };
+    let advice = if run.finished {
+        "run this after it".to_owned()
+    } else if run.entries.is_empty() && observed.source.existing.is_empty() {
+        let delete = rules.kubectl(namespace, &["delete", "solrbackup", name]);
+        let again = format!("then run this again with {} added", observed.source.location_flags().join(" "));
+        format!("delete that SolrBackup until the restore has ended, as its points stay: {delete}; {again}")
+    } else {
+        format!("see it end with {}", rules.solrctl(namespace, &["backup", "reconcile", name]))
     };
-    Failure::refused(
+    Err(Failure::refused(
         format!("{}: the run of {name} is {state}, and {harm}", observed.basis),
         format!("{advice}; or take that risk with {}", Check::BackupRun.flag()),
-    )
+    ))
 }
 
 /// Solr would point that alias at the collection again, whatever it leads to now.
-pub fn moves_alias(observed: &Observation, collection: &str, point: &Point) -> Option<Failure> {
-    point.alias.as_ref().map(|alias| {
-        Failure::refused(
-            format!("{}: point {} of {collection} was made through the alias {alias}", observed.basis, point.id),
-            "restoring it would repoint that alias; use a point that the operator made",
-        )
-    })
+pub fn check_moves_no_alias(observed: &Observation, collection: &str, point: &Point) -> Result<(), Failure> {
+    let Some(alias) = &point.alias else { return Ok(()) };
+    Err(Failure::refused(
+        format!("{}: point {} of {collection} was made through the alias {alias}", observed.basis, point.id),
+        "restoring it would repoint that alias; use a point that the operator made",
+    ))
 }
 
 pub fn submit(
@@ -131,18 +122,9 @@ pub fn submit(
 ) -> Next<Purpose> {
     let summary = format!("start to restore point {} of {} into {into}", point.id, from.collection);
     let why = Purpose::Submit(from.collection.clone(), point.id, into.to_owned());
-    let (into, async_id) = (into.to_owned(), target.async_id.clone());
-    let is_trial = into.starts_with(Scratch::PREFIX);
-    let origin = Origin::of(&from.name, point).properties();
-    let write = Write::Restore(RestoreRequest {
-        from,
-        point: point.id,
-        origin,
-        into,
-        async_id,
-        is_trial,
-        given: given.to_vec(),
-    });
+    let (into, async_id, given) = (into.to_owned(), target.async_id.clone(), given.to_vec());
+    let (is_trial, origin) = (into.starts_with(Scratch::PREFIX), Origin::of(&from.name, point).properties());
+    let write = Write::Restore(RestoreRequest { from, point: point.id, origin, into, async_id, is_trial, given });
     act(observed, "RestoreSubmitted", summary, write, why)
 }
 
@@ -152,7 +134,7 @@ pub fn purge(observed: &Observation, target: &RestoreTarget, of_what: &str) -> N
 }
 
 pub fn act(observed: &Observation, reason: &'static str, summary: String, write: Write, why: Purpose) -> Next<Purpose> {
-    Next::Act(Batch { basis: observed.basis.clone(), reason, summary, steps: vec![Step { write, subject: None, why }] })
+    Next::write(observed.basis.clone(), reason, summary, write, why)
 }
 
 pub fn size(point: &Point) -> String {

@@ -54,15 +54,8 @@ pub enum Ending {
 
 impl Restored {
     pub fn without_count(point: i64, ending: Ending, cause: &str) -> Restored {
-        Restored {
-            point,
-            ending,
-            documents: None,
-            live_documents: None,
-            cause: Some(cause.to_owned()),
-            data_read: false,
-            flaw: Flaw::Other,
-        }
+        let cause = Some(cause.to_owned());
+        Restored { point, ending, documents: None, live_documents: None, cause, data_read: false, flaw: Flaw::Other }
     }
 
     /// `None` until a second look agrees that it is over. `made` says that the restore's own collection is there, and
@@ -83,10 +76,8 @@ impl Restored {
         let without_count = |ending: Ending, cause: &str| Some(Restored::without_count(id, ending, cause));
         let unchecked = |cause: &str| without_count(Ending::Unchecked, cause);
         if let (Record::Failed { cause }, Some(lack)) = (record, &observed.target.as_ref().ok()?.lack) {
-            return Some(Restored {
-                flaw: Flaw::Lack(lack.clone()),
-                ..unchecked(&format!("it could not be tried: {cause}"))?
-            });
+            let untried = unchecked(&format!("it could not be tried: {cause}"))?;
+            return Some(Restored { flaw: Flaw::Lack(lack.clone()), ..untried });
         }
         match (record, point) {
             (Record::Failed { cause }, None) => return unchecked(&format!("{EVICTED}, and Solr failed it: {cause}")),
@@ -98,27 +89,23 @@ impl Restored {
         };
         match (count.answer(), copy) {
             (Some(contents), _) => {
-                let fault = match (flaw(contents, point, count.original_shards.as_deref()), damage, original) {
-                    (Some((Ending::Failed, cause)), ..) => Some((Ending::Failed, Flaw::Damage, cause)),
-                    (_, Some(Ok(Some(error))), _) => {
-                        Some((Ending::Failed, Flaw::Damage, format!("Solr cannot read the copy: {error}")))
-                    }
-                    (_, _, Some(live @ 1..)) if contents.documents == 0 => Some((
-                        Ending::Failed,
-                        Flaw::Empty,
-                        format!("it holds no document, and the live collection has {live}"),
-                    )),
-                    (Some((ending, cause)), ..) => Some((ending, Flaw::Other, cause)),
-                    (_, Some(Err(failure)), _) => Some((Ending::Unchecked, Flaw::Other, failure.message.clone())),
-                    _ if count.is_original_silent => Some((
-                        Ending::Unchecked,
-                        Flaw::Other,
-                        "it holds no document, and the live collection did not answer".to_owned(),
-                    )),
-                    _ => None,
-                };
-                let (ending, flaw, cause) = fault
-                    .map_or((Ending::Restored, Flaw::Other, None), |(ending, flaw, cause)| (ending, flaw, Some(cause)));
+                let damaged = |cause: String| (Ending::Failed, Flaw::Damage, Some(cause));
+                let in_doubt = |cause: &str| (Ending::Unchecked, Flaw::Other, Some(cause.to_owned()));
+                let (ending, flaw, cause) =
+                    match (flaw(contents, point, count.original_shards.as_deref()), damage, original) {
+                        (Some((Ending::Failed, cause)), ..) => damaged(cause),
+                        (_, Some(Ok(Some(error))), _) => damaged(format!("Solr cannot read the copy: {error}")),
+                        (_, _, Some(live @ 1..)) if contents.documents == 0 => {
+                            let cause = format!("it holds no document, and the live collection has {live}");
+                            (Ending::Failed, Flaw::Empty, Some(cause))
+                        }
+                        (Some((ending, cause)), ..) => (ending, Flaw::Other, Some(cause)),
+                        (_, Some(Err(failure)), _) => in_doubt(&failure.message),
+                        _ if count.is_original_silent => {
+                            in_doubt("it holds no document, and the live collection did not answer")
+                        }
+                        _ => (Ending::Restored, Flaw::Other, None),
+                    };
                 let (documents, data_read) = (Some(contents.documents), *damage == Some(Ok(None)));
                 Some(Restored { point: id, ending, documents, live_documents: *original, cause, data_read, flaw })
             }
@@ -133,7 +120,7 @@ impl Restored {
     pub fn verdict(&self) -> String {
         let documents =
             self.documents.map(|count| words::count(usize::try_from(count).unwrap_or(usize::MAX), "document"));
-        let live = self.live_documents.map(|live| format!("; the original has {live}")).unwrap_or_default();
+        let live = words::optional("; the original has ", self.live_documents);
         match (self.ending, documents) {
             (Ending::Restored, Some(documents)) => format!("restored {documents}{live}"),
             (Ending::Failed, Some(documents)) => format!("failed: {documents}{live}"),

@@ -33,12 +33,8 @@ pub fn decide(all: &[Judged]) -> Decision<(usize, Purpose)> {
         _ if active.is_empty() => Next::Done,
         _ => {
             let waiting_for = format!("Solr to restore {}", words::list(active.iter().map(|(_, (_, it))| &it.into)));
-            Next::Wait(Progress {
-                done: all.iter().filter(|it| has_ended(it)).count(),
-                total: all.len(),
-                unit: "collections",
-                waiting_for,
-            })
+            let done = all.iter().filter(|it| has_ended(it)).count();
+            Next::Wait(Progress { done, total: all.len(), unit: "collections", waiting_for })
         }
     };
     Decision { findings: Vec::new(), plan: plan(all), next, second_look: None }
@@ -52,11 +48,8 @@ fn plan(all: &[Judged]) -> Plan {
     let line = |it: &&Restoration| {
         format!("{} (point {} of {})", it.into, it.point.as_ref().map_or(0, |it| it.id), it.collection)
     };
-    let restore = format!(
-        "restore {}, {AT_A_TIME} at a time: {}",
-        words::count(new.len(), "new collection"),
-        words::list(new.iter().map(line))
-    );
+    let (count, lines) = (words::count(new.len(), "new collection"), words::list(new.iter().map(line)));
+    let restore = format!("restore {count}, {AT_A_TIME} at a time: {lines}");
     let summaries = [
         (Effect::Restore, restore.as_str()),
         (Effect::Wait, "check that each answers, has every shard, and is not empty by mistake"),
@@ -69,12 +62,7 @@ fn plan(all: &[Judged]) -> Plan {
         Some(Action::new(effect, summary).on(alike.flat_map(|it| &it.subjects)))
     };
     let bytes = new.iter().try_fold(0_u64, |sum, it| sum.checked_add(it.point.as_ref()?.size_bytes?));
-    let disk = bytes
-        .filter(|_| !new.is_empty())
-        .map(|it| format!("Disk: {} for one replica of each. Each gets as many as it had.", words::size(it)));
-    Plan {
-        actions: summaries.into_iter().filter_map(action).collect(),
-        notes: disk.into_iter().collect(),
-        ..Plan::default()
-    }
+    let disk = |size: String| format!("Disk: {size} for one replica of each. Each gets as many as it had.");
+    let notes = bytes.filter(|_| !new.is_empty()).map(words::size).map(disk).into_iter().collect();
+    Plan { actions: summaries.into_iter().filter_map(action).collect(), notes, ..Plan::default() }
 }

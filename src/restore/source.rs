@@ -47,11 +47,11 @@ impl Source {
         });
         let obstacle = archived.or(doubts.iter().find(hides_points).map(|it| it.clone().severity(Severity::Critical)));
         doubts.retain(|it| matches!(it.code, WrongSolr | AsyncIdCollision));
-        let repository = observed.cloud.as_ref().and_then(|cloud| cloud.repository(&backup.spec.repository_name));
         // A run that took every collection may have taken a trial's scratch too.
         let collections = backup.collections(observed.existing(), observed.behaviour()).into_iter();
         let collections = collections.filter(|name| !name.starts_with(Scratch::PREFIX)).map(str::to_owned).collect();
-        let location = repository.map(|it| BackupLocation::new(&backup.metadata.name, it, &backup.spec.location));
+        let location =
+            observed.repository().map(|it| BackupLocation::new(&backup.metadata.name, it, &backup.spec.location));
         let solr = observed.solr.unwrap_or_default();
         Source {
             namespace: backup.metadata.namespace.clone(),
@@ -93,9 +93,8 @@ impl Source {
     /// What gets the Events, and must not have changed when Solr is written to.
     pub fn object(&self) -> ObjectRef {
         let cloud = self.cloud.clone().unwrap_or_default();
-        self.backup
-            .as_ref()
-            .map_or_else(|| cloud.metadata.to_ref(resources::clouds(cloud.api_version())), |it| it.to_ref())
+        let of_cloud = || cloud.metadata.to_ref(resources::clouds(cloud.api_version()));
+        self.backup.as_deref().map_or_else(of_cloud, SolrBackup::to_ref)
     }
 
     pub fn reachable_cloud(&self) -> Result<Rc<SolrCloud>, Failure> {
@@ -143,19 +142,14 @@ impl Source {
 
     pub fn location_flags(&self) -> Vec<&str> {
         let mut flags = vec!["--cloud", &self.cloud_name];
-        flags.extend(self.location.iter().flat_map(|it| ["--repository", &it.repository.name]));
-        flags.extend(
-            self.location.iter().filter(|it| !it.location.is_empty()).flat_map(|it| ["--location", &it.location]),
-        );
+        if let Some(BackupLocation { repository, location, .. }) = &self.location {
+            flags.extend(["--repository", &repository.name]);
+            flags.extend(["--location", location].iter().filter(|_| !location.is_empty()));
+        }
         flags
     }
 
     pub fn find_command(&self, rules: &Rules) -> String {
         rules.solrctl(&self.namespace, &["backup", "find", &self.cloud_name])
-    }
-
-    pub fn patch_command(&self, rules: &Rules, spec: serde_json::Value) -> String {
-        let patch = serde_json::json!({"spec": spec}).to_string();
-        rules.kubectl(&self.namespace, &["patch", "solrbackup", &self.name, "--type=merge", "-p", &patch])
     }
 }

@@ -87,11 +87,8 @@ impl Attempts {
             && let Some((other, point)) =
                 target.collections.get(name).and_then(|it| it.tied_to.as_ref()).zip(observed.source.newest(name))
         {
-            let untried = Restored::without_count(
-                point.id,
-                Ending::Unchecked,
-                &format!("a trial would add replicas to {other} (withCollection)"),
-            );
+            let cause = format!("a trial would add replicas to {other} (withCollection)");
+            let untried = Restored::without_count(point.id, Ending::Unchecked, &cause);
             self.results.insert(name.clone(), Restored { flaw: Flaw::Lack(Lack::OtherCollection), ..untried });
         }
         let Some((collection, point, _)) = self.current.clone() else { return };
@@ -144,10 +141,7 @@ pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options) ->
         Ok(target) => {
             let untried = attempts.untried(observed).collect();
             let trial = Trial { observed, target, attempts, rules, options, remains: Remains::of(target), untried };
-            match trial.next() {
-                stop @ Next::Stop(_) => (Plan::default(), stop),
-                next => (trial.plan(), next),
-            }
+            trial.next().map_or_else(|refusal| (Plan::default(), Next::Stop(refusal)), |next| (trial.plan(), next))
         }
     };
     let mut findings = listing::findings(source, options.max_age, rules);
@@ -160,28 +154,22 @@ pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options) ->
 }
 
 impl Trial<'_> {
-    fn next(&self) -> Next<Purpose> {
+    fn next(&self) -> Result<Next<Purpose>, Failure> {
         let Trial { observed, target, attempts, rules, .. } = self;
-        if let Some(refusal) = request::wrong_solr(observed, rules) {
-            return Next::Stop(refusal);
-        }
+        request::check_own_solr(observed, rules)?;
         if let Some(trials) = self.verdicts_to_keep() {
             let write = Write::Patch { object: observed.basis.clone(), part: Part::Main, body: trials.patch() };
-            return request::act(observed, "TrialRecorded", KEEP.to_owned(), write, Purpose::KeepVerdicts);
+            return Ok(request::act(observed, "TrialRecorded", KEEP.to_owned(), write, Purpose::KeepVerdicts));
         }
-        match (&attempts.current, target.record.in_flight(), self.untried.first()) {
+        let when_free = |next: Next<Purpose>| attempts.request.when_free(observed, rules, next);
+        Ok(match (&attempts.current, target.record.in_flight(), self.untried.first()) {
             (Some((collection, ..)), true, _) => self.wait(format!("Solr to restore {collection}")),
             (Some((collection, ..)), false, _) => self.wait(format!("the copy of {collection} to answer")),
             (None, true, _) => self.wait(format!("{EARLIER} to end")),
-            _ if !self.remains.is_empty() => self.clear(),
-            (None, false, Some((collection, point))) => match self.start(collection, point) {
-                Ok(start) => attempts.request.when_free(observed, rules, start),
-                Err(refusal) => Next::Stop(refusal),
-            },
-            (None, false, None) => {
-                self.aftermath().map_or(attempts.request.when_free(observed, rules, Next::Done), Next::Confirm)
-            }
-        }
+            _ if !self.remains.is_empty() => self.clear()?,
+            (None, false, Some((collection, point))) => when_free(self.start(collection, point)?),
+            (None, false, None) => self.aftermath().map_or(when_free(Next::Done), Next::Confirm),
+        })
     }
 
     /// One on an older point says nothing of the backup as it is.
@@ -196,11 +184,8 @@ impl Trial<'_> {
             |(name, it): &(&String, &Restored)| it.ending != Ending::Unchecked && !attempts.kept.contains(*name);
         let new = || attempts.results.iter().filter(is_new);
         new().find(|(_, it)| it.ending == Ending::Failed || self.untried.is_empty())?;
-        let backup = observed
-            .neighbours
-            .iter()
-            .find(|it| it.metadata.uid == observed.basis.uid)
-            .filter(|_| self.keeps_verdicts())?;
+        let own = observed.neighbours.iter().find(|it| it.metadata.uid == observed.basis.uid);
+        let backup = own.filter(|_| self.keeps_verdicts())?;
         let (mut trials, time) =
             (Trials::of(&backup.metadata).ok()?, Timestamp::from_second(observed.began.as_second()).ok()?);
         let is_covered = |name: &String| observed.source.is_narrowed || observed.source.collections.contains(name);
@@ -227,41 +212,33 @@ impl Trial<'_> {
 
     fn start(&self, collection: &str, point: &Point) -> Result<Next<Purpose>, Failure> {
         let Trial { observed, target, attempts, rules, .. } = self;
-        let objection = attempts.request.objection(observed, target, rules).or(self.backup_of_all_in_the_way(point));
-        objection.or(request::moves_alias(observed, collection, point)).map_or(Ok(()), Err)?;
+        attempts.request.check_id(observed, target, rules)?;
+        let margin = request::allowance(point);
+        request::check_no_run(
+            observed,
+            observed.busy_backups_of_all(margin).next(),
+            margin,
+            HARM_TO_BACKUP_OF_ALL,
+            rules,
+        )?;
+        request::check_moves_no_alias(observed, collection, point)?;
         let Some(from) = observed.source.request(collection) else { return Ok(Next::Done) };
         let into = Scratch { async_id: target.async_id.clone() }.collection(&from.name, point);
         if target.collections.contains_key(&into) || target.aliases.contains(&into) {
-            return Err(Failure::refused(
-                format!(
-                    "{}: the trial needs the name {into}, and something that solrctl did not make has it",
-                    observed.basis
-                ),
-                "solrctl leaves that alone; delete it yourself if it is not needed",
-            ));
+            let problem = format!("the trial needs the name {into}, and something that solrctl did not make has it");
+            let hint = "solrctl leaves that alone; delete it yourself if it is not needed";
+            return Err(Failure::refused(format!("{}: {problem}", observed.basis), hint));
+        } else if target.next_trial.as_deref() != Some(collection) {
+            return Ok(Next::Confirm(observed.began));
         }
-        let is_checked = target.next_trial.as_deref() == Some(collection);
-        Ok(if is_checked {
-            request::submit(observed, target, from, point, &into, &self.options.given)
-        } else {
-            Next::Confirm(observed.began)
-        })
-    }
-
-    fn backup_of_all_in_the_way(&self, point: &Point) -> Option<Failure> {
-        let margin = request::allowance(point);
-        let backup_of_all =
-            self.observed.busy_backups_of_all(margin).next().filter(|_| !self.rules.forces(Check::BackupRun))?;
-        Some(request::run_in_the_way(self.observed, backup_of_all, margin, HARM_TO_BACKUP_OF_ALL, self.rules))
+        Ok(request::submit(observed, target, from, point, &into, &self.options.given))
     }
 
     /// The operator writes its entry for a scratch collection after it has submitted, and so maybe after the deletion.
     fn aftermath(&self) -> Option<Timestamp> {
-        let is_at_risk =
-            self.observed.operator.may_act() && self.observed.busy_backups_of_all(DELETE_MARGIN).next().is_some();
-        self.observed
-            .unconfirmed_until(self.rules.pause(true))
-            .filter(|_| is_at_risk && !self.attempts.results.is_empty())
+        let Trial { observed, attempts, rules, .. } = self;
+        let is_at_risk = observed.operator.may_act() && observed.busy_backups_of_all(DELETE_MARGIN).next().is_some();
+        observed.unconfirmed_until(rules.pause(true)).filter(|_| is_at_risk && !attempts.results.is_empty())
     }
 
     /// The operator polls only the collections that it lists, so one that goes before its entry has ended stays open.
@@ -273,27 +250,19 @@ impl Trial<'_> {
     }
 
     /// The record goes last: while Solr holds it, no other trial can start.
-    fn clear(&self) -> Next<Purpose> {
-        let Trial { observed, target, attempts, remains, .. } = self;
+    fn clear(&self) -> Result<Next<Purpose>, Failure> {
+        let Trial { observed, target, attempts, remains, rules, .. } = self;
         let backup_of_all = remains.collections.first().and_then(|name| self.backup_of_all_needing(name));
         if attempts.clearing.is_none() {
-            if let Some(backup_of_all) = backup_of_all {
-                return Next::Stop(request::run_in_the_way(
-                    observed,
-                    backup_of_all,
-                    DELETE_MARGIN,
-                    HARM_TO_BACKUP_OF_ALL,
-                    self.rules,
-                ));
-            }
+            request::check_no_run(observed, backup_of_all, DELETE_MARGIN, HARM_TO_BACKUP_OF_ALL, rules)?;
             // Another solrctl may be counting it, and that takes seconds.
-            if let Some(until) = observed.unconfirmed_until(self.rules.pause(true)) {
-                return Next::Confirm(until);
+            if let Some(until) = observed.unconfirmed_until(rules.pause(true)) {
+                return Ok(Next::Confirm(until));
             }
         }
         let delete =
             |summary: String, write: Write| request::act(observed, "ScratchDeleted", summary, write, Purpose::Delete);
-        match (remains.collections.first(), backup_of_all, remains.configsets.first()) {
+        Ok(match (remains.collections.first(), backup_of_all, remains.configsets.first()) {
             (Some(name), Some(backup_of_all), _) => {
                 self.wait(format!("the run of {} to be done with {name}", backup_of_all.metadata.name))
             }
@@ -302,7 +271,7 @@ impl Trial<'_> {
             }
             (.., Some(name)) => delete(format!("delete the configset {name}"), Write::DeleteConfigset(name.clone())),
             _ => request::purge(observed, target, attempts.clearing.as_deref().unwrap_or(EARLIER)),
-        }
+        })
     }
 
     fn plan(&self) -> Plan {
@@ -326,18 +295,11 @@ impl Trial<'_> {
             let which =
                 self.observed.source.only_point.map_or("the newest point".to_owned(), |id| format!("point {id}"));
             add(Effect::Restore, format!("restore {which} of {names} into a scratch collection, one at a time"));
-            add(
-                Effect::Wait,
-                format!(
-                    "count its documents{}",
-                    if self.options.reads_data { ", and have Solr read all its data" } else { "" }
-                ),
-            );
+            let reading = if self.options.reads_data { ", and have Solr read all its data" } else { "" };
+            add(Effect::Wait, format!("count its documents{reading}"));
             add(Effect::DeleteScratch, "delete the scratch collection, its configset and Solr's record".to_owned());
-            plan.notes.push(format!(
-                "Disk: at most {} at a time on Solr's nodes ({largest}), with one replica of each shard.",
-                request::size(point)
-            ));
+            let disk = format!("at most {} at a time on Solr's nodes ({largest})", request::size(point));
+            plan.notes.push(format!("Disk: {disk}, with one replica of each shard."));
         }
         if (!untried.is_empty() && self.keeps_verdicts()) || self.verdicts_to_keep().is_some() {
             plan.actions.push(Action::new(Effect::KeepVerdict, KEEP));
@@ -361,7 +323,7 @@ fn swept_up(observed: &Observation) -> Option<Finding> {
         let names = backup.status.run.entries.iter().map(|entry| entry.collection());
         names.filter(|name| scratch.resembles(name)).map(|name| backup.async_id(name))
     });
-    let names = Some(words::list(taken)).filter(|names| !names.is_empty())?;
+    let names = words::list_any(taken)?;
     let finding = Finding::new(Code::LeftoverScratch, "A run over all collections took a scratch collection too.");
     Some(finding.advise(format!("Delete {names} from the repository. If it failed that run, the other backups stand.")))
 }

@@ -1,11 +1,10 @@
 //! Basic-auth credentials. The password lives only inside the header, which is never printed.
 
-use std::fmt;
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use http::HeaderValue;
 
-#[derive(Clone)]
+#[derive(Clone, derive_more::Display)]
+#[display("user {user} from {source}")]
 pub struct Credentials {
     user: String,
     /// Such as `secret prod/main-solrcloud-basic-auth`.
@@ -24,11 +23,5 @@ impl Credentials {
 
     pub fn header(&self) -> &HeaderValue {
         &self.header
-    }
-}
-
-impl fmt::Display for Credentials {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "user {} from {}", self.user, self.source)
     }
 }

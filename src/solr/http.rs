@@ -22,7 +22,7 @@ use tokio::time::Instant;
 
 use super::{Dialer, Route, Way, reply};
 use crate::k8s::{HttpKube, open_tunnel};
-use crate::seams::{NoReply, Reply, SolrWire, root_cause};
+use crate::seams::{AGENT, NoReply, Reply, SolrWire, root_cause};
 
 /// Well below the idle timeouts of Solr (120 s) and of common load balancers (60 s).
 const MAX_IDLE: Duration = Duration::from_secs(45);
@@ -46,12 +46,8 @@ impl HttpDialer {
 
 impl Dialer for HttpDialer {
     fn dial(&self, route: &Route) -> Rc<dyn SolrWire> {
-        Rc::new(HttpSolr {
-            kube: self.kube.clone(),
-            route: route.clone(),
-            idle: self.idle.clone(),
-            needs_certified_host: false.into(),
-        })
+        let (kube, route, idle) = (self.kube.clone(), route.clone(), self.idle.clone());
+        Rc::new(HttpSolr { kube, route, idle, needs_certified_host: false.into() })
     }
 }
 
@@ -90,12 +86,7 @@ impl SolrWire for HttpSolr {
 }
 
 impl HttpSolr {
-    async fn send(
-        &self,
-        path: &str,
-        authorization: Option<&HeaderValue>,
-        is_certified: bool,
-    ) -> Result<Reply, NoReply> {
+    async fn send(&self, path: &str, user: Option<&HeaderValue>, is_certified: bool) -> Result<Reply, NoReply> {
         let mut connection = match self.reuse().await {
             Some(connection) => connection,
             None => self.connect().await?,
@@ -108,16 +99,14 @@ impl HttpSolr {
         let (name, default_port) = (name.cloned().unwrap_or_default(), if self.route.tls.is_some() { 443 } else { 80 });
         let mut request = http::Request::get(format!("{base}{path}"))
             .header(HOST, if port == default_port { name } else { format!("{name}:{port}") })
-            .header(USER_AGENT, concat!("solrctl/", env!("CARGO_PKG_VERSION")));
-        if let Some(authorization) = authorization {
-            request = request.header(AUTHORIZATION, authorization);
+            .header(USER_AGENT, AGENT);
+        if let Some(user) = user {
+            request = request.header(AUTHORIZATION, user);
         }
         let request =
             request.body(Empty::new()).map_err(|error| NoReply::lasting(error.to_string(), "check the names given"))?;
-        let response = match connection.sender.send_request(request).await {
-            Ok(response) => response,
-            Err(error) => return Err(self.explain(&error, connection.tunnel_error)),
-        };
+        let response = connection.sender.send_request(request).await;
+        let response = response.map_err(|error| self.explain(&error, connection.tunnel_error.take()))?;
         let reply = Reply::read(response).await?;
         let mut idle = self.idle.borrow_mut();
         if idle.len() == MAX_CONNECTIONS {
@@ -166,11 +155,8 @@ impl HttpSolr {
         // The node reports a closed port before it closes the tunnel, so its word is already here.
         if let Some(said) = tunnel_error.and_then(FutureExt::now_or_never).flatten() {
             let refused = said.to_lowercase().contains("connection refused");
-            return NoReply::passing(if refused {
-                "nothing listens on that port (connection refused)".to_owned()
-            } else {
-                said
-            });
+            let cause = if refused { "nothing listens on that port (connection refused)" } else { &said };
+            return NoReply::passing(cause);
         }
         if let Some(lasting) = self.route.tls.as_ref().and_then(|tls| tls.explain(error, &self.route.names)) {
             return lasting;

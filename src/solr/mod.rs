@@ -17,9 +17,12 @@ pub use tls::{Tls, TlsMaterial};
 pub use topology::parse_topology;
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
+use futures::future::try_join_all;
+use jiff::Timestamp;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, PercentEncode, utf8_percent_encode};
 use serde_json::Value;
 use tokio::sync::{OnceCell, Semaphore};
@@ -28,10 +31,11 @@ use tokio::time::{Instant, sleep};
 use crate::consent::Consent;
 use crate::facts::{Listing, Record};
 use crate::plan::{Answer, BackupRequest, Failure};
-use crate::seams::{Console, Reply, SolrWire};
+use crate::seams::{Console, Reply, SolrWire, with_query};
 use reply::{ErrorKind, Refusal};
 
 const QUEUE_PAUSE: Duration = Duration::from_millis(500);
+const SYSTEM_INFO: &str = "/admin/info/system?wt=json";
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -39,6 +43,9 @@ pub struct Limits {
     pub timeout: Duration,
     pub in_flight: usize,
 }
+
+type Params<'a> = [(&'a str, &'a str)];
+type Answered<T> = Result<T, Unanswered>;
 
 /// Why a read has no answer.
 struct Unanswered {
@@ -58,7 +65,9 @@ pub struct Solr {
     cloud: String,
     routes: Vec<(Route, Rc<dyn SolrWire>)>,
     current: Cell<usize>,
-    credentials: Option<Credentials>,
+    pub credentials: Option<Credentials>,
+    /// Why the Solr at `--solr-url` does not look like this cloud.
+    pub foreign: Option<String>,
     limits: Limits,
     slots: Semaphore,
     version: OnceCell<Option<(u32, u32)>>,
@@ -75,25 +84,10 @@ impl Solr {
         limits: Limits,
         console: Rc<dyn Console>,
     ) -> Solr {
-        let dial = |route: Route| {
-            let wire = dialer.dial(&route);
-            (route, wire)
-        };
-        Solr {
-            cloud,
-            routes: routes.into_iter().map(dial).collect(),
-            current: Cell::new(0),
-            credentials: None,
-            limits,
-            slots: Semaphore::new(limits.in_flight),
-            version: OnceCell::new(),
-            outage: RefCell::new(None),
-            console,
-        }
-    }
-
-    pub fn with_credentials(self, credentials: Option<Credentials>) -> Solr {
-        Solr { credentials, ..self }
+        let routes = routes.into_iter().map(|route| (route.clone(), dialer.dial(&route))).collect();
+        let (slots, (current, credentials, foreign, version, outage)) =
+            (Semaphore::new(limits.in_flight), Default::default());
+        Solr { cloud, routes, current, credentials, foreign, limits, slots, version, outage, console }
     }
 
     pub async fn collections(&self) -> Result<Vec<String>, Failure> {
@@ -107,11 +101,21 @@ impl Solr {
 
     /// The answering node's name, which Solr usually tells without credentials. `None` if it wants them for that too.
     pub async fn node_name(&self) -> Result<Option<String>, Failure> {
-        match reply::body(&self.read("/admin/info/system?wt=json").await?) {
-            Ok(json) => Ok(Some(json.get("node").and_then(Value::as_str).unwrap_or("(not in a cloud)").to_owned())),
+        let json = self.read_if_allowed(SYSTEM_INFO, "the question of its name").await?;
+        Ok(json.map(|json| json.get("node").and_then(Value::as_str).unwrap_or("(not in a cloud)").to_owned()))
+    }
+
+    async fn read_if_allowed(&self, path: &str, action: &str) -> Result<Option<Value>, Failure> {
+        match reply::body(&self.read(path).await?) {
+            Ok(json) => Ok(Some(json)),
             Err(Refusal::Unauthenticated | Refusal::Forbidden) => Ok(None),
-            Err(refusal) => Err(self.explain("the question of its name", refusal)),
+            Err(refusal) => Err(self.explain(action, refusal)),
         }
+    }
+
+    pub async fn records(&self, ids: impl IntoIterator<Item = String>) -> Result<BTreeMap<String, Record>, Failure> {
+        let read = async |id: String| self.record(&id).await.map(|record| (id, record));
+        Ok(try_join_all(ids.into_iter().map(read)).await?.into_iter().collect())
     }
 
     pub async fn record(&self, async_id: &str) -> Result<Record, Failure> {
@@ -147,45 +151,38 @@ impl Solr {
 
     async fn start(&self, action: &str, params: &[(&str, &str)], consent: &Consent) -> Answer {
         let _slot = self.slots.acquire().await;
-        let answer = |outcome: Result<Value, Refusal>| match outcome {
-            Ok(_) => Answer::Applied,
-            Err(refusal) if refusal.kind() == ErrorKind::DuplicateId => Answer::Duplicate,
-            Err(Refusal::Error { status: 400, message }) => Answer::Rejected(message),
-            Err(refusal) => self.unapplied(action, refusal),
-        };
-        self.write(&collections_api(action, params), consent, answer).await
+        match self.write(&collections_api(action, params), consent).await {
+            Ok(Ok(_)) => Answer::Applied,
+            Ok(Err(refusal)) if refusal.kind() == ErrorKind::DuplicateId => Answer::Duplicate,
+            Ok(Err(Refusal::Error { status: 400, message })) => Answer::Rejected(message),
+            Ok(Err(refusal)) => self.unapplied(action, refusal),
+            Err(answer) => answer,
+        }
     }
 
-    /// DELETESTATUS has no precondition, so `still_holds` is asked of a read made immediately before it.
-    pub async fn purge(&self, async_id: &str, still_holds: impl Fn(&Record) -> bool, consent: &Consent) -> Answer {
+    /// DELETESTATUS has no precondition, so that it is still the same finished record is read immediately before it.
+    pub async fn purge(&self, async_id: &str, began: Option<Timestamp>, consent: &Consent) -> Answer {
         let params = [("requestid", async_id)];
         let _slot = self.slots.acquire().await;
         let reread = self.send(&collections_api("REQUESTSTATUS", &params)).await;
         let record = reread.ok().and_then(|reply| reply::record(&reply::body(&reply).ok()?));
-        if !record.is_some_and(|record| still_holds(&record)) {
+        if !record.is_some_and(|record| record.is_finished() && record.began() == began) {
             return Answer::Outdated;
         }
-        let answer = |outcome: Result<Value, Refusal>| match outcome {
-            Ok(json) if reply::was_removed(&json) => Answer::Applied,
-            Ok(_) => Answer::Outdated,
-            Err(refusal) => self.unapplied("DELETESTATUS", refusal),
-        };
-        self.write(&collections_api("DELETESTATUS", &params), consent, answer).await
+        match self.write(&collections_api("DELETESTATUS", &params), consent).await {
+            Ok(Ok(json)) if reply::was_removed(&json) => Answer::Applied,
+            Ok(Ok(_)) => Answer::Outdated,
+            Ok(Err(refusal)) => self.unapplied("DELETESTATUS", refusal),
+            Err(answer) => answer,
+        }
     }
 
-    async fn write(
-        &self,
-        path: &str,
-        consent: &Consent,
-        answer: impl FnOnce(Result<Value, Refusal>) -> Answer,
-    ) -> Answer {
+    /// The error is the answer for a write that got no reply, or was not sent.
+    async fn write(&self, path: &str, consent: &Consent) -> Result<Result<Value, Refusal>, Answer> {
         if consent.has_lapsed() {
-            return Answer::Outdated;
+            return Err(Answer::Outdated);
         }
-        match self.send(path).await {
-            Ok(reply) => answer(reply::body(&reply)),
-            Err(silence) => Answer::Unknown(silence.cause),
-        }
+        Ok(reply::body(&self.send(path).await.map_err(|silence| Answer::Unknown(silence.cause))?))
     }
 
     fn unapplied(&self, action: &str, refusal: Refusal) -> Answer {
@@ -197,26 +194,17 @@ impl Solr {
         }
     }
 
-    async fn ask<T>(
-        &self,
-        action: &str,
-        params: &[(&str, &str)],
-        parse: impl Fn(&Value) -> Option<T>,
-    ) -> Result<T, Unanswered> {
-        self.ask_at(&collections_api(action, params), action, parse).await
-    }
-
-    async fn ask_at<T>(&self, path: &str, action: &str, parse: impl Fn(&Value) -> Option<T>) -> Result<T, Unanswered> {
-        self.ask_for(path, action, |reply| reply::body(reply).map(|json| parse(&json))).await
+    async fn ask<T>(&self, action: &str, params: &Params<'_>, parse: impl Fn(&Value) -> Option<T>) -> Answered<T> {
+        self.ask_at(&collections_api(action, params), action, |reply| Ok(parse(&reply::body(reply)?))).await
     }
 
     /// `parse` gives `None` for a success that lacks what was asked for.
-    async fn ask_for<T>(
+    async fn ask_at<T>(
         &self,
         path: &str,
         action: &str,
         parse: impl Fn(&Reply) -> Result<Option<T>, Refusal>,
-    ) -> Result<T, Unanswered> {
+    ) -> Answered<T> {
         let mut untried = self.routes.len();
         loop {
             let reply = self.read(path).await.map_err(|failure| Unanswered { kind: ErrorKind::Other, failure })?;
@@ -281,13 +269,10 @@ fn collections_api(action: &str, params: &[(&str, &str)]) -> String {
     // Cross-DC would repeat these at the other site, where nothing has been checked. A backup is sent as the operator does.
     let is_local =
         matches!(action, "RESTORE" | "DELETE" | "MODIFYCOLLECTION" | "CREATEALIAS" | "ADDREPLICA" | "DELETEREPLICA");
-    query(
-        "/admin/collections",
-        &[&[("action", action)], params, is_local.then_some(("shouldMirror", "false")).as_slice()].concat(),
-    )
+    let params = [&[("action", action)], params, is_local.then_some(("shouldMirror", "false")).as_slice()].concat();
+    query("/admin/collections", &params)
 }
 
-fn query(path: &str, params: &[(&str, &str)]) -> String {
-    let mut query = form_urlencoded::Serializer::new(String::new());
-    format!("{path}?{}", query.extend_pairs(params).append_pair("wt", "json").finish())
+fn query(path: &str, params: &Params<'_>) -> String {
+    with_query(path, params.iter().copied().chain([("wt", "json")]))
 }

@@ -6,7 +6,7 @@ use super::reply::{self, ErrorKind};
 use super::{Solr, Unanswered};
 use crate::consent::Consent;
 use crate::facts::{Replica, ReplicaState, Shard, Topology};
-use crate::plan::{Answer, Failure, NewReplica, OldReplica};
+use crate::plan::{Answer, Failure, ShardRepair};
 
 impl Solr {
     /// The bytes of each leader's index, by the shard's name.
@@ -16,32 +16,41 @@ impl Solr {
     }
 
     /// In a shard with no live leader the new replica would be an empty one.
-    pub async fn add_replica(&self, new: &NewReplica, consent: &Consent) -> Answer {
-        let NewReplica { collection, shard, lost, core, kind, node, async_id, coreless } = new;
+    pub async fn add_replica(
+        &self,
+        repair: &ShardRepair,
+        core: &str,
+        kind: &str,
+        node: &str,
+        consent: &Consent,
+    ) -> Answer {
         let is_needed = |topology: &Topology, shard: &Shard| {
-            topology.is_live(node) && shard.replicas.iter().all(|replica| replica.core != *core)
+            topology.is_live(node) && shard.replicas.iter().all(|replica| replica.core != core)
         };
-        if let Err(answer) = self.check_shard(collection, shard, lost, coreless, is_needed).await {
+        if let Err(answer) = self.check_shard(repair, &repair.lost, is_needed).await {
             return answer;
         }
-        let place = [("collection", &**collection), ("shard", shard), ("node", node)];
-        self.start(
-            "ADDREPLICA",
-            &[&place[..], &[("type", *kind), ("name", core), ("async", async_id)]].concat(),
-            consent,
-        )
-        .await
+        let place = [("collection", &*repair.collection), ("shard", &repair.shard), ("node", node)];
+        let params = [place, [("type", kind), ("name", core), ("async", &repair.async_id)]].concat();
+        self.start("ADDREPLICA", &params, consent).await
     }
 
     /// Solr deletes a shard's last replica, with its data, without a word.
-    pub async fn delete_replica(&self, old: &OldReplica, consent: &Consent) -> Answer {
-        let OldReplica { collection, shard, name, async_id, active, only_if_down, coreless, .. } = old;
+    pub async fn delete_replica(
+        &self,
+        repair: &ShardRepair,
+        name: &str,
+        active: usize,
+        only_if_down: bool,
+        consent: &Consent,
+    ) -> Answer {
         let is_whole = |topology: &Topology, shard: &Shard| {
-            shard.replicas.iter().filter(|replica| topology.is_active(replica)).count() >= *active
+            shard.replicas.iter().filter(|replica| topology.is_active(replica)).count() >= active
         };
-        if let Err(answer) = self.check_shard(collection, shard, name, coreless, is_whole).await {
+        if let Err(answer) = self.check_shard(repair, name, is_whole).await {
             return answer;
         }
+        let ShardRepair { collection, shard, async_id, .. } = repair;
         let mut params = vec![("collection", &**collection), ("shard", shard), ("replica", name), ("async", async_id)];
         params.extend(only_if_down.then_some(("onlyIfDown", "true")));
         self.start("DELETEREPLICA", &params, consent).await
@@ -50,10 +59,8 @@ impl Solr {
     /// The shard still has a live leader, the replica named `down` is still down, and `also` holds.
     async fn check_shard(
         &self,
-        collection: &str,
-        shard: &str,
+        ShardRepair { collection, shard, coreless, .. }: &ShardRepair,
         down: &str,
-        coreless: &[(String, &str)],
         also: impl Fn(&Topology, &Shard) -> bool,
     ) -> Result<(), Answer> {
         let mut topology = match self.cluster_status(&[("collection", collection)]).await {
@@ -65,7 +72,7 @@ impl Solr {
         };
         let replicas = topology.shards.iter_mut().flat_map(|it| &mut it.replicas);
         // A state that has changed since is news, and is believed.
-        for replica in replicas.filter(|it| coreless.contains(&(it.name.clone(), it.state.name()))) {
+        for replica in replicas.filter(|it| coreless.contains(&(it.name.clone(), it.state.into_str()))) {
             replica.state = ReplicaState::Down;
         }
         let is_down = |replica: &Replica| {
@@ -74,7 +81,7 @@ impl Solr {
         };
         let holds =
             |it: &Shard| topology.leader(it).is_some() && it.replicas.iter().any(is_down) && also(&topology, it);
-        let now = topology.shards_of(collection).iter().find(|it| it.name == shard);
+        let now = topology.shards_of(collection).iter().find(|it| it.name == *shard);
         if now.is_some_and(holds) { Ok(()) } else { Err(Answer::Outdated) }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use jiff::Timestamp;
-
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::facts::{Alias, Collection, CoreState, Lack, Listing, Origin, Point, Record, ShardIndex};
 use crate::plan::words;
@@ -134,13 +134,10 @@ pub fn record(json: &Value) -> Option<Record> {
 
 /// `exception.msg` can be a bare path. The real cause is a node's failure if there is one, else the exception's class.
 fn cause(json: &Value) -> String {
-    let on_node =
-        json.get("failure").and_then(Value::as_object).and_then(|nodes| nodes.iter().next()).map(|(node, failure)| {
-            let said = failure
-                .as_str()
-                .or_else(|| ["response", "Response", "msg"].iter().find_map(|key| named(failure, key)?.as_str()));
-            said.map_or_else(|| format!("node {node} failed"), str::to_owned)
-        });
+    let on_node = json.get("failure").and_then(|nodes| nodes.as_object()?.iter().next()).map(|(node, failure)| {
+        let inside = || ["response", "Response", "msg"].iter().find_map(|key| named(failure, key)?.as_str());
+        failure.as_str().or_else(inside).map_or_else(|| format!("node {node} failed"), str::to_owned)
+    });
     let is_exception = |key: &str| key.starts_with("Operation ") && key.ends_with("caused exception:");
     let thrown = json.as_object().and_then(|fields| fields.iter().find(|(key, _)| is_exception(key))?.1.as_str());
     let overall = thrown.or_else(|| json.pointer("/exception/msg")?.as_str());
@@ -156,9 +153,7 @@ fn without_repeats(message: &str) -> String {
 }
 
 pub fn collections(json: &Value) -> Option<Vec<String>> {
-    let mut names = strings(json.get("collections")?)?;
-    names.sort();
-    Some(names)
+    Some(strings(json.get("collections")?)?.into_iter().sorted().collect())
 }
 
 pub fn live_nodes(json: &Value) -> Option<Vec<String>> {
@@ -181,9 +176,8 @@ pub fn version(json: &Value) -> Option<(u32, u32)> {
 
 /// From the cause of a restore that failed.
 pub fn lack(cause: &str) -> Option<Lack> {
-    let property = cause
-        .split_once("No system property or default value specified for ")
-        .and_then(|(_, rest)| rest.split(' ').next());
+    let property = cause.split_once("No system property or default value specified for ");
+    let property = property.and_then(|(_, rest)| rest.split(' ').next());
     let others = [
         ("uploaded without any authentication", Lack::TrustedConfigset),
         ("maxShardsPerNode", Lack::RoomOnNodes),
@@ -195,9 +189,11 @@ pub fn lack(cause: &str) -> Option<Lack> {
 
 /// From COLSTATUS with `rawSize`. Solr leaves a shard out without a word if its leader does not answer.
 pub fn was_read_whole(json: &Value, name: &str) -> Option<bool> {
-    Some(
-        json.get(name)?.get("shards")?.as_object()?.values().all(|it| it.pointer("/leader/segInfos/rawSize").is_some()),
-    )
+    Some(shards_in(json, name)?.values().all(|it| it.pointer("/leader/segInfos/rawSize").is_some()))
+}
+
+fn shards_in<'a>(json: &'a Value, collection: &str) -> Option<&'a Map<String, Value>> {
+    json.get(collection)?.get("shards")?.as_object()
 }
 
 /// Whether an error in reading an index is the index's own, and not one of the node or of the way to it.
@@ -246,7 +242,7 @@ pub fn shards(json: &Value, name: &str) -> Option<Option<Vec<ShardIndex>>> {
             bytes: sum("sizeInBytes")?,
         })
     };
-    let shards: Option<Vec<ShardIndex>> = json.get(name)?.get("shards")?.as_object()?.iter().map(shard).collect();
+    let shards: Option<Vec<ShardIndex>> = shards_in(json, name)?.iter().map(shard).collect();
     Some(shards.filter(|shards| !shards.is_empty()))
 }
 
@@ -257,7 +253,7 @@ pub fn index_sizes(json: &Value, name: &str) -> Option<BTreeMap<String, u64>> {
             members(shard.pointer("/leader/segInfos")?, "segments").filter_map(|it| it.get("sizeInBytes")?.as_u64());
         Some((name.clone(), sizes.fold(0, u64::saturating_add)))
     };
-    Some(json.get(name)?.get("shards")?.as_object()?.iter().filter_map(size).collect())
+    Some(shards_in(json, name)?.iter().filter_map(size).collect())
 }
 
 /// From the error that a request to a core got.
@@ -282,20 +278,16 @@ pub fn listing(json: &Value, collection: &str) -> Option<Listing> {
         // Solr 8 lists 0 for both numbers. Even an empty shard has a file.
         let index_files = named(point, "indexFileCount").and_then(Value::as_u64);
         let is_counted = index_files != Some(0);
+        let mebibytes = named(point, "indexSizeMB").and_then(Value::as_f64).filter(|_| is_counted);
+        let alias = named(point, "collectionAlias").and_then(Value::as_str);
         Some(Point {
             id: named(point, "backupId")?.as_i64()?,
             start_time: time(point, "startTime")?,
             end_time: time(point, "endTime"),
-            size_bytes: named(point, "indexSizeMB")
-                .and_then(Value::as_f64)
-                .filter(|_| is_counted)
-                .map(|mb| (mb * MEBIBYTE).round() as u64),
+            size_bytes: mebibytes.map(|size| (size * MEBIBYTE).round() as u64),
             index_files: index_files.filter(|_| is_counted),
             shards: named(point, "shardBackupIds").and_then(Value::as_object).map(|shards| shards.len() as u64),
-            alias: named(point, "collectionAlias")
-                .and_then(Value::as_str)
-                .filter(|it| *it != collection)
-                .map(str::to_owned),
+            alias: alias.filter(|it| *it != collection).map(str::to_owned),
         })
     };
     let mut points: Vec<Point> = json.get("backups")?.as_array()?.iter().map(point).collect::<Option<_>>()?;

@@ -1,14 +1,12 @@
 //! The calls that a restore needs: the reads around it, RESTORE itself, and the removal of a trial's scratch.
 
 use std::collections::BTreeMap;
-
 use std::time::Duration;
 
-use serde_json::Value;
 use tokio::time::Instant;
 
 use super::reply::{self, ErrorKind, Refusal};
-use super::{Solr, Unanswered, collections_api, in_path, place, query};
+use super::{SYSTEM_INFO, Solr, Unanswered, collections_api, in_path, place, query};
 use crate::consent::Consent;
 use crate::facts::{Alias, Collection, Contents, Scratch, ShardIndex};
 use crate::plan::{Answer, Failure, RestoreRequest};
@@ -19,11 +17,7 @@ const LONGEST_READ: Duration = Duration::from_secs(86_400);
 impl Solr {
     /// Solr shows a restore's own properties from 9.5. One that does not tell its version is taken for a current one.
     pub async fn hides_origin(&self) -> Result<bool, Failure> {
-        let ask = async || {
-            Ok::<_, Failure>(
-                reply::body(&self.read("/admin/info/system?wt=json").await?).ok().and_then(|it| reply::version(&it)),
-            )
-        };
+        let ask = async || self.read(SYSTEM_INFO).await.map(|it| reply::version(&reply::body(&it).ok()?));
         Ok(self.version.get_or_try_init(ask).await?.is_some_and(|version| version < (9, 5)))
     }
 
@@ -40,17 +34,18 @@ impl Solr {
 
     /// `None` if this user may not list them, as the operator's may not.
     pub async fn configsets(&self) -> Result<Option<Vec<String>>, Failure> {
-        match reply::body(&self.read(&query("/admin/configs", &[("action", "LIST")])).await?) {
-            Ok(json) => Ok(reply::configsets(&json)),
-            Err(Refusal::Unauthenticated | Refusal::Forbidden) => Ok(None),
-            Err(refusal) => Err(self.explain("the list of configsets", refusal)),
-        }
+        let json =
+            self.read_if_allowed(&query("/admin/configs", &[("action", "LIST")]), "the list of configsets").await?;
+        Ok(json.as_ref().and_then(reply::configsets))
     }
 
     pub async fn documents(&self, collection: &str) -> Result<u64, Failure> {
         let select = format!("/{}/select", in_path(collection));
         let path = query(&select, &[("q", "*:*"), ("defType", "lucene"), ("rows", "0")]);
-        match self.ask_at(&path, &format!("a query of {collection}"), reply::documents).await {
+        match self
+            .ask_at(&path, &format!("a query of {collection}"), |it| Ok(reply::documents(&reply::body(it)?)))
+            .await
+        {
             // As with a security.json that an operator before 0.9.1 made. This counts only what is committed.
             Err(Unanswered { kind: ErrorKind::Forbidden, failure }) => {
                 let shards = self.shards(collection).await?.ok_or(failure)?;
@@ -62,9 +57,8 @@ impl Solr {
 
     /// `None` while one is not active.
     pub async fn shards(&self, name: &str) -> Result<Option<Vec<ShardIndex>>, Failure> {
-        Ok(self
-            .ask("COLSTATUS", &[("collection", name), ("segments", "true")], |json| reply::shards(json, name))
-            .await?)
+        let params = [("collection", name), ("segments", "true")];
+        Ok(self.ask("COLSTATUS", &params, |json| reply::shards(json, name)).await?)
     }
 
     /// `None` while a shard is not active yet.
@@ -98,18 +92,13 @@ impl Solr {
             return Answer::Outdated;
         }
         let (id, configset) = (point.to_string(), Scratch::configset(into));
-
         let mut params = place(from);
         params.extend([("collection", &**into), ("backupId", &id), ("async", async_id)]);
         if *is_trial {
             params.push(("collection.configName", &configset));
             // Up to 9.2 Solr refuses replicationFactor beside these. Only Solr 8 heeds the last.
-            params.extend([
-                ("nrtReplicas", "1"),
-                ("tlogReplicas", "0"),
-                ("pullReplicas", "0"),
-                ("maxShardsPerNode", "-1"),
-            ]);
+            params.extend([("nrtReplicas", "1"), ("tlogReplicas", "0"), ("pullReplicas", "0")]);
+            params.push(("maxShardsPerNode", "-1"));
         }
         params.extend(given.iter().map(|(name, value)| (name.as_str(), value.as_str())));
         params.extend(origin.iter().map(|(name, value)| (*name, value.as_str())));
@@ -147,11 +136,11 @@ impl Solr {
 
     async fn delete(&self, path: &str, name: &str, consent: &Consent) -> Answer {
         let _slot = self.slots.acquire().await;
-        let answer = |outcome: Result<Value, Refusal>| match outcome {
-            Ok(_) => Answer::Applied,
-            Err(refusal) if refusal.kind() == ErrorKind::NoSuchCollection => Answer::Outdated,
-            Err(refusal) => self.unapplied(&format!("the deletion of {name}"), refusal),
-        };
-        self.write(path, consent, answer).await
+        match self.write(path, consent).await {
+            Ok(Ok(_)) => Answer::Applied,
+            Ok(Err(refusal)) if refusal.kind() == ErrorKind::NoSuchCollection => Answer::Outdated,
+            Ok(Err(refusal)) => self.unapplied(&format!("the deletion of {name}"), refusal),
+            Err(answer) => answer,
+        }
     }
 }

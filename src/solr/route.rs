@@ -49,7 +49,7 @@ impl fmt::Display for Route {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SolrUrl {
     pub https: Option<bool>,
-    host: String,
+    pub host: String,
     port: Option<u16>,
     base: String,
 }
@@ -78,16 +78,8 @@ impl SolrUrl {
         // A URL copied from the admin UI or a curl command goes on after /solr.
         let path = format!("{}/", uri.path().trim_end_matches('/'));
         let prefix = path.rsplit_once("/solr/").map_or(path.trim_end_matches('/'), |(prefix, _)| prefix);
-        Ok(SolrUrl {
-            https,
-            host: authority.host().to_owned(),
-            port: authority.port_u16(),
-            base: format!("{prefix}/solr"),
-        })
-    }
-
-    pub fn host(&self) -> &str {
-        &self.host
+        let (host, port) = (authority.host().to_owned(), authority.port_u16());
+        Ok(SolrUrl { https, host, port, base: format!("{prefix}/solr") })
     }
 
     pub fn way(&self, https: bool) -> Way {

@@ -12,7 +12,7 @@ use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 
 use crate::plan::{Failure, words};
-use crate::seams::NoReply;
+use crate::seams::{NoReply, causes};
 use crate::trust::{Verifier, carries, names_in, provider, server_name};
 
 /// PEM, each with where it came from.
@@ -38,7 +38,7 @@ pub struct Tls {
 impl Tls {
     pub fn new(material: &TlsMaterial) -> Result<Tls, Failure> {
         let (verifier, trusts) = match &material.authority {
-            _ if material.insecure => (Ok(Verifier::trusting_anyone()), "anyone (--solr-insecure)".to_owned()),
+            _ if material.insecure => (Ok(Verifier::default()), "anyone (--solr-insecure)".to_owned()),
             Some((pem, source)) => (Verifier::trusting(certificates(pem, source)?), source.clone()),
             None => (Verifier::trusting_system(), "this machine's trust store".to_owned()),
         };
@@ -54,22 +54,20 @@ impl Tls {
                 // The parser's error may quote the key.
                 let key =
                     PrivateKeyDer::from_pem_slice(key).map_err(|_| unusable(source, &"no unencrypted private key"))?;
-                builder
-                    .with_client_auth_cert(certificates(certificate, source)?, key)
-                    .map_err(|error| unusable(source, &error))?
+                let chain = certificates(certificate, source)?;
+                builder.with_client_auth_cert(chain, key).map_err(|error| unusable(source, &error))?
             }
         };
         Ok(Tls { config, verifier, trusts, identity: material.identity.as_ref().map(|(_, _, source)| source.clone()) })
     }
 
     pub fn describe(&self) -> String {
-        let identity = self.identity.as_ref().map(|source| format!(", client certificate from {source}"));
-        format!("trusting {}{}", self.trusts, identity.unwrap_or_default())
+        format!("trusting {}{}", self.trusts, words::optional(", client certificate from ", self.identity.as_ref()))
     }
 
     /// For a port-forward to a pod that may still serve an earlier certificate. The API server vouches for the pod.
     pub fn with_any_certificate(&self) -> Tls {
-        Tls { verifier: Verifier::trusting_anyone(), ..self.clone() }
+        Tls { verifier: Verifier::default(), ..self.clone() }
     }
 
     /// Also gives a name that the certificate carries, one of `names` if it can.
@@ -92,9 +90,8 @@ impl Tls {
 
     /// `None` if the error is not one of TLS.
     pub fn explain(&self, error: &(dyn Error + 'static), names: &[String]) -> Option<NoReply> {
-        let mut chain = std::iter::successors(Some(error), |error| (*error).source());
         let error: &rustls::Error =
-            chain.find_map(|error| error.downcast_ref::<io::Error>()?.get_ref()?.downcast_ref())?;
+            causes(error).find_map(|it| it.downcast_ref::<io::Error>()?.get_ref()?.downcast_ref())?;
         let skip = "or skip the check with --solr-insecure";
         Some(match error {
             rustls::Error::InvalidCertificate(CertificateError::Expired | CertificateError::ExpiredContext { .. }) => {

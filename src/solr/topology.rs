@@ -104,12 +104,12 @@ impl Solr {
             Some(topology) => Ok(Some(topology)),
             None => reply::body(reply).map(|_| None),
         };
-        self.ask_for(&collections_api("CLUSTERSTATUS", params), "CLUSTERSTATUS", parse).await
+        self.ask_at(&collections_api("CLUSTERSTATUS", params), "CLUSTERSTATUS", parse).await
     }
 
     pub async fn leaderless_shards(&self, collection: &str) -> Result<Vec<String>, Failure> {
         let topology = self.cluster_status(&[("collection", collection)]).await?;
-        let shards = topology.shards.iter().filter(|it| it.state == "active" && topology.leader(it).is_none());
+        let shards = topology.shards.iter().filter(|it| it.is_serving() && topology.leader(it).is_none());
         Ok(shards.map(Shard::title).collect())
     }
 
@@ -122,11 +122,8 @@ impl Solr {
     /// `/admin/cores`, but may ping a core and read the metrics.
     pub async fn core_states(&self, pod: &str, cores: Vec<&str>) -> Vec<Option<CoreState>> {
         let deadline = Instant::now() + self.limits.timeout;
-        let ping = async |core: &&str| {
-            self.ask_pod(pod, &query(&format!("/{}/admin/ping", in_path(core)), &[("distrib", "false")]), deadline)
-                .await
-        };
-        let replies = join_all(cores.iter().map(ping)).await;
+        let ping = |core: &str| query(&format!("/{}/admin/ping", in_path(core)), &[("distrib", "false")]);
+        let replies = join_all(cores.iter().map(async |core| self.ask_pod(pod, &ping(core), deadline).await)).await;
         // A path with no core falls under another permission, so it can be a 403. So can a core's, with other
         // rules; and Jetty answers 404 to anything while Solr stops. Only the node's list of cores settles it,
         // and only one that is read after the ping, as a core may have loaded since an earlier one.

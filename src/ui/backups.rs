@@ -16,17 +16,13 @@ fn tone(state: State) -> Tone {
 }
 
 fn sides(collection: &CollectionReport) -> [String; 3] {
-    [
-        collection.name.as_str(),
-        collection.status.map_or("no entry", Phase::words),
-        collection.solr.map_or("?", Record::in_words),
-    ]
-    .map(str::to_owned)
+    let (status, solr) =
+        (collection.status.map_or("no entry", Phase::words), collection.solr.map_or("?", Record::in_words));
+    [&collection.name, status, solr].map(str::to_owned)
 }
 
 fn headline(page: &mut Page, report: &Report) {
-    page.gap();
-    page.line(tone(report.state), &format!("SolrBackup {}/{}: {}", report.namespace, report.name, report.verdict));
+    page.section(tone(report.state), &format!("SolrBackup {}/{}: {}", report.namespace, report.name, report.verdict));
 }
 
 /// A row for each collection, as status and Solr side by side are the point; then what to do about the bad ones.
@@ -46,18 +42,13 @@ pub fn list(items: &[Item<Report>], all_namespaces: bool) -> Page {
     }
     let header = ["NAMESPACE", "NAME", "COLLECTION", "STATUS", "SOLR", "VERDICT"];
     page.table(header.get(usize::from(!all_namespaces)..).unwrap_or_default(), rows);
-    for item in items {
-        let mut problems = item.findings.iter().filter(|finding| finding.is_problem()).peekable();
-        if problems.peek().is_some() {
-            headline(&mut page, &item.report);
-        }
-        for finding in problems {
-            if item.report.state == State::Unknown {
-                finding.evidence.iter().take(1).for_each(|cause| page.hanging("  ", cause, Tone::Plain));
-            }
+    for item in items.iter().filter(|item| item.has_problem()) {
+        headline(&mut page, &item.report);
+        for finding in item.findings.iter().filter(|finding| finding.is_problem()) {
+            page.indented(finding.evidence.first().filter(|_| item.report.state == State::Unknown));
             match &finding.remedy.command {
                 Some(command) => page.unbroken("  ", Tone::Plain, command),
-                None => page.hanging("  ", &finding.remedy.advice, Tone::Plain),
+                None => page.indented([&finding.remedy.advice]),
             }
         }
     }
@@ -65,20 +56,16 @@ pub fn list(items: &[Item<Report>], all_namespaces: bool) -> Page {
 }
 
 fn collections(page: &mut Page, report: &Report) {
-    if report.collections.is_empty() {
-        return;
-    }
     let row = |collection: &CollectionReport| {
         let points = collection.points.as_ref().map_or("?".to_owned(), |points| points.len().to_string());
         (sides(collection).into_iter().chain([points, collection.verdict.clone()]).collect(), Tone::Plain)
     };
-    page.gap();
-    page.table(&["COLLECTION", "STATUS", "SOLR", "POINTS", "VERDICT"], report.collections.iter().map(row).collect());
+    page.table(&["COLLECTION", "STATUS", "SOLR", "POINTS", "VERDICT"], report.collections.iter().map(row));
 }
 
 fn history(page: &mut Page, runs: &[EarlierRun]) {
     let row = |run: &EarlierRun| {
-        let took = run.finish_time.zip(run.start_time).map(|(finish, start)| words::span(finish.duration_since(start)));
+        let took = run.finish_time.zip(run.start_time).map(|(finish, start)| words::age(start, finish));
         let (result, tone) = match run.successful {
             _ if !run.failed.is_empty() => (format!("failed: {}", words::list(&run.failed)), Tone::Bad),
             Some(true) if run.finish_time.is_some() => ("succeeded".to_owned(), Tone::Plain),
@@ -87,10 +74,7 @@ fn history(page: &mut Page, runs: &[EarlierRun]) {
         };
         (vec![run.start_time.map_or("?".to_owned(), words::time), took.unwrap_or("?".to_owned()), result], tone)
     };
-    if !runs.is_empty() {
-        page.gap();
-        page.table(&["EARLIER RUN", "TOOK", "RESULT"], runs.iter().map(row).collect());
-    }
+    page.table(&["EARLIER RUN", "TOOK", "RESULT"], runs.iter().map(row));
 }
 
 pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
@@ -105,54 +89,39 @@ pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
         page.repository(report.repository.as_deref(), report.location.as_deref());
         let is_disabled = findings.iter().any(|it| it.code == Code::ScheduleDisabled);
         page.field("Schedule", report.schedule.as_deref().unwrap_or(if is_disabled { "disabled" } else { "none" }));
-        let times = [
-            ("Started", report.start_time),
-            ("Finished", report.finish_time),
-            ("Next run", report.next_scheduled_time),
-        ];
-        for (name, time) in times {
-            time.into_iter().for_each(|time| page.field(name, &when(time)));
-        }
-        page.field(
-            "Trial passed",
-            &report.last_restore_time.map_or("not yet; backup verify --restore tries it".to_owned(), when),
-        );
+        page.fields("Started", report.start_time.map(when));
+        page.fields("Finished", report.finish_time.map(when));
+        page.fields("Next run", report.next_scheduled_time.map(when));
+        let not_yet = "not yet; backup verify --restore tries it";
+        page.field("Trial passed", &report.last_restore_time.map_or(not_yet.to_owned(), when));
         page.field("Operator", &report.operator.describe());
         collections(&mut page, report);
         history(&mut page, &report.history);
-        findings.iter().for_each(|finding| page.finding_with_remedy(finding));
+        page.findings_with_remedies(findings, true);
     }
     page
 }
 
 pub fn repaired(items: &[Item<Report>], dry_run: bool) -> Page {
     let mut page = Page::default();
-    for Item { report, findings, plan, applied, error } in items {
+    for item @ Item { report, findings, plan, applied, error } in items {
         let lacks_only_operator = |it: &Finding| it.code == Code::OperatorInactive && report.state == State::AtRisk;
-        let is_fine = findings.iter().all(|it| !it.is_problem() || lacks_only_operator(it));
-        if applied.is_empty() && plan.is_empty() && error.is_none() && is_fine {
-            page.line(
-                Tone::Good,
-                &format!("SolrBackup {}/{}: {}; nothing to do", report.namespace, report.name, report.verdict),
-            );
-            findings.iter().for_each(|finding| page.hanging("  ", &finding.summary, Tone::Plain));
+        if item.is_untouched() && findings.iter().all(|it| !it.is_problem() || lacks_only_operator(it)) {
+            let Report { namespace, name, verdict, .. } = report;
+            page.line(Tone::Good, &format!("SolrBackup {namespace}/{name}: {verdict}; nothing to do"));
+            page.indented(findings.iter().map(|finding| &finding.summary));
             continue;
         }
         headline(&mut page, report);
         if plan.is_empty() || dry_run || !applied.is_empty() {
             collections(&mut page, report);
         }
-        match (plan.is_empty(), dry_run) {
-            (true, _) => findings.iter().for_each(|finding| page.finding_with_remedy(finding)),
-            (false, true) => {
-                findings.iter().for_each(|finding| page.finding(finding, true));
-                page.plan(plan);
-            }
-            (false, false) if error.is_none() => {
-                page.gap();
-                page.line(Tone::Plain, "Solr is still at work. Run this again to record the result.");
-            }
-            (false, false) => {}
+        if plan.is_empty() {
+            page.findings_with_remedies(findings, true);
+        } else if dry_run {
+            page.findings_with_plan(findings, plan, true);
+        } else if error.is_none() {
+            page.section(Tone::Plain, "Solr is still at work. Run this again to record the result.");
         }
         if items.len() > 1 {
             page.gap();

@@ -21,6 +21,24 @@ pub struct Item<Report> {
     pub error: Option<Failure>,
 }
 
+/// Of a command that only looks.
+impl<Report> From<(Report, Vec<Finding>)> for Item<Report> {
+    fn from((report, findings): (Report, Vec<Finding>)) -> Item<Report> {
+        Item { report, findings, plan: Plan::default(), applied: Vec::new(), error: None }
+    }
+}
+
+impl<Report> Item<Report> {
+    pub fn has_problem(&self) -> bool {
+        self.findings.iter().any(Finding::is_problem)
+    }
+
+    /// Nothing was done, planned or refused.
+    pub fn is_untouched(&self) -> bool {
+        self.plan.is_empty() && self.applied.is_empty() && self.error.is_none()
+    }
+}
+
 /// A kind of report that has its list in the document.
 pub trait Listed: Sized {
     fn list_in(document: &mut Document) -> &mut Option<Vec<Item<Self>>>;

@@ -1,11 +1,12 @@
 //! Tells the findings of many objects, worst first, and those that are alike once.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use jiff::Timestamp;
 
-use super::{Page, Tone};
+use super::Page;
 use crate::plan::{Code, Finding, Plan, Rules, Severity, Trait, words};
 
 const COMMANDS_SHOWN: usize = 3;
@@ -60,7 +61,7 @@ struct Key<'a> {
 type Group<'a> = Vec<(Object<'a>, &'a Finding)>;
 
 fn is_one_cloud<'o, 'a: 'o>(objects: impl Iterator<Item = &'o Object<'a>>) -> bool {
-    objects.map(|it| (it.namespace, it.cloud)).collect::<BTreeSet<_>>().len() == 1
+    objects.map(|it| (it.namespace, it.cloud)).all_equal()
 }
 
 impl Grouping<'_> {
@@ -90,46 +91,37 @@ impl Grouping<'_> {
 
     fn group(&self, page: &mut Page, group: &Group<'_>, now: Timestamp) {
         let Some(((object, first), others)) = group.split_first() else { return };
-        let age = first.since.map(|since| words::span(now.duration_since(since)));
+        let age = first.since.map(|since| words::age(since, now));
         if others.is_empty() {
-            let age = age.map(|age| format!(", for {age}")).unwrap_or_default();
-            page.heading(first, &format!(" in {}{age}", object.title()));
+            page.heading(first, &format!(" in {}{}", object.title(), words::optional(", for ", age)));
         } else {
-            let count = |kind: &str| match group.iter().filter(|(it, _)| it.kind == kind).count() {
-                0 => None,
-                count => Some(words::count(count, kind)),
-            };
-            let counts: Vec<String> = ["SolrCloud", "SolrBackup"].into_iter().filter_map(count).collect();
-            let age = age.map(|age| format!(", for up to {age}")).unwrap_or_default();
-            page.heading(first, &format!(" in {}{age}", counts.join(" and ")));
-            let names = group.iter().map(|(it, _)| format!("{}/{}", it.namespace, it.name));
-            page.hanging("  In: ", &words::list(names), Tone::Plain);
+            let counts = group.iter().counts_by(|(it, _)| it.kind);
+            let count = |kind: &str| Some(words::count(*counts.get(kind)?, kind));
+            let counts = ["SolrCloud", "SolrBackup"].into_iter().filter_map(count).join(" and ");
+            page.heading(first, &format!(" in {counts}{}", words::optional(", for up to ", age)));
+            page.item("  In: ", &words::list(group.iter().map(|(it, _)| format!("{}/{}", it.namespace, it.name))));
         }
         let differs = others.iter().any(|(_, it)| it.evidence != first.evidence)
             || (first.code != Code::OperatorInactive && others.iter().any(|(_, it)| it.summary != first.summary));
-        if differs {
-            page.hanging("  ", &format!("As in {} (-v shows each):", object.title()), Tone::Plain);
-        }
+        page.indented(differs.then(|| format!("As in {} (-v shows each):", object.title())));
         page.explanation(first, false);
         self.remedy(page, group, first);
     }
 
     fn remedy(&self, page: &mut Page, group: &Group<'_>, first: &Finding) {
-        let mut seen = BTreeSet::new();
-        let commands = group.iter().filter_map(|(_, it)| it.remedy.command.as_deref());
-        let commands: Vec<&str> = commands.filter(|it| seen.insert(*it)).collect();
-        page.hanging("  Next: ", &first.remedy.advice, Tone::Plain);
+        let commands: Vec<&str> = group.iter().filter_map(|(_, it)| it.remedy.command.as_deref()).unique().collect();
+        page.item("  Next: ", &first.remedy.advice);
         if commands.len() > COMMANDS_SHOWN && first.is_problem() && first.code.has(Trait::Repair) {
             let only = ["--only", first.code.name()];
             let command = match group.first().filter(|_| is_one_cloud(group.iter().map(|(it, _)| it))) {
                 Some((it, _)) => self.rules.solrctl(it.namespace, &[&["repair", it.cloud], &only[..]].concat()),
                 None => self.rules.solrctl_in(&self.scope, &[&["repair"], &only[..]].concat()),
             };
-            return page.unbroken("    ", Tone::Plain, &command);
+            return page.command(&command);
         }
-        commands.iter().take(COMMANDS_SHOWN).for_each(|command| page.unbroken("    ", Tone::Plain, command));
+        commands.iter().take(COMMANDS_SHOWN).for_each(|command| page.command(command));
         if let Some(more @ 1..) = commands.len().checked_sub(COMMANDS_SHOWN) {
-            page.hanging("    ", &format!("and {more} more, which -v shows"), Tone::Plain);
+            page.item("    ", &format!("and {more} more, which -v shows"));
         }
     }
 }

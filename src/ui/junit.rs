@@ -1,6 +1,7 @@
 //! `-o junit`: a test case for each object, as CI systems show them.
 
 use anstream::adapter::strip_str;
+use itertools::chain;
 use quick_xml::escape::escape;
 
 use super::{Document, Item, Page};
@@ -16,10 +17,7 @@ struct Case {
 
 fn case<Report>(kind: &str, names: [&String; 3], item: &Item<Report>, fail_on: Severity) -> Case {
     let ([namespace, name, verdict], mut page) = (names, Page::default());
-    for finding in &item.findings {
-        page.finding(finding, false);
-        page.remedy(finding);
-    }
+    page.findings_with_remedies(&item.findings, false);
     let fault = if item.error.is_some() || item.findings.iter().any(Finding::is_blind) {
         Some(("error", item.error.as_ref().map_or(verdict, |error| &error.message).clone()))
     } else {
@@ -31,18 +29,14 @@ fn case<Report>(kind: &str, names: [&String; 3], item: &Item<Report>, fail_on: S
 /// `page` says why, if the command failed and no object did.
 pub fn report(document: &Document, fail_on: Severity, page: &str) -> String {
     macro_rules! cases {
-        ($kind:literal, $items:ident) => {
-            document
-                .$items
-                .iter()
-                .flatten()
-                .map(|it| case($kind, [&it.report.namespace, &it.report.name, &it.report.verdict], it, fail_on))
-        };
+        ($kind:literal, $items:ident) => {{
+            let items = document.$items.iter().flatten();
+            items.map(|it| case($kind, [&it.report.namespace, &it.report.name, &it.report.verdict], it, fail_on))
+        }};
     }
-    let mut cases: Vec<Case> = cases!("SolrCloud", clouds)
-        .chain(cases!("SolrBackup", backups))
-        .chain(cases!("RestorePoints", verifications))
-        .collect();
+    let cases =
+        chain!(cases!("SolrCloud", clouds), cases!("SolrBackup", backups), cases!("RestorePoints", verifications));
+    let mut cases: Vec<Case> = cases.collect();
     let own = |fault: &'static str, message: &str, text: &str| Case {
         class: "solrctl".to_owned(),
         name: message.to_owned(),

@@ -7,14 +7,13 @@ use crate::lock::{OperationReport, PodProgress, Report, State};
 use crate::plan::{Finding, words};
 use crate::replica::Tally;
 
-pub fn headline(page: &mut Page, report: &Report) {
+fn headline(page: &mut Page, report: &Report) {
     let tone = match report.state {
         State::Free | State::Working => Tone::Good,
         State::AtRisk => Tone::Warning,
         State::Stuck | State::Unknown => Tone::Bad,
     };
-    page.gap();
-    page.line(tone, &format!("SolrCloud {}/{}: {}", report.namespace, report.name, report.verdict));
+    page.section(tone, &format!("SolrCloud {}/{}: {}", report.namespace, report.name, report.verdict));
 }
 
 fn operation(operation: &OperationReport, since: &str) -> String {
@@ -26,18 +25,13 @@ fn fields(page: &mut Page, report: &Report, now: Timestamp) {
     let raw = |text: &Option<String>, none: &str| {
         text.as_ref().map_or(none.to_owned(), |text| format!("as stored: '{text}'"))
     };
-    page.field(
-        "Lock",
-        &report.lock.as_ref().map_or_else(|| raw(&report.raw_lock, "free"), |held| operation(held, "taken")),
+    let lock = report.lock.as_ref().map(|held| operation(held, "taken"));
+    page.field("Lock", &lock.unwrap_or_else(|| raw(&report.raw_lock, "free")));
+    page.fields(
+        "Work",
+        report.work.as_ref().and_then(|it| Some(format!("{}, {}", it.operation, it.describe_clock(now)?))),
     );
-    let clock =
-        report.work.as_ref().and_then(|work| Some(format!("{}, {}", work.operation, work.describe_clock(now)?)));
-    page.fields("Work", clock);
-    let queue = report
-        .queue
-        .iter()
-        .enumerate()
-        .map(|(place, queued)| format!("{}. {}", place + 1, operation(queued, "last tried")));
+    let queue = (1..).zip(&report.queue).map(|(place, it)| format!("{place}. {}", operation(it, "last tried")));
     page.fields("Queue", queue.chain(report.queue.is_empty().then(|| raw(&report.raw_queue, "empty"))));
     let held = report.requests.iter().filter(|request| request.solr != Some("notfound"));
     let requests: Vec<String> =
@@ -64,11 +58,11 @@ pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
         headline(&mut page, report);
         let (causes, others): (Vec<&Finding>, Vec<&Finding>) = findings.iter().partition(|finding| finding.blocks);
         for cause in causes {
-            page.finding_with_remedy(cause);
+            page.findings_with_remedies([cause], true);
             page.gap();
         }
         fields(&mut page, report, now);
-        others.into_iter().for_each(|finding| page.finding_with_remedy(finding));
+        page.findings_with_remedies(others, true);
     }
     page.gap();
     for Item { report, .. } in calm {
@@ -79,10 +73,10 @@ pub fn show(items: &[Item<Report>], now: Timestamp) -> Page {
 
 pub fn edited(items: &[Item<Report>], dry_run: bool, now: Timestamp) -> Page {
     let mut page = Page::default();
-    for Item { report, findings, plan, applied, error } in items {
+    for item @ Item { report, findings, plan, applied, error } in items {
         if let Some(edit) = &report.edit {
             page.line(if edit.problem_remains { Tone::Warning } else { Tone::Good }, &edit.outcome);
-        } else if plan.is_empty() && applied.is_empty() && error.is_none() {
+        } else if item.is_untouched() {
             page.line(Tone::Good, "Nothing to do.");
         }
         // A refusal speaks for itself, and comes before the second look that a verdict needs.
@@ -92,10 +86,9 @@ pub fn edited(items: &[Item<Report>], dry_run: bool, now: Timestamp) -> Page {
         headline(&mut page, report);
         fields(&mut page, report, now);
         if dry_run && !plan.is_empty() {
-            findings.iter().for_each(|finding| page.finding(finding, true));
-            page.plan(plan);
+            page.findings_with_plan(findings, plan, true);
         } else if error.is_none() {
-            findings.iter().for_each(|finding| page.finding_with_remedy(finding));
+            page.findings_with_remedies(findings, true);
         }
     }
     page

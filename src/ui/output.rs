@@ -54,14 +54,8 @@ impl Output {
     /// `verdict` is the exit that the findings call for. Errors can only make it worse.
     pub fn new(page: Page, verdict: Exit) -> Output {
         let document = Document { schema_version: SCHEMA_VERSION, exit_code: verdict.code(), ..Document::default() };
-        Output {
-            page,
-            document,
-            has_own_format: false,
-            metrics: String::new(),
-            fail_on: Severity::Warning,
-            exit: verdict,
-        }
+        let (metrics, fail_on) = (String::new(), Severity::Warning);
+        Output { page, document, has_own_format: false, metrics, fail_on, exit: verdict }
     }
 
     pub fn verbatim(text: String, exit: Exit) -> Output {

@@ -5,11 +5,11 @@ use std::borrow::Cow;
 use anstyle::{AnsiColor, Style};
 use comfy_table::Table;
 use comfy_table::presets::NOTHING;
+use itertools::Itertools;
 use textwrap::core::display_width;
 
 use crate::plan::words::{self, printable};
-use crate::plan::{Change, Failure, Finding, LogExcerpt, Plan, Severity};
-
+use crate::plan::{Change, Failure, Finding, LogExcerpt, NewBackup, Plan, PointAtRisk, Severity};
 use crate::seams::Level;
 
 const WIDTH: usize = 80;
@@ -56,21 +56,23 @@ impl Page {
         &self.0
     }
 
-    pub fn message(level: Level, text: &str) -> Page {
+    pub fn of(tone: Tone, text: &str) -> Page {
         let mut page = Page::default();
-        match level {
-            Level::Warning => page.unbroken("warning: ", Tone::Warning, text),
-            _ => page.unbroken("", Tone::Plain, text),
-        }
+        page.line(tone, text);
+        page
+    }
+
+    pub fn message(level: Level, text: &str) -> Page {
+        let (mut page, is_warning) = (Page::default(), level == Level::Warning);
+        let (label, tone) = if is_warning { ("warning: ", Tone::Warning) } else { ("", Tone::Plain) };
+        page.unbroken(label, tone, text);
         page
     }
 
     /// What is about to be done, and why.
     pub fn proposal(subject: &str, findings: &[Finding], plan: &Plan) -> Page {
-        let mut page = Page::default();
-        page.line(Tone::Strong, subject);
-        findings.iter().for_each(|finding| page.finding(finding, false));
-        page.plan(plan);
+        let mut page = Page::of(Tone::Strong, subject);
+        page.findings_with_plan(findings, plan, false);
         page.gap();
         page
     }
@@ -97,6 +99,23 @@ impl Page {
         self.hanging("", text, tone);
     }
 
+    pub fn section(&mut self, tone: Tone, text: &str) {
+        self.gap();
+        self.line(tone, text);
+    }
+
+    pub fn item(&mut self, lead: &str, text: &str) {
+        self.hanging(lead, text, Tone::Plain);
+    }
+
+    pub fn indented(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) {
+        texts.into_iter().for_each(|text| self.item("  ", text.as_ref()));
+    }
+
+    pub fn command(&mut self, command: &str) {
+        self.unbroken("    ", Tone::Plain, command);
+    }
+
     /// Never wrapped, so that it can be pasted or searched for.
     pub fn unbroken(&mut self, label: &str, tone: Tone, text: &str) {
         self.0 += &format!("{}{}\n", tone.paint(label), printable(text));
@@ -120,22 +139,26 @@ impl Page {
     pub fn fields(&mut self, name: &str, values: impl IntoIterator<Item = String>) {
         for (place, value) in values.into_iter().enumerate() {
             let label = if place == 0 { format!("{name}:") } else { String::new() };
-            self.hanging(&format!("  {label:<14}"), &value, Tone::Plain);
+            self.item(&format!("  {label:<14}"), &value);
         }
     }
 
     pub fn repository(&mut self, name: Option<&str>, location: Option<&str>) {
-        self.fields("Repository", location.map(|at| name.into_iter().chain([at]).collect::<Vec<_>>().join(", at ")));
+        self.fields("Repository", location.map(|at| name.into_iter().chain([at]).join(", at ")));
     }
 
-    /// As kubectl prints one. Only the last column has a tone. It wraps once, or else goes below its row.
-    pub fn table(&mut self, header: &[&str], rows: Vec<(Vec<String>, Tone)>) {
+    /// As kubectl prints one, if it has rows. Only the last column has a tone. It wraps once, or else goes below its row.
+    pub fn table(&mut self, header: &[&str], rows: impl IntoIterator<Item = (Vec<String>, Tone)>) {
         let header = (header.iter().map(|name| (*name).to_owned()).collect(), Tone::Plain);
         let (mut leads, mut lasts) = (Table::new(), Vec::new());
         for (mut cells, tone) in std::iter::once(header).chain(rows) {
             lasts.push((printable(&cells.pop().unwrap_or_default()), tone));
             leads.add_row(cells.iter().map(|cell| printable(cell)));
         }
+        if lasts.len() == 1 {
+            return;
+        }
+        self.gap();
         leads.load_style(NOTHING).column_iter_mut().for_each(|column| _ = column.set_padding((0, 2)));
         for (lead, (last, tone)) in leads.lines().zip(&lasts) {
             let room = WIDTH.saturating_sub(display_width(&lead));
@@ -157,8 +180,10 @@ impl Page {
     }
 
     pub fn heading(&mut self, finding: &Finding, about: &str) {
-        self.gap();
-        self.line(Tone::of(finding.severity), &format!("{}: {}{about}", finding.severity.name(), finding.code.name()));
+        self.section(
+            Tone::of(finding.severity),
+            &format!("{}: {}{about}", finding.severity.into_str(), finding.code.name()),
+        );
     }
 
     pub fn explanation(&mut self, finding: &Finding, below_table: bool) {
@@ -166,84 +191,66 @@ impl Page {
             finding.evidence.split_at_checked(finding.collections.len()).unwrap_or((&finding.evidence, &[]));
         let mut evidence = if below_table { Vec::new() } else { alike_once(&finding.collections, of_collections) };
         evidence.extend(others.iter().cloned());
-        let hidden = evidence.len().checked_sub(EVIDENCE_SHOWN);
-        self.hanging("  ", &finding.summary, Tone::Plain);
-        for evidence in evidence.iter().take(EVIDENCE_SHOWN) {
-            self.hanging("  - ", evidence, Tone::Plain);
-        }
-        if let Some(more @ 1..) = hidden {
-            self.hanging("  - ", &format!("and {more} more (-o json has them all)"), Tone::Plain);
+        self.indented([&finding.summary]);
+        evidence.iter().take(EVIDENCE_SHOWN).for_each(|evidence| self.item("  - ", evidence));
+        if let Some(more @ 1..) = evidence.len().checked_sub(EVIDENCE_SHOWN) {
+            self.item("  - ", &format!("and {more} more (-o json has them all)"));
         }
         if let Some(LogExcerpt { lines, gap, commands }) = &finding.log {
-            lines.iter().for_each(|line| self.hanging("  Log: ", line, Tone::Plain));
-            if lines.is_empty() {
-                let why = gap.as_deref().unwrap_or("no error about it was found");
-                self.hanging("  Log: ", &format!("{why}. Read it with:"), Tone::Plain);
-                commands.iter().for_each(|command| self.unbroken("    ", Tone::Plain, command));
+            if !lines.is_empty() {
+                return lines.iter().for_each(|line| self.item("  Log: ", line));
             }
+            let why = gap.as_deref().unwrap_or("no error about it was found");
+            self.item("  Log: ", &format!("{why}. Read it with:"));
+            commands.iter().for_each(|command| self.command(command));
         }
-        for cause in
-            finding.possible_causes.iter().filter(|_| finding.log.as_ref().is_none_or(|it| it.lines.is_empty()))
-        {
-            self.hanging("  Possibly: ", cause, Tone::Plain);
+        finding.possible_causes.iter().for_each(|cause| self.item("  Possibly: ", cause));
+    }
+
+    pub fn findings_with_remedies<'a>(&mut self, findings: impl IntoIterator<Item = &'a Finding>, below_table: bool) {
+        for finding in findings {
+            self.finding(finding, below_table);
+            self.item("  Next: ", &finding.remedy.advice);
+            finding.remedy.command.iter().for_each(|command| self.command(command));
         }
     }
 
-    pub fn finding_with_remedy(&mut self, finding: &Finding) {
-        self.finding(finding, true);
-        self.remedy(finding);
-    }
-
-    pub fn remedy(&mut self, finding: &Finding) {
-        self.hanging("  Next: ", &finding.remedy.advice, Tone::Plain);
-        if let Some(command) = &finding.remedy.command {
-            self.unbroken("    ", Tone::Plain, command);
-        }
+    pub fn findings_with_plan(&mut self, findings: &[Finding], plan: &Plan, below_table: bool) {
+        findings.iter().for_each(|finding| self.finding(finding, below_table));
+        self.plan(plan);
     }
 
     pub fn plan(&mut self, plan: &Plan) {
-        self.gap();
-        self.line(Tone::Strong, "Plan");
+        self.section(Tone::Strong, "Plan");
         for (number, action) in plan.actions.iter().enumerate() {
-            self.hanging(&format!("  {}. ", number + 1), &action.summary, Tone::Plain);
+            self.item(&format!("  {}. ", number + 1), &action.summary);
         }
         for Change { what, before, after } in &plan.changes {
             self.field(&words::sentence(what).replace('.', " before"), before);
             self.field(&words::sentence(what).replace('.', " after"), if before == after { "the same" } else { after });
         }
         if let Some(new_backups) = &plan.new_backups {
-            let names = words::list(new_backups.iter().map(|backup| &backup.collection));
-            let count =
-                if new_backups.is_empty() { "none".to_owned() } else { format!("{} ({names})", new_backups.len()) };
-            self.hanging("  New backups: ", &count, Tone::Plain);
-            for backup in new_backups {
-                let at_risk = backup.evicts.as_ref().map(|points| {
-                    words::list(
-                        points.iter().map(|point| format!("point {} of {}", point.id, words::time(point.start_time))),
-                    )
-                });
-                match at_risk.as_deref() {
-                    Some("") => {}
-                    Some(points) => {
-                        self.hanging("  - ", &format!("{}: evicts {points}", backup.collection), Tone::Warning)
-                    }
-                    None => self.hanging(
-                        "  - ",
-                        &format!("{}: may evict its oldest point", backup.collection),
-                        Tone::Warning,
-                    ),
-                }
+            let names = words::list_any(new_backups.iter().map(|backup| &backup.collection));
+            self.item(
+                "  New backups: ",
+                &names.map_or("none".to_owned(), |it| format!("{} ({it})", new_backups.len())),
+            );
+            for NewBackup { collection, evicts } in new_backups {
+                let point = |point: &PointAtRisk| format!("point {} of {}", point.id, words::time(point.start_time));
+                let risk = match evicts.as_deref() {
+                    Some([]) => continue,
+                    Some(points) => format!("evicts {}", words::list(points.iter().map(point))),
+                    None => "may evict its oldest point".to_owned(),
+                };
+                self.hanging("  - ", &format!("{collection}: {risk}"), Tone::Warning);
             }
         }
-        for note in &plan.notes {
-            self.hanging("  ", note, Tone::Plain);
-        }
+        self.indented(&plan.notes);
     }
 
     pub fn dry_run_footer(&mut self, has_plan: bool) {
         if has_plan {
-            self.gap();
-            self.line(Tone::Plain, "Nothing was changed. Run it without --dry-run to apply this.");
+            self.section(Tone::Plain, "Nothing was changed. Run it without --dry-run to apply this.");
         }
     }
 
@@ -265,10 +272,8 @@ fn alike_once(collections: &[String], lines: &[String]) -> Vec<String> {
 }
 
 fn wrapped(text: &str, width: usize) -> Vec<Cow<'_, str>> {
-    textwrap::wrap(
-        text,
-        textwrap::Options::new(width).break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation),
-    )
+    let options = textwrap::Options::new(width).break_words(false);
+    textwrap::wrap(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation))
 }
 
 #[cfg(test)]

@@ -4,37 +4,28 @@ use jiff::Timestamp;
 
 use super::{Item, Page, Tone};
 use crate::facts::Point;
-use crate::plan::{Finding, Plan, words};
+use crate::plan::{Plan, words};
 use crate::restore::{AliasMove, CollectionPoints, Ending, Restoration, Restored, Verification, VerifiedState};
 
 fn tone(result: &Restored) -> Tone {
     if result.ending == Ending::Restored { Tone::Good } else { Tone::Bad }
 }
 
-fn findings_in_full(page: &mut Page, findings: &[Finding]) {
-    for finding in findings {
-        page.finding(finding, false);
-        page.remedy(finding);
-    }
-}
-
 /// Newest first, with the collection named once.
 fn rows(collection: &CollectionPoints, now: Timestamp) -> Vec<(Vec<String>, Tone)> {
-    let names = [collection.name.clone()];
-    let without_point = |verdict: &str| {
-        vec![(names.iter().cloned().chain(["-", "-", "-", "-", verdict].map(str::to_owned)).collect(), Tone::Bad)]
-    };
+    let without_point =
+        |verdict: &str| vec![([&collection.name, "-", "-", "-", "-", verdict].map(str::to_owned).into(), Tone::Bad)];
     let row = |(place, point): (usize, &Point)| {
         let trial = collection.trial.as_ref().filter(|trial| trial.point == point.id);
-        let cells = [
+        let cells = vec![
+            if place == 0 { collection.name.clone() } else { String::new() },
             point.id.to_string(),
             words::time(point.start_time),
-            words::span(now.duration_since(point.start_time)),
+            words::age(point.start_time, now),
             point.size_bytes.map_or("?".to_owned(), words::size),
             trial.map_or("listed".to_owned(), Restored::verdict),
         ];
-        let names = if place == 0 { names.clone() } else { Default::default() };
-        (names.into_iter().chain(cells).collect(), trial.map_or(Tone::Plain, tone))
+        (cells, trial.map_or(Tone::Plain, tone))
     };
     match collection.points.as_deref() {
         None => without_point("not listed"),
@@ -51,19 +42,13 @@ pub fn verified(items: &[Item<Verification>], now: Timestamp, dry_run: bool) -> 
             VerifiedState::Listed => Tone::Strong,
             VerifiedState::Failed | VerifiedState::Unknown => Tone::Bad,
         };
-        page.gap();
-        page.line(tone, &format!("{}: {}", report.title, report.verdict));
+        page.section(tone, &format!("{}: {}", report.title, report.verdict));
         page.repository(report.repository.as_deref(), report.location.as_deref());
-        if !report.collections.is_empty() {
-            page.field(
-                "Solr's names",
-                &words::list(report.collections.iter().filter_map(|it| it.backup_name.as_ref())),
-            );
-            let rows = report.collections.iter().flat_map(|collection| rows(collection, now)).collect();
-            page.gap();
-            page.table(&["COLLECTION", "POINT", "BEGAN", "AGE", "SIZE", "VERDICT"], rows);
-        }
-        findings_in_full(&mut page, findings);
+        let names = words::list(report.collections.iter().filter_map(|it| it.backup_name.as_ref()));
+        page.fields("Solr's names", (!report.collections.is_empty()).then_some(names));
+        let rows = report.collections.iter().flat_map(|collection| rows(collection, now));
+        page.table(&["COLLECTION", "POINT", "BEGAN", "AGE", "SIZE", "VERDICT"], rows);
+        page.findings_with_remedies(findings, false);
         if dry_run && !plan.is_empty() {
             page.plan(plan);
         }
@@ -74,28 +59,22 @@ pub fn verified(items: &[Item<Verification>], now: Timestamp, dry_run: bool) -> 
 /// One of the backups of `backup find`, with the command that restores it.
 pub fn found(page: &mut Page, Item { report, findings, .. }: &Item<Verification>, restore: &str, now: Timestamp) {
     let row = |it: &CollectionPoints| {
-        let of_newest = |cell: &dyn Fn(&Point) -> Option<String>| {
-            it.points.iter().flatten().next_back().and_then(cell).unwrap_or("-".to_owned())
-        };
-        let cells = vec![
-            it.name.clone(),
-            it.points.as_ref().map_or("?".to_owned(), |points| points.len().to_string()),
-            of_newest(&|point| Some(words::time(point.start_time))),
-            of_newest(&|point| Some(words::span(now.duration_since(point.start_time)))),
-            of_newest(&|point| point.size_bytes.map(words::size)),
-        ];
-        (cells, Tone::Plain)
+        let count = it.points.as_ref().map_or("?".to_owned(), |points| points.len().to_string());
+        let newest = it.points.iter().flatten().next_back();
+        let (began, size) = (newest.map(|point| point.start_time), newest.and_then(|point| point.size_bytes));
+        let cells = [began.map(words::time), began.map(|began| words::age(began, now)), size.map(words::size)];
+        (
+            [it.name.clone(), count].into_iter().chain(cells.map(|it| it.unwrap_or("-".to_owned()))).collect(),
+            Tone::Plain,
+        )
     };
-    page.gap();
-    page.line(Tone::Strong, &format!("Backup {}", report.name));
+    page.section(Tone::Strong, &format!("Backup {}", report.name));
     page.repository(report.repository.as_deref(), report.location.as_deref());
-    page.gap();
-    page.table(&["COLLECTION", "POINTS", "NEWEST", "AGE", "SIZE"], report.collections.iter().map(row).collect());
-    findings_in_full(page, findings);
+    page.table(&["COLLECTION", "POINTS", "NEWEST", "AGE", "SIZE"], report.collections.iter().map(row));
+    page.findings_with_remedies(findings, false);
     if report.collections.iter().any(|it| it.points.iter().flatten().next().is_some()) {
-        page.gap();
-        page.line(Tone::Plain, "To restore all of it:");
-        page.unbroken("    ", Tone::Plain, restore);
+        page.section(Tone::Plain, "To restore all of it:");
+        page.command(restore);
     }
 }
 
@@ -114,11 +93,10 @@ pub fn restored(items: &[Item<Restoration>], plan: Option<&Plan>) -> Page {
         [] | [_] => {}
         [first, ..] => {
             page.line(Tone::Strong, &first.report.title);
-            page.gap();
-            page.table(&["INTO", "POINT", "BEGAN", "RESULT"], items.iter().map(restore_row).collect());
+            page.table(&["INTO", "POINT", "BEGAN", "RESULT"], items.iter().map(restore_row));
         }
     }
-    items.iter().for_each(|item| findings_in_full(&mut page, &item.findings));
+    page.findings_with_remedies(items.iter().flat_map(|item| &item.findings), false);
     plan.filter(|plan| !plan.is_empty()).into_iter().for_each(|plan| page.plan(plan));
     page
 }
@@ -140,15 +118,16 @@ fn one_restore(page: &mut Page, report: &Restoration, result: &Restored) {
     page.line(tone(result), &format!("{into}: {}", result.verdict()));
     page.fields("Note", report.was_there.then(|| "an earlier run made it; this one only counted it".to_owned()));
     page.field("From", &format!("{collection} in {title}"));
-    let made = point.as_ref().map(|point| format!(", made at {}", words::time(point.start_time)));
-    page.field("Point", &format!("{}{}", result.point, made.unwrap_or_default()));
+    let made = words::optional(", made at ", point.as_ref().map(|point| words::time(point.start_time)));
+    page.field("Point", &format!("{}{made}", result.point));
     let Some(AliasMove { name, before }) = alias else { return };
     if before.as_ref() == Some(into) {
         return page.field("Alias", &format!("{name} points at it, as before"));
     }
     page.field("Alias", &format!("{name} points at it. To switch back, call Solr with:"));
-    let back = before
-        .as_ref()
-        .map_or(format!("DELETEALIAS&name={name}"), |it| format!("CREATEALIAS&name={name}&collections={it}"));
-    page.unbroken("    ", Tone::Plain, &format!("/solr/admin/collections?action={back}"));
+    let back = match before {
+        Some(before) => format!("CREATEALIAS&name={name}&collections={before}"),
+        None => format!("DELETEALIAS&name={name}"),
+    };
+    page.command(&format!("/solr/admin/collections?action={back}"));
 }

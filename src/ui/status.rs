@@ -1,8 +1,8 @@
 //! The pages of `status` and `repair`: findings across many objects, worst first.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
+use itertools::Itertools;
 use jiff::Timestamp;
 
 use super::grouping::Object;
@@ -46,41 +46,31 @@ impl<'a> Fleet<'a> {
             (_, 0) => format!(" ({examined})"),
             (_, unseen) => format!(" ({examined}; those of {unseen} not examined)"),
         };
-        format!(
-            "{}{replicas} and {}",
-            words::count(self.clouds.len(), "cloud"),
-            words::count(self.backups.len(), "backup")
-        )
+        let (clouds, backups) = (words::count(self.clouds.len(), "cloud"), words::count(self.backups.len(), "backup"));
+        format!("{clouds}{replicas} and {backups}")
     }
 
     pub fn status(&self, grouping: &Grouping<'_>) -> Page {
         let mut page = Page::default();
         self.table(&mut page, grouping);
         grouping.findings(&mut page, self.objects(), self.now);
-        page.gap();
         match self.objects().filter(Object::has_problem).count() + self.unreadable.len() {
-            0 => page.line(Tone::Good, &format!("Nothing is stuck in {}.", self.checked())),
-            count => page.line(Tone::Strong, &format!("Checked {}: {} with a problem.", self.checked(), count)),
+            0 => page.section(Tone::Good, &format!("Nothing is stuck in {}.", self.checked())),
+            count => page.section(Tone::Strong, &format!("Checked {}: {count} with a problem.", self.checked())),
         }
         page
     }
 
     /// A row for each of several clouds, those with a problem first. Of a large fleet, only those.
     fn table(&self, page: &mut Page, grouping: &Grouping<'_>) {
-        let mut backups: BTreeMap<(&str, &str), Vec<&Item<backup::Report>>> = BTreeMap::new();
-        for item in self.backups {
-            backups.entry((&item.report.namespace, &item.report.cloud)).or_default().push(item);
-        }
+        let backups = self.backups.iter().into_group_map_by(|it| (&it.report.namespace, &it.report.cloud));
         let row = |Item { report, findings, .. }: &Item<lock::Report>| {
-            let backups = backups.get(&(&*report.namespace, &*report.name)).map_or(&[][..], Vec::as_slice);
-            let mut problems: Vec<&Finding> = findings
-                .iter()
-                .chain(backups.iter().flat_map(|it| &it.findings))
-                .filter(|it| it.is_problem())
-                .collect();
+            let backups = backups.get(&(&report.namespace, &report.name)).map_or(&[][..], Vec::as_slice);
+            let all = findings.iter().chain(backups.iter().flat_map(|it| &it.findings));
+            let mut problems: Vec<&Finding> = all.filter(|it| it.is_problem()).collect();
             problems.sort_by_key(|it| (Reverse(it.severity), it.code));
             problems.dedup_by_key(|it| it.code);
-            let sound = backups.iter().filter(|it| !it.findings.iter().any(Finding::is_problem)).count();
+            let sound = format!("{}/{}", backups.iter().filter(|it| !it.has_problem()).count(), backups.len());
             let replicas =
                 report.replicas.as_ref().map_or("?".to_owned(), |it| format!("{}/{}", it.active(), it.total()));
             let (verdict, tone) = match (problems.first(), &report.lock) {
@@ -88,21 +78,14 @@ impl<'a> Fleet<'a> {
                 (None, Some(lock)) => (format!("ok, at work on {}", lock.operation), Tone::Good),
                 (None, None) => ("ok".to_owned(), Tone::Good),
             };
-            let cells = vec![
-                report.namespace.clone(),
-                report.name.clone(),
-                replicas,
-                format!("{sound}/{}", backups.len()),
-                verdict,
-            ];
+            let cells = vec![report.namespace.clone(), report.name.clone(), replicas, sound, verdict];
             (problems.first().map(|it| it.severity), (cells, tone))
         };
         let mut rows: Vec<_> = self.clouds.iter().map(row).collect();
         rows.sort_by_key(|(severity, _)| Reverse(*severity));
         rows.retain(|(severity, _)| severity.is_some() || grouping.is_verbose || self.clouds.len() <= MOST_SOUND_ROWS);
-        if self.clouds.len() > 1 && !rows.is_empty() {
-            let header = ["NAMESPACE", "CLOUD", "REPLICAS", "BACKUPS", "VERDICT"];
-            page.table(&header, rows.into_iter().map(|(_, row)| row).collect());
+        if self.clouds.len() > 1 {
+            page.table(&["NAMESPACE", "CLOUD", "REPLICAS", "BACKUPS", "VERDICT"], rows.into_iter().map(|(_, row)| row));
         }
     }
 
@@ -110,9 +93,8 @@ impl<'a> Fleet<'a> {
         let mut page = Page::default();
         let is_planned = |object: &Object| dry_run && !object.plan.is_empty();
         for object in self.objects().filter(|object| is_planned(object) || !object.applied.is_empty()) {
-            page.gap();
-            page.line(Tone::Strong, &format!("{}: {}", object.title(), object.verdict));
-            object.applied.iter().for_each(|applied| page.hanging("  done: ", applied, Tone::Plain));
+            page.section(Tone::Strong, &format!("{}: {}", object.title(), object.verdict));
+            object.applied.iter().for_each(|applied| page.item("  done: ", applied));
             if dry_run {
                 page.plan(object.plan);
             }
@@ -123,16 +105,13 @@ impl<'a> Fleet<'a> {
         for object in remaining().filter(|object| object.plan.is_empty()) {
             object.plan.notes.iter().for_each(|note| page.line(Tone::Plain, &format!("{}: {note}", object.title())));
         }
-        let (mended, verb) = match dry_run {
-            true => (self.objects().filter(is_planned).count(), "to repair"),
-            false => {
-                (self.objects().filter(|object| !object.applied.is_empty() && object.is_mended()).count(), "repaired")
+        let is_mended = |it: &Object| if dry_run { is_planned(it) } else { !it.applied.is_empty() && it.is_mended() };
+        let (verb, checked) = (if dry_run { "to repair" } else { "repaired" }, self.checked());
+        match (self.objects().filter(is_mended).count(), remaining().count() + self.unreadable.len()) {
+            (0, 0) => page.line(Tone::Good, &format!("Nothing to repair in {checked}.")),
+            (mended, left) => {
+                page.line(Tone::Strong, &format!("Checked {checked}: {mended} {verb}, {left} left for a person."))
             }
-        };
-        match (mended, remaining().count() + self.unreadable.len()) {
-            (0, 0) => page.line(Tone::Good, &format!("Nothing to repair in {}.", self.checked())),
-            (_, left) => page
-                .line(Tone::Strong, &format!("Checked {}: {mended} {verb}, {left} left for a person.", self.checked())),
         }
         page
     }

@@ -43,9 +43,8 @@ impl Terminal {
     fn new_bar(&self) -> ProgressBar {
         let style =
             ProgressStyle::with_template("{spinner} [{bar:16}] {wide_msg}").unwrap_or(ProgressStyle::default_bar());
-        let bar = self.bars.add(
-            ProgressBar::no_length().with_style(style.progress_chars("=> ")).with_finish(ProgressFinish::AndClear),
-        );
+        let bar = ProgressBar::no_length().with_style(style.progress_chars("=> "));
+        let bar = self.bars.add(bar.with_finish(ProgressFinish::AndClear));
         bar.enable_steady_tick(Duration::from_millis(120));
         bar
     }
