@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::sync::Mutex;
 use tokio::time::Instant;
 
-use crate::plan::{Decision, Effect, Exit, Failure, ObjectRef, Part, Plan, Write, words};
+use crate::plan::{Decision, Effect, Exit, Failure, ObjectRef, Part, Plan, Result, Write, words};
 use crate::seams::Console;
 use crate::stop::Stop;
 
@@ -81,12 +81,7 @@ impl<'a> Gate<'a> {
     }
 
     /// `None` if the user has been asked since `looked`: they may have taken minutes, so look again first.
-    pub async fn admit<Why>(
-        &self,
-        title: &str,
-        decision: &Decision<Why>,
-        looked: Instant,
-    ) -> Result<Option<Consent>, Failure> {
+    pub async fn admit<Why>(&self, title: &str, decision: &Decision<Why>, looked: Instant) -> Result<Option<Consent>> {
         let is_backup = |(_, effect, _): &&Approval| *effect == Effect::StartBackup;
         let needed: BTreeSet<Approval> = approvals(title, &decision.plan).collect();
         let is_over = |max: usize| self.approved.borrow().union(&needed).filter(is_backup).count() > max;
@@ -108,7 +103,7 @@ impl<'a> Gate<'a> {
     }
 
     /// Shows the plans that hold anything not yet approved, and asks once for all of them.
-    pub async fn ask<Why>(&self, mut proposals: Vec<(&str, &Decision<Why>)>) -> Result<(), Failure> {
+    pub async fn ask<Why>(&self, mut proposals: Vec<(&str, &Decision<Why>)>) -> Result<()> {
         proposals.retain(|(title, decision)| !self.covers(title, &decision.plan));
         if proposals.is_empty() {
             return Ok(());

@@ -4,7 +4,7 @@ use super::Job;
 use crate::backup::{self, Attempts, Observation, Options, Purpose, Report};
 use crate::facts::{Record, SolrCloud};
 use crate::observe::Observer;
-use crate::plan::{Answer, Decision, Effect, Failure, ObjectRef, Part, Plan};
+use crate::plan::{Answer, Decision, Effect, ObjectRef, Part, Plan, Result};
 
 pub struct BackupJob<'a> {
     observed: Observation,
@@ -59,7 +59,7 @@ impl Job for BackupJob<'_> {
         self.attempts.learn(&self.observed, why, answer);
     }
 
-    async fn observe(&mut self, observer: &Observer) -> Result<(), Failure> {
+    async fn observe(&mut self, observer: &Observer) -> Result<()> {
         let observed = observer.follow_backup(&self.observed).await?;
         if let (Ok(_), Err(failure)) = (&self.observed.solr, &observed.solr) {
             return Err(failure.clone());

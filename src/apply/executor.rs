@@ -8,7 +8,7 @@ use tokio::sync::OnceCell;
 use crate::consent::Consent;
 use crate::facts::{Scratch, SolrCloud};
 use crate::observe::Observer;
-use crate::plan::{Answer, Batch, Failure, ObjectRef, Write, words};
+use crate::plan::{Answer, Batch, Failure, ObjectRef, Result, Write, words};
 use crate::seams::Level;
 use crate::stop::WIND_UP;
 
@@ -92,7 +92,7 @@ impl<'a> Executor<'a> {
         }
     }
 
-    async fn write(&self, write: &Write, cloud: Option<&SolrCloud>, consent: &Consent) -> Result<Answer, Failure> {
+    async fn write(&self, write: &Write, cloud: Option<&SolrCloud>, consent: &Consent) -> Result<Answer> {
         let cloud = || cloud.ok_or_else(Failure::cloud_is_gone);
         let solr = async || self.observer.solr(cloud()?).await;
         Ok(match write {

@@ -2,7 +2,7 @@
 
 use crate::facts::SolrCloud;
 use crate::observe::Observer;
-use crate::plan::{Answer, Decision, Failure, ObjectRef, Part, Plan};
+use crate::plan::{Answer, Decision, ObjectRef, Part, Plan, Result};
 
 /// One object under repair: its last look, and what has been tried.
 #[allow(async_fn_in_trait)]
@@ -45,5 +45,5 @@ pub trait Job {
     }
     fn learn(&mut self, why: &Self::Why, answer: &Answer);
     /// On failure the last good look stays.
-    async fn observe(&mut self, observer: &Observer) -> Result<(), Failure>;
+    async fn observe(&mut self, observer: &Observer) -> Result<()>;
 }

@@ -4,7 +4,7 @@ use super::Job;
 use crate::facts::{Record, SolrCloud, resources};
 use crate::lock::{self, Attempts, Observation, Options, Report, Sent};
 use crate::observe::Observer;
-use crate::plan::{Answer, Decision, Effect, Failure, ObjectRef, Part, Plan};
+use crate::plan::{Answer, Decision, Effect, ObjectRef, Part, Plan, Result};
 
 pub struct LockJob<'a> {
     pub observed: Observation,
@@ -45,7 +45,7 @@ impl Job for LockJob<'_> {
         self.attempts.learn(why, answer);
     }
 
-    async fn observe(&mut self, observer: &Observer) -> Result<(), Failure> {
+    async fn observe(&mut self, observer: &Observer) -> Result<()> {
         let observed = observer.follow_lock(&self.observed).await?;
         // Without Solr the clean-up would be skipped, and that must not pass for done.
         let has_clean_up = observed.marked_pods().next().is_some()

@@ -27,7 +27,7 @@ use crate::backup::CAUSE_REASON;
 use crate::consent::{self, Consent, Gate, Terms};
 use crate::facts::SolrCloud;
 use crate::observe::Observer;
-use crate::plan::{Answer, Batch, Code, Decision, Exit, Failure, Finding, Next, ObjectRef, Plan, Write};
+use crate::plan::{Answer, Batch, Code, Decision, Exit, Failure, Finding, Next, ObjectRef, Plan, Result, Write};
 use crate::seams::Level;
 use executor::Executor;
 use pace::{Allowance, Backoff};
@@ -76,7 +76,7 @@ pub trait AnyJob {
 
 /// A job's title and its first decision.
 type Proposal = (String, Decision<()>);
-type Running<'a> = LocalBoxFuture<'a, Result<(), Failure>>;
+type Running<'a> = LocalBoxFuture<'a, Result<()>>;
 
 impl<J: Job> AnyJob for J {
     fn proposal(&self) -> Proposal {
@@ -97,7 +97,7 @@ pub fn any(jobs: &mut [impl Job]) -> impl Iterator<Item = &mut dyn AnyJob> {
 }
 
 /// `None` until the job has ended.
-type Ending = Option<Result<(), Failure>>;
+type Ending = Option<Result<()>>;
 /// How often one step has been taken, and its last answers.
 type Tries = (u32, Vec<Answer>);
 
@@ -184,7 +184,7 @@ fn proposals(jobs: &[&mut dyn AnyJob], settings: Settings) -> Vec<(Proposal, Opt
 }
 
 impl Loop<'_> {
-    async fn drive_in_turn<J: Job>(&self, job: &mut J, applied: &mut Vec<String>) -> Result<(), Failure> {
+    async fn drive_in_turn<J: Job>(&self, job: &mut J, applied: &mut Vec<String>) -> Result<()> {
         let Some(turn) = job.turn().and_then(|cloud| self.turns.get(&cloud)) else {
             return self.drive(job, applied).await;
         };
@@ -204,7 +204,7 @@ impl Loop<'_> {
         if failure.exit == Exit::TimedOut { timed_out(title, doing) } else { failure }
     }
 
-    async fn drive<J: Job>(&self, job: &mut J, applied: &mut Vec<String>) -> Result<(), Failure> {
+    async fn drive<J: Job>(&self, job: &mut J, applied: &mut Vec<String>) -> Result<()> {
         let (title, console) = (job.title(), &self.observer.console);
         let mut repeats: BTreeMap<(usize, String), Tries> = BTreeMap::new();
         let (mut backoff, mut place) = (Backoff::FIRST, self.places.try_acquire().ok());
@@ -288,7 +288,7 @@ impl Loop<'_> {
         consent: &Consent,
         (count, answers): &mut Tries,
         applied: &mut Vec<String>,
-    ) -> Result<(), Failure> {
+    ) -> Result<()> {
         if *count >= MAX_REPEATS && !answers.iter().any(Answer::is_throttled) {
             return Err(does_not_hold(&job.title(), &batch.describe(|_| true), answers));
         }
@@ -331,7 +331,7 @@ impl Loop<'_> {
         job: &mut J,
         place: &mut Option<SemaphorePermit<'l>>,
         outage: &mut Outage<'_>,
-    ) -> Result<Instant, Failure> {
+    ) -> Result<Instant> {
         loop {
             if place.is_none() {
                 *place = self.places.acquire().await.ok();

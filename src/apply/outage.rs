@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::time::{Instant, sleep};
 
 use crate::observe::Observer;
-use crate::plan::{Failure, Rules};
+use crate::plan::{Failure, Result, Rules};
 use crate::seams::Level;
 
 const PAUSE: Duration = Duration::from_secs(1);
@@ -23,7 +23,7 @@ impl<'a> Outage<'a> {
     }
 
     /// Ends when it is time to try again, or gives the failure back if that is of no use.
-    pub async fn sit_out(&mut self, failure: Failure) -> Result<(), Failure> {
+    pub async fn sit_out(&mut self, failure: Failure) -> Result<()> {
         let has_time = self.observer.stop.deadline().is_none_or(|deadline| Instant::now() + PAUSE < deadline);
         if !failure.passing || !has_time || self.began.elapsed() >= Rules::LONGEST_OUTAGE.unsigned_abs() {
             return Err(failure);

@@ -6,7 +6,7 @@ use super::Job;
 use crate::facts::{Pod, Record, SolrCloud};
 use crate::lock::{Diagnosis, Observation};
 use crate::observe::Observer;
-use crate::plan::{Answer, Decision, Failure, Finding, Next, Plan, Progress, Rules, words};
+use crate::plan::{Answer, Decision, Finding, Next, Plan, Progress, Result, Rules, words};
 use crate::replica::repair::{self, Situation};
 use crate::replica::{Attempts, Disruption, PodCheck, Purpose, Report};
 
@@ -26,7 +26,7 @@ pub struct PodCheckJob<'a> {
 }
 
 /// On a failure that may pass, the loop tries again; a decider would only give up.
-async fn observe_again(observer: &Observer, earlier: &Observation) -> Result<Observation, Failure> {
+async fn observe_again(observer: &Observer, earlier: &Observation) -> Result<Observation> {
     let observed = observer.follow_lock(earlier).await?;
     observed.surroundings()?;
     Ok(observed)
@@ -37,7 +37,7 @@ impl<'a> ReplicaJob<'a> {
         ReplicaJob { observed, attempts: Attempts::default(), rules, collection }
     }
 
-    fn repair(&self, cloud: &Diagnosis<'_>) -> Result<(Plan, Next<Purpose>), Failure> {
+    fn repair(&self, cloud: &Diagnosis<'_>) -> Result<(Plan, Next<Purpose>)> {
         let (observed, surroundings) = (&self.observed, self.observed.surroundings()?);
         observed.check_own_solr(self.rules)?;
         let diagnosis = cloud.replicas().ok_or_else(|| observed.unexamined())?;
@@ -84,7 +84,7 @@ impl Job for ReplicaJob<'_> {
         self.attempts.learn(why, answer);
     }
 
-    async fn observe(&mut self, observer: &Observer) -> Result<(), Failure> {
+    async fn observe(&mut self, observer: &Observer) -> Result<()> {
         self.observed = observe_again(observer, &self.observed).await?;
         self.attempts.see(self.observed.surroundings()?);
         Ok(())
@@ -132,7 +132,7 @@ impl Job for PodCheckJob<'_> {
 
     fn learn(&mut self, (): &(), _: &Answer) {}
 
-    async fn observe(&mut self, observer: &Observer) -> Result<(), Failure> {
+    async fn observe(&mut self, observer: &Observer) -> Result<()> {
         self.observed = observe_again(observer, &self.observed).await?;
         Ok(())
     }

@@ -5,7 +5,7 @@ use futures::future::join_all;
 use super::Job;
 use crate::facts::SolrCloud;
 use crate::observe::Observer;
-use crate::plan::{Answer, Decision, Failure, Finding};
+use crate::plan::{Answer, Decision, Finding, Result};
 use crate::restore::several::{self, Judged};
 use crate::restore::{Intent, Observation, Purpose, Verification, permanent, trial};
 
@@ -45,7 +45,7 @@ impl RestoreJob {
     }
 }
 
-async fn observe_again(observer: &Observer, earlier: &Observation, intent: Intent<'_>) -> Result<Observation, Failure> {
+async fn observe_again(observer: &Observer, earlier: &Observation, intent: Intent<'_>) -> Result<Observation> {
     let observed = observer.observe_restore(earlier.source.clone(), intent, Some(earlier)).await;
     match (&earlier.target, &observed.target) {
         (Ok(_), Err(failure)) => Err(failure.clone()),
@@ -78,7 +78,7 @@ impl Job for TrialJob<'_> {
         self.attempts.learn(&mut self.observed, why, answer);
     }
 
-    async fn observe(&mut self, observer: &Observer) -> Result<(), Failure> {
+    async fn observe(&mut self, observer: &Observer) -> Result<()> {
         self.observed =
             observe_again(observer, &self.observed, self.attempts.intent(&self.observed, self.options)).await?;
         self.attempts.see(&self.observed, &self.options.rules);
@@ -113,7 +113,7 @@ impl Job for RestoreJob {
         }
     }
 
-    async fn observe(&mut self, observer: &Observer) -> Result<(), Failure> {
+    async fn observe(&mut self, observer: &Observer) -> Result<()> {
         let active = several::active(&self.each());
         let restores = self.restores.iter_mut().enumerate().filter(|(place, _)| active.contains(place));
         let observations = restores.map(async |(_, (observed, attempts, options))| {

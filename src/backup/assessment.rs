@@ -5,12 +5,14 @@ use jiff::Timestamp;
 use super::case::{Case, Condition, Outcome};
 use super::moves::{Actor, Move, Stage};
 use super::paths;
-use super::{Attempts, Driver, Entry, Goal, Observation, Options, Phase};
+use super::{Attempts, Driver, Entry, Goal, Observation, Options, Phase, SolrBackup};
 use crate::facts::Record;
 use crate::plan::{Code, Rules};
 
 pub struct Assessment<'a> {
     pub observed: &'a Observation,
+    pub backup: &'a SolrBackup,
+    pub rules: &'a Rules,
     pub attempts: &'a Attempts,
     pub options: &'a Options,
     pub actor: Actor,
@@ -57,7 +59,7 @@ impl CollectionPlan<'_> {
 impl<'a> Assessment<'a> {
     pub fn new(observed: &'a Observation, attempts: &'a Attempts, options: &'a Options) -> Assessment<'a> {
         let is_bystander = matches!(options.goal, Goal::Start | Goal::AwaitDue | Goal::Watch);
-        let may_drive = !is_bystander && options.driver != Driver::Operator && !observed.behaviour().persists_by_job;
+        let may_drive = !is_bystander && options.driver != Driver::Operator && !observed.is_legacy();
         let must_drive = options.driver == Driver::Solrctl
             || options.goal == Goal::Abort
             || attempts.took_over
@@ -78,7 +80,7 @@ impl<'a> Assessment<'a> {
         // The operator stops at the first submit that Solr refuses, so it will not start the others either.
         let is_refused =
             |case: &Case| case.symptom(observed) == Some(Code::DuplicateAsyncId) && case.has_lasted(observed);
-        let is_blocked = !observed.behaviour().persists_by_job && cases.iter().any(is_refused);
+        let is_blocked = !observed.is_legacy() && cases.iter().any(is_refused);
         let plan = |case: Case<'a>| {
             let is_marked_in_vain =
                 case.attempt.marked && *case.record == Record::NotFound && case.phase == Phase::InProgress;
@@ -109,7 +111,19 @@ impl<'a> Assessment<'a> {
             && plans.iter().all(|plan| plan.path.is_empty() || plan.awaits());
         let quiet_since = observed.last_change().max(attempts.last_step.unwrap_or(Timestamp::MIN));
         let operator_is_idle = is_operators_turn && observed.began.duration_since(quiet_since) >= Rules::LONG_PAUSE;
-        Assessment { observed, attempts, options, actor, operator_is_idle, plans, run_need, run_unconfirmed_until }
+        let (backup, rules) = (&*observed.backup, &options.rules);
+        Assessment {
+            observed,
+            backup,
+            rules,
+            attempts,
+            options,
+            actor,
+            operator_is_idle,
+            plans,
+            run_need,
+            run_unconfirmed_until,
+        }
     }
 
     /// When the suspicions that the first look raised can be settled. `None` when they all are.
@@ -127,7 +141,7 @@ impl<'a> Assessment<'a> {
 
     /// Solr's answer may change during the second look, and the new one needs a second look too; but not for ever.
     fn has_watched_enough(&self) -> bool {
-        let longest = self.options.rules.pause(true).max(Rules::SHORT_PAUSE).saturating_mul(4);
+        let longest = self.rules.pause(true).max(Rules::SHORT_PAUSE).saturating_mul(4);
         self.observed.began.duration_since(self.observed.memory.first_ended) >= longest
     }
 
@@ -157,7 +171,7 @@ impl<'a> Assessment<'a> {
     }
 
     pub fn command(&self, verb: &str, flags: &[&str]) -> String {
-        self.observed.command(&self.options.rules, verb, flags)
+        self.observed.command(self.rules, verb, flags)
     }
 }
 
@@ -194,7 +208,7 @@ fn run_need(observed: &Observation, options: &Options, plans: &[CollectionPlan<'
     if observed.superseded || !all_closed {
         None
     } else if !run.finished {
-        let need = if observed.behaviour().persists_by_job { RunNeed::Persisting } else { RunNeed::Closing };
+        let need = if observed.is_legacy() { RunNeed::Persisting } else { RunNeed::Closing };
         (!plans.is_empty() || options.goal == Goal::Abort).then_some(need)
     } else if run.finish_timestamp.is_none() && run.last_entry_finish().is_some() && !omits {
         Some(RunNeed::FinishTime)

@@ -89,7 +89,7 @@ impl<'a> Case<'a> {
         match self.record {
             Record::Submitted | Record::Running => Condition::InFlight,
             Record::Failed { cause } => Condition::Failed(cause.clone()),
-            Record::Completed { .. } if observed.behaviour().persists_by_job => {
+            Record::Completed { .. } if observed.is_legacy() => {
                 Condition::Unproven("proves nothing, as this operator may have emptied its directory since".to_owned())
             }
             Record::Completed { collection: Some(collection), began: Some(began) } if collection == self.collection => {
@@ -119,7 +119,7 @@ impl<'a> Case<'a> {
             return Condition::Doomed(cause.clone());
         }
         let may_have_run = (self.phase == Phase::InProgress && !marked) || *submits > 0 || *purged_own_record;
-        if may_have_run && !observed.behaviour().persists_by_job {
+        if may_have_run && !observed.is_legacy() {
             match points(observed, self.collection) {
                 Ok(points) => {
                     if let Some(point) = points.iter().rfind(|point| self.is_of_this_run(observed, point.start_time)) {
@@ -148,7 +148,7 @@ impl<'a> Case<'a> {
             return Condition::CannotStart(Code::SubmitRejected, cause.clone());
         }
         match observed.listing(self.collection) {
-            _ if observed.behaviour().persists_by_job => Condition::Unsubmitted,
+            _ if observed.is_legacy() => Condition::Unsubmitted,
             _ if awaits_repository(observed) => {
                 Condition::CannotStart(Code::RepositoryUnavailable, "not every pod has the repository yet".to_owned())
             }
@@ -219,7 +219,7 @@ impl<'a> Case<'a> {
             (Condition::Doomed(_), ..) => Some(Code::SubmitRejected),
             (_, _, Record::NotFound) => None,
             (_, Phase::NotStarted, _) => Some(Code::DuplicateAsyncId),
-            (Condition::Unproven(_), ..) if !observed.behaviour().persists_by_job => Some(Code::DuplicateAsyncId),
+            (Condition::Unproven(_), ..) if !observed.is_legacy() => Some(Code::DuplicateAsyncId),
             _ => None,
         }
     }

@@ -33,7 +33,7 @@ pub fn status_patch(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Value
     let after = Run::of(entries);
     set("collectionBackupStatuses", json!(after.entries));
 
-    if observed.behaviour().persists_by_job {
+    if observed.is_legacy() {
         // That schema requires both. An empty version leaves the operator's start step as it was.
         if before.persistence_status.is_none() {
             set("solrVersion", before.solr_version.as_str().into());

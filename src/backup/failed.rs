@@ -10,13 +10,13 @@ pub const CAUSE_REASON: &str = "BackupFailureCause";
 
 /// Adds what is known of the cause to a `backup-failed`, or else where to look for it.
 pub fn with_cause(run: &Assessment<'_>, mut finding: Finding) -> Finding {
-    let (observed, backup) = (run.observed, &run.observed.backup);
+    let (observed, backup) = (run.observed, run.backup);
     let failed: BTreeSet<&str> = finding.collections.iter().map(String::as_str).collect();
     let is_seen = run.cases().any(|case| failed.contains(case.collection) && case.attempt.failure.is_some());
     let leaderless = observed.solr.iter().flat_map(|solr| &solr.leaderless);
     let mut causes: Vec<String> = leaderless.map(|shard| format!("{shard} has no live replica to back up")).collect();
     if !causes.is_empty() {
-        let list = run.options.rules.solrctl(&backup.metadata.namespace, &["replica", "list", &backup.spec.solr_cloud]);
+        let list = run.rules.solrctl(&backup.metadata.namespace, &["replica", "list", &backup.spec.solr_cloud]);
         finding.remedy.advice = "See what the shard needs. Until it is back, each backup of it fails.".to_owned();
         finding.remedy.command = Some(list);
     }

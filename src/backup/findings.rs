@@ -15,7 +15,7 @@ const STALLED_AFTER_AT_LEAST: SignedDuration = SignedDuration::from_hours(1);
 const STALLED_AFTER_WITHOUT_HISTORY: SignedDuration = SignedDuration::from_hours(6);
 
 pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = super::setup_findings(run.observed, &run.options.rules);
+    let mut findings: Vec<Finding> = super::setup_findings(run.observed, run.rules);
     let sees_solr = run.observed.cloud.is_some() && run.observed.solr.is_ok();
     if sees_solr && findings.iter().all(|finding| finding.code != Code::RepositoryMissing) {
         findings.extend(disagreements(run).into_iter().chain(obstacles(run)).flatten());
@@ -29,7 +29,7 @@ pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
     findings.extend(unsettled.map(|finding| {
         finding.possibly("a Solr node is restarting, or cut off from ZooKeeper").advise("Run this again.")
     }));
-    let (metadata, status) = (&run.observed.backup.metadata, &run.observed.backup.status);
+    let (metadata, status) = (&run.backup.metadata, &run.backup.status);
     let previous_end = status.history.first().map_or(metadata.creation_timestamp, |run| run.finish_timestamp);
     let opened = status.run.start_timestamp.or(previous_end);
     for finding in &mut findings {
@@ -40,7 +40,7 @@ pub fn all(run: &Assessment<'_>) -> Vec<Finding> {
             _ => opened,
         };
     }
-    findings.extend(risks::all(run.observed, &run.options.rules).into_iter().flatten());
+    findings.extend(risks::all(run.observed, run.rules).into_iter().flatten());
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.severity));
     findings
 }
@@ -56,7 +56,7 @@ fn to_reconcile(run: &Assessment<'_>, finding: Option<Finding>, advice: &str) ->
 
 /// Where the status and Solr disagree.
 fn disagreements(run: &Assessment<'_>) -> Vec<Option<Finding>> {
-    let (observed, is_legacy) = (run.observed, run.observed.behaviour().persists_by_job);
+    let (observed, is_legacy) = (run.observed, run.observed.is_legacy());
     let showing = |code: Code, summary: &str| {
         about(code, summary, run.confirmed().filter(|case| case.symptom(observed) == Some(code)))
     };
@@ -100,7 +100,7 @@ fn disagreements(run: &Assessment<'_>) -> Vec<Option<Finding>> {
 
 /// Where they agree, and the run gets no further all the same.
 fn obstacles(run: &Assessment<'_>) -> Vec<Option<Finding>> {
-    let (observed, backup, rules) = (run.observed, &run.observed.backup, &run.options.rules);
+    let (observed, backup, rules) = (run.observed, run.backup, run.rules);
     let blocked = |code: Code, summary: &str| {
         let cases =
             run.confirmed().filter(|case| matches!(case.condition, Condition::CannotStart(why, _) if why == code));
@@ -147,7 +147,7 @@ fn is_stalled(case: &Case<'_>, observed: &Observation) -> bool {
 }
 
 fn advise_on_repository(run: &Assessment<'_>, mut finding: Finding) -> Finding {
-    let (backup, rules) = (&run.observed.backup, &run.options.rules);
+    let (backup, rules) = (run.backup, run.rules);
     let is_in_every_pod = |cloud: &&SolrCloud| {
         let name = run.observed.repository().map(|it| &it.name);
         name.and_then(|name| cloud.status.backup_repositories_available.as_ref()?.get(name)) == Some(&true)
@@ -181,25 +181,25 @@ fn advise_mkdir(run: &Assessment<'_>, finding: Finding) -> Finding {
         finding.advise(format!("{}{unless}", risks::SHARE_THE_VOLUME))
     } else {
         let advice = "The operator makes it through pod 0 when a run starts. Make it by hand, then run this again.";
-        finding.remedy(advice, cloud.in_first_pod(&run.options.rules, &["mkdir", "-p", &location]))
+        finding.remedy(advice, cloud.in_first_pod(run.rules, &["mkdir", "-p", &location]))
     }
 }
 
 fn persistence(run: &Assessment<'_>) -> Option<Finding> {
-    let metadata = &run.observed.backup.metadata;
+    let metadata = &run.backup.metadata;
     (run.run_need == Some(RunNeed::Persisting) && run.observed.job_is_stuck()).then(|| {
         let pods = ["describe", "pods", "-l", &format!("job-name={}-solr-backup-persistence", metadata.name)];
         let summary = "Solr has finished, but the Job that archives the backup has not ended in an hour.";
         Finding::new(Code::LegacyPersistenceStuck, summary).evidence(job_state(run.observed)).remedy(
             "See why its pod cannot start or upload. Do not delete the Job: it may already have emptied the directory.",
-            run.options.rules.kubectl(&metadata.namespace, &pods),
+            run.rules.kubectl(&metadata.namespace, &pods),
         )
     })
 }
 
 fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
-    let backup = &run.observed.backup;
-    let can_retry = !run.observed.superseded && !run.observed.behaviour().persists_by_job;
+    let backup = &run.backup;
+    let can_retry = !run.observed.superseded && !run.observed.is_legacy();
     let ended = |outcome: Outcome| {
         run.cases().filter(move |case| matches!(case.condition, Condition::Closed(it, _) if it == outcome))
     };
@@ -260,13 +260,13 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
 }
 
 fn schedule(run: &Assessment<'_>) -> Option<Finding> {
-    let (observed, status) = (run.observed, &run.observed.backup.status);
+    let (observed, status) = (run.observed, &run.backup.status);
     let schedule = &observed.backup.schedule()?.schedule;
     let write_it = "Write the schedule as five cron fields, as @daily or the like, or as @every 6h.";
     // A next time that is stored already still comes once, and hides the fault until then.
     if let Some(fault) = super::schedule::fault(schedule) {
         let metadata = &observed.backup.metadata;
-        let edit = run.options.rules.kubectl(&metadata.namespace, &["edit", "solrbackup", &metadata.name]);
+        let edit = run.rules.kubectl(&metadata.namespace, &["edit", "solrbackup", &metadata.name]);
         let finding =
             Finding::new(Code::BadSchedule, "The operator cannot parse the schedule, so it will plan no further run.");
         return Some(
@@ -300,9 +300,9 @@ fn schedule(run: &Assessment<'_>) -> Option<Finding> {
 
 /// The operator stops at its first error, so its silence needs a finding only when nothing else explains it.
 fn operator(run: &Assessment<'_>, is_explained: bool) -> Option<Finding> {
-    let (observed, status) = (run.observed, &run.observed.backup.status);
+    let (observed, status) = (run.observed, &run.backup.status);
     let seen = [format!("operator: {}", observed.operator.describe())];
-    let finish = |finding: Finding| match observed.behaviour().persists_by_job {
+    let finish = |finding: Finding| match observed.is_legacy() {
         true => finding.advise("Start the operator, or look in its log."),
         false => finding.remedy(
             "Start the operator or look in its log; or let solrctl finish this run.",

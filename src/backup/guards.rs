@@ -5,7 +5,7 @@ use super::case::Condition;
 use super::moves::Move;
 use super::{Driver, Goal, Purpose};
 use crate::facts::Meta;
-use crate::plan::{Check, Code, Failure, Finding, Next, Plan, words};
+use crate::plan::{Check, Code, Failure, Finding, Next, Plan, Result, words};
 
 /// `Done` means that a finding already says why nothing can be written.
 pub fn objection(run: &Assessment<'_>, would_write: bool) -> Option<Next<Purpose>> {
@@ -16,13 +16,13 @@ pub fn objection(run: &Assessment<'_>, would_write: bool) -> Option<Next<Purpose
 /// `repair` takes up only a run with a finding of its own kinds, and then sees it to the end.
 pub fn not_for_repair(run: &Assessment<'_>, findings: &[Finding]) -> Option<Plan> {
     let observed = run.observed;
-    let is_mendable = |finding: &Finding| finding.is_problem() && run.options.rules.mends(finding.code);
+    let is_mendable = |finding: &Finding| finding.is_problem() && run.rules.mends(finding.code);
     // An interrupted repair leaves a run that nothing else will finish, and that shows no sign of the fault.
     let status = &observed.backup.status.run;
     let is_half_done = !status.finished
         && !status.entries.is_empty()
         && !observed.operator.may_act()
-        && [Code::RequestLost, Code::DuplicateAsyncId].into_iter().any(|code| run.options.rules.mends(code));
+        && [Code::RequestLost, Code::DuplicateAsyncId].into_iter().any(|code| run.rules.mends(code));
     if run.options.goal != Goal::Repair {
         None
     } else if run.attempts.last_step.is_none() && !findings.iter().any(is_mendable) && !is_half_done {
@@ -49,9 +49,9 @@ fn cannot_see(run: &Assessment<'_>) -> Option<Next<Purpose>> {
     unreadable.map(|plan| plan.unconfirmed_until).min().map(|until| until.map_or(Next::Done, Next::Confirm))
 }
 
-fn may_abort(run: &Assessment<'_>) -> Result<(), Failure> {
-    let (observed, rules, object) = (run.observed, &run.options.rules, run.observed.backup.to_ref());
-    if observed.behaviour().persists_by_job {
+fn may_abort(run: &Assessment<'_>) -> Result<()> {
+    let (observed, rules, object) = (run.observed, run.rules, run.backup.to_ref());
+    if observed.is_legacy() {
         let message =
             format!("{object} belongs to an operator up to 0.4, where only the persistence Job can end a run");
         return Err(Failure::refused(message, "it has no schedule to resume: delete it and create it again"));
@@ -67,9 +67,9 @@ fn may_abort(run: &Assessment<'_>) -> Result<(), Failure> {
     rules.refuse(Check::RequestInFlight, problem, "wait for it", "its record blocks the next run")
 }
 
-pub fn may_write(run: &Assessment<'_>) -> Result<(), Failure> {
-    let (observed, rules, object) = (run.observed, &run.options.rules, run.observed.backup.to_ref());
-    let is_one_off = observed.backup.spec.recurrence.is_none() && !observed.behaviour().persists_by_job;
+pub fn may_write(run: &Assessment<'_>) -> Result<()> {
+    let (observed, rules, object) = (run.observed, run.rules, run.backup.to_ref());
+    let is_one_off = observed.backup.spec.recurrence.is_none() && !observed.is_legacy();
     if let Ok(solr) = &observed.solr {
         rules.check_own_solr(&object, solr.foreign.as_deref())?;
         if let Some((collection, other)) = solr.id_collisions.first_key_value() {
@@ -92,7 +92,7 @@ pub fn may_write(run: &Assessment<'_>) -> Result<(), Failure> {
             format!("say which it is with --operator-version, or add {}", Check::OperatorVersion.flag()),
         ));
     }
-    if observed.behaviour().persists_by_job && run.options.driver == Driver::Solrctl {
+    if observed.is_legacy() && run.options.driver == Driver::Solrctl {
         let message = format!("{object} belongs to an operator up to 0.4, where only the operator can finish a run");
         return Err(Failure::refused(message, "leave out --driver self"));
     }

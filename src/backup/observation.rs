@@ -4,11 +4,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use jiff::{SignedDuration, Timestamp};
-use serde::{Deserialize, Serialize};
 
 use super::{Phase, Run, SolrBackup};
 use crate::facts::{Behaviour, Event, Listing, Operator, Point, Record, Repository, SolrCloud, Unchanged};
-use crate::plan::{BackupRequest, Failure, LogSearch};
+use crate::plan::{BackupRequest, LogSearch, Result};
 
 #[derive(Clone, Debug)]
 pub struct Observation {
@@ -22,7 +21,7 @@ pub struct Observation {
     pub cloud: Option<Rc<SolrCloud>>,
     pub operator: Operator,
     /// Empty when there is no cloud.
-    pub solr: Result<SolrSide, Failure>,
+    pub solr: Result<SolrSide>,
     /// The persistence Job of operators up to 0.4, or why there is none to show.
     pub job: Option<Result<Job, String>>,
     /// The operator's latest complaint about an open run. Only its newest version writes any.
@@ -49,15 +48,13 @@ pub struct SolrSide {
     pub leaderless: Vec<String>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 pub struct Job {
     pub metadata: crate::facts::Meta,
     pub status: JobStatus,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 pub struct JobStatus {
     pub active: u32,
     pub succeeded: u32,
@@ -104,6 +101,11 @@ pub struct Memory {
 impl Observation {
     pub fn behaviour(&self) -> Behaviour {
         self.backup.behaviour(self.operator.version)
+    }
+
+    /// Its operator is one up to 0.4.
+    pub fn is_legacy(&self) -> bool {
+        self.behaviour().persists_by_job
     }
 
     pub fn request(&self, collection: &str) -> Option<BackupRequest> {

@@ -13,7 +13,7 @@ pub fn path(case: &Case<'_>, observed: &Observation, options: &Options, actor: A
         || !case.attempt.touched && !is_doomed && case.symptom(observed).is_some_and(|code| !options.rules.mends(code));
     if observed.superseded || (options.goal == Goal::Repair && needs_judgement()) {
         Vec::new()
-    } else if observed.behaviour().persists_by_job {
+    } else if observed.is_legacy() {
         legacy_path(case)
     } else if options.goal == Goal::Abort {
         abort_path(case)

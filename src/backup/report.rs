@@ -10,8 +10,7 @@ use super::{Job, Observation, Phase, Run, Trials};
 use crate::facts::{Operator, Point, Record, is_yet_to_come};
 use crate::plan::{Code, Finding, Severity, words};
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 #[schemars(rename = "Backup")]
 pub struct Report {
     pub namespace: String,
@@ -38,8 +37,7 @@ pub struct Report {
     pub history: Vec<EarlierRun>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct EarlierRun {
     pub start_time: Option<Timestamp>,
     pub finish_time: Option<Timestamp>,
@@ -60,8 +58,7 @@ pub enum State {
     Unknown,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct CollectionReport {
     pub name: String,
     pub async_id: String,
@@ -76,7 +73,7 @@ pub struct CollectionReport {
 
 impl Report {
     pub fn new(run: &Assessment<'_>, findings: &[Finding]) -> Report {
-        let (observed, backup) = (run.observed, &run.observed.backup);
+        let (observed, backup) = (run.observed, run.backup);
         let collection = |plan: &CollectionPlan| {
             let name = plan.case.collection;
             CollectionReport {
@@ -126,7 +123,7 @@ impl Report {
 
 /// A run that was closed early, without some collections, has no finish time.
 fn last_success(run: &Assessment<'_>, findings: &[Finding]) -> Option<Timestamp> {
-    let status = &run.observed.backup.status;
+    let status = &run.backup.status;
     let is_doubted = findings.iter().any(|finding| matches!(finding.code, Code::FalseSuccess | Code::StaleSuccess));
     let runs = [&status.run].into_iter().filter(|_| !is_doubted).chain(&status.history);
     // A repair closes a run long after its backups were made, so the entries' own times come first.
@@ -138,7 +135,7 @@ fn last_success(run: &Assessment<'_>, findings: &[Finding]) -> Option<Timestamp>
 fn overall(run: &Assessment<'_>, findings: &[Finding]) -> (State, String) {
     let problems: Vec<&Finding> = findings.iter().filter(|finding| finding.is_problem()).collect();
     let has = |codes: &[Code]| problems.iter().any(|finding| codes.contains(&finding.code));
-    let is_finished = run.observed.backup.status.run.finished;
+    let is_finished = run.backup.status.run.finished;
     let is_stuck = has(&[Code::ScheduleOverdue, Code::BadSchedule, Code::NoCollections])
         || (!is_finished
             && (has(&[Code::OperatorInactive]) || problems.iter().any(|it| it.severity == Severity::Critical)));

@@ -12,8 +12,7 @@ use super::indexed::{Indexed, OfCollection};
 use crate::facts::{Behaviour, Meta, Present, SolrCloud, Version, or_default, resources};
 use crate::plan::{BackupRequest, ObjectRef};
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct SolrBackup {
     api_version: String,
     pub metadata: Meta,
@@ -22,8 +21,7 @@ pub struct SolrBackup {
     pub status: Status,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct Spec {
     pub solr_cloud: String,
     pub repository_name: String,
@@ -33,16 +31,14 @@ pub struct Spec {
     persistence: Option<Present>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct Recurrence {
     pub schedule: String,
     max_saved: Option<u32>,
     disabled: bool,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct Status {
     #[serde(flatten)]
     pub run: Run,

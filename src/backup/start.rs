@@ -6,7 +6,7 @@ use serde_json::json;
 use super::assessment::Assessment;
 use super::{Purpose, guards, steps};
 use crate::facts::{Record, Scratch};
-use crate::plan::{Action, Check, Effect, Exit, Failure, Next, Part, Plan, Write, words};
+use crate::plan::{Action, Check, Effect, Exit, Failure, Next, Part, Plan, Result, Write, words};
 
 /// Past for an operator whose clock is behind too.
 pub const BACKDATED_BY: SignedDuration = SignedDuration::from_secs(60);
@@ -23,7 +23,7 @@ pub fn decide(run: &Assessment<'_>) -> (Plan, Next<Purpose>) {
         Next::Stop(refusal)
     } else {
         // A record that Solr fails to show for a moment would wedge the new run.
-        let pause = run.options.rules.pause(false);
+        let pause = run.rules.pause(false);
         let unconfirmed =
             observed.memory.collections.values().filter_map(|it| it.unconfirmed_until(observed.began, pause));
         return (plan(run), unconfirmed.max().map_or_else(|| make_due(run), Next::Confirm));
@@ -40,23 +40,23 @@ pub fn await_due(run: &Assessment<'_>) -> Next<Purpose> {
 }
 
 fn is_due(run: &Assessment<'_>) -> bool {
-    run.observed.backup.status.next_scheduled_time.is_some_and(|next| next <= run.observed.began)
+    run.backup.status.next_scheduled_time.is_some_and(|next| next <= run.observed.began)
 }
 
 fn await_opening(run: &Assessment<'_>, asked: jiff::Timestamp) -> Next<Purpose> {
     let until = asked.checked_add(PATIENCE).ok().filter(|until| run.observed.began < *until);
     let message =
-        format!("the operator has not opened the run of {} in {}", run.observed.backup.to_ref(), words::span(PATIENCE));
+        format!("the operator has not opened the run of {} in {}", run.backup.to_ref(), words::span(PATIENCE));
     let hint = "look in its log; the run stays due, and begins as soon as the operator acts";
     until.map_or(Next::Stop(Failure::new(Exit::TimedOut, message, hint)), Next::Confirm)
 }
 
 fn targets<'a>(run: &Assessment<'a>) -> &'a [String] {
-    run.observed.backup.targets(run.observed.existing(), run.observed.behaviour())
+    run.backup.targets(run.observed.existing(), run.observed.behaviour())
 }
 
-fn may_start(run: &Assessment<'_>) -> Result<(), Failure> {
-    let (observed, backup, rules) = (run.observed, &run.observed.backup, &run.options.rules);
+fn may_start(run: &Assessment<'_>) -> Result<()> {
+    let (observed, backup, rules) = (run.observed, run.backup, run.rules);
     let problem = |why: &str| format!("{} gets no new run: {why}", backup.to_ref());
     let refuse = |why: &str, hint: &str| Err(Failure::refused(problem(why), hint));
     let see = |verb: &str, purpose: &str| format!("{purpose} with {}", run.command(verb, &[]));
@@ -101,7 +101,7 @@ fn plan(run: &Assessment<'_>) -> Plan {
 const SUMMARY: &str = "make the next run due now";
 
 fn make_due(run: &Assessment<'_>) -> Next<Purpose> {
-    let (basis, began) = (run.observed.backup.to_ref(), run.observed.began);
+    let (basis, began) = (run.backup.to_ref(), run.observed.began);
     let body = json!({"status": {"nextScheduledTime": words::time(began.checked_sub(BACKDATED_BY).unwrap_or(began))}});
     let write = Write::Patch { object: basis.clone(), part: Part::Status, body };
     Next::write(basis, "RunRequested", SUMMARY, write, Purpose { moves: Vec::new(), takes_over: false })

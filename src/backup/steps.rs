@@ -88,9 +88,7 @@ fn run_edit(run: &Assessment<'_>) -> Option<RunNeed> {
     run.run_need.filter(|need| match need {
         RunNeed::Closing => run.actor == Actor::Solrctl,
         RunNeed::FinishTime => {
-            !run.observed.behaviour().persists_by_job
-                && run.options.goal != Goal::Abort
-                && run.options.rules.allows(Code::MissingFinishTime)
+            !run.observed.is_legacy() && run.options.goal != Goal::Abort && run.rules.allows(Code::MissingFinishTime)
         }
         RunNeed::Persisting | RunNeed::NextTime => false,
     })
@@ -98,8 +96,7 @@ fn run_edit(run: &Assessment<'_>) -> Option<RunNeed> {
 
 fn waiting(run: &Assessment<'_>) -> Option<Progress> {
     let observed = run.observed;
-    let operator_may_come =
-        observed.operator.may_act() && !(run.operator_is_idle && observed.behaviour().persists_by_job);
+    let operator_may_come = observed.operator.may_act() && !(run.operator_is_idle && observed.is_legacy());
     let names = |in_solr: bool| {
         let waiting = run.plans.iter().filter(|plan| plan.awaits() && plan.case.record.in_flight() == in_solr);
         words::list_any(waiting.map(|plan| plan.case.collection))
@@ -121,7 +118,7 @@ pub fn watch(run: &Assessment<'_>, findings: &[Finding]) -> Next<Purpose> {
     // A finished run's points are still to be seen, so a Solr that is restarting gets time.
     let is_in_outage = run.observed.solr.is_err()
         && run.observed.began.duration_since(run.observed.memory.first_ended) < Rules::LONGEST_OUTAGE;
-    if (run.observed.backup.status.run.finished && !is_in_outage)
+    if (run.backup.status.run.finished && !is_in_outage)
         || is_blind
         || run.confirmed().any(|case| matches!(case.condition, super::case::Condition::Doomed(_)))
         || findings.iter().any(|finding| finding.code.has(Trait::DeadEnd))
@@ -142,7 +139,7 @@ fn purpose(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)]) -> Purpose {
 }
 
 fn write_status(run: &Assessment<'_>, round: &[(&Case<'_>, &Move)], mut summary: String) -> Next<Purpose> {
-    let (basis, body) = (run.observed.backup.to_ref(), edits::status_patch(run, round));
+    let (basis, body) = (run.backup.to_ref(), edits::status_patch(run, round));
     if !round.is_empty() && body.pointer("/status/finished") == Some(&true.into()) {
         summary = format!("{summary}; {}", run_summary(RunNeed::Closing));
     }
@@ -157,14 +154,14 @@ fn write_to_solr(run: &Assessment<'_>, round: &Round<'_, '_>, stage: Stage) -> N
             Stage::Submit => {
                 Step { write: Write::Submit(run.observed.request(name)?), subject: Some(name.to_owned()), why }
             }
-            _ => Step::purge(&run.observed.backup.async_id(name), case.record.began(), why),
+            _ => Step::purge(&run.backup.async_id(name), case.record.began(), why),
         })
     };
     let (reason, summary) = match stage {
         Stage::Submit => ("BackupSubmitted", "submit a new backup of"),
         _ => ("RecordRemoved", "remove Solr's record of"),
     };
-    let (basis, steps) = (run.observed.backup.to_ref(), round.iter().filter_map(step).collect());
+    let (basis, steps) = (run.backup.to_ref(), round.iter().filter_map(step).collect());
     Next::Act(Batch { basis, reason, summary: summary.to_owned(), steps })
 }
 
@@ -200,8 +197,7 @@ fn actions(run: &Assessment<'_>, round: &Round<'_, '_>) -> Vec<Action> {
         };
         let after = if let Move::Fail(cause) = step { format!("{after} ({cause})") } else { after.to_owned() };
         let is_record = effect(step.stage()) == Effect::RemoveRecord;
-        let subject =
-            if is_record { run.observed.backup.async_id(case.collection) } else { case.collection.to_owned() };
+        let subject = if is_record { run.backup.async_id(case.collection) } else { case.collection.to_owned() };
         let phrase = (effect(step.stage()), before, after);
         match lines.iter_mut().find(|(known, _)| *known == phrase) {
             Some((_, subjects)) => subjects.push(subject),
@@ -239,9 +235,9 @@ pub fn new_backup(run: &Assessment<'_>, collection: &str) -> NewBackup {
 
 fn notes(run: &Assessment<'_>) -> Vec<String> {
     let patience = words::span(Rules::LONG_PAUSE);
-    let note = if run.observed.behaviour().persists_by_job {
+    let note = if run.observed.is_legacy() {
         "Before Solr 8.9, a new backup fails if the directory of an earlier one is still there.".to_owned()
-    } else if run.observed.backup.status.run.finished && !run.options.retry_failed {
+    } else if run.backup.status.run.finished && !run.options.retry_failed {
         return Vec::new();
     } else if run.operator_is_idle {
         format!("The operator has not acted for {patience}, so solrctl finishes the run itself.")

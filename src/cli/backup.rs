@@ -11,7 +11,7 @@ use super::{find, restore, verify};
 use crate::apply::{BackupJob, Settings};
 use crate::backup::{Depth, Goal, Options, Report, State};
 use crate::observe::{Selection, Survey};
-use crate::plan::{Code, Exit, Failure, Finding, Trait};
+use crate::plan::{Code, Exit, Failure, Finding, Result, Trait};
 use crate::ui::{self, Item, Output, Page};
 
 #[derive(Debug, Subcommand)]
@@ -93,7 +93,7 @@ pub enum Command {
     },
 }
 
-pub async fn run(command: &Command, mut session: Session) -> Result<Output, Failure> {
+pub async fn run(command: &Command, mut session: Session) -> Result<Output> {
     let all_namespaces = session.scope.namespace.is_none();
     match command {
         Command::List => read(&session, &[], Depth::Open, |items| ui::backups::list(items, all_namespaces)).await,
@@ -125,7 +125,7 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
     }
 }
 
-async fn pursue(session: &Session, name: &str, goal: Goal, settings: Settings) -> Result<Item<Report>, Failure> {
+async fn pursue(session: &Session, name: &str, goal: Goal, settings: Settings) -> Result<Item<Report>> {
     let (names, options) = ([name.to_owned()], Options::new(&session.rules, goal));
     let glance = async || session.glance_at_backups(&names).await;
     let survey = if goal == Goal::Start { glance().await } else { session.patiently(glance).await }?;
@@ -133,7 +133,7 @@ async fn pursue(session: &Session, name: &str, goal: Goal, settings: Settings) -
     items.pop().ok_or_else(|| Failure::not_selected("SolrBackup", name))
 }
 
-async fn start(session: &Session, name: &str, settings: Settings) -> Result<Output, Failure> {
+async fn start(session: &Session, name: &str, settings: Settings) -> Result<Output> {
     // Running it again would start another run, and evict another point.
     let redirect = |mut item: Item<Report>| {
         if let Some(error) = item.error.as_mut().filter(|it| it.is_cut_short() && !item.applied.is_empty()) {
@@ -171,7 +171,7 @@ pub async fn observe(
     session: &Session,
     selection: Selection<'_>,
     depth: Depth,
-) -> Result<(Vec<Item<Report>>, Vec<Failure>), Failure> {
+) -> Result<(Vec<Item<Report>>, Vec<Failure>)> {
     let options = Options::new(&session.rules, Goal::Reconcile);
     let Survey { observations, unreadable, .. } = session.survey_backups(selection, depth, Some(&options)).await?;
     Ok((session.report(BackupJob::each(observations, &options)).await, unreadable))
@@ -182,12 +182,12 @@ async fn read(
     names: &[String],
     depth: Depth,
     page: impl Fn(&[Item<Report>]) -> Page,
-) -> Result<Output, Failure> {
+) -> Result<Output> {
     let (items, unreadable) = observe(session, Selection::Named(names), depth).await?;
     Ok(output(session, page(&items), Standard::Showing.judge(&items), items).with_errors(unreadable))
 }
 
-async fn write(session: &Session, names: &[String], options: &Options, settings: Settings) -> Result<Output, Failure> {
+async fn write(session: &Session, names: &[String], options: &Options, settings: Settings) -> Result<Output> {
     let survey = session.survey_backups(Selection::Named(names), Depth::Everything, Some(options)).await?;
     let items = session.carry_out(&mut BackupJob::each(survey.observations, options), settings).await;
     let counts = |item: &Item<Report>, finding: &Finding| match options.goal {

@@ -4,21 +4,21 @@ use std::path::Path;
 
 use super::flags::Global;
 use crate::observe::Snapshot;
-use crate::plan::Failure;
+use crate::plan::{Failure, Result};
 use crate::solr::{Credentials, TlsMaterial};
 
 const PASSWORD_VARIABLE: &str = "SOLRCTL_SOLR_PASSWORD";
 const MAX_SECRET_MIB: u64 = 4;
 pub const MAX_SNAPSHOT_MIB: u64 = 256;
 
-pub fn snapshot(path: &Path) -> Result<Snapshot, Failure> {
+pub fn snapshot(path: &Path) -> Result<Snapshot> {
     let (text, source) = read(path, "--from", MAX_SNAPSHOT_MIB)?;
     Snapshot::parse(&text).map_err(|why| {
         Failure::error(format!("cannot read {source}: {why}"), "take a new one with: solrctl snapshot FILE")
     })
 }
 
-pub fn credentials(global: &Global) -> Result<Option<Credentials>, Failure> {
+pub fn credentials(global: &Global) -> Result<Option<Credentials>> {
     let password = match &global.solr_password_file {
         Some(path) => {
             let (text, source) = read(path, "--solr-password-file", MAX_SECRET_MIB)?;
@@ -43,7 +43,7 @@ pub fn credentials(global: &Global) -> Result<Option<Credentials>, Failure> {
     }
 }
 
-pub fn tls_material(global: &Global) -> Result<TlsMaterial, Failure> {
+pub fn tls_material(global: &Global) -> Result<TlsMaterial> {
     let file = |path: Option<&Path>, flag: &str| path.map(|path| read(path, flag, MAX_SECRET_MIB)).transpose();
     let identity =
         file(global.solr_cert.as_deref(), "--solr-cert")?.zip(file(global.solr_key.as_deref(), "--solr-key")?);
@@ -56,7 +56,7 @@ pub fn tls_material(global: &Global) -> Result<TlsMaterial, Failure> {
 }
 
 /// The text, and how to name the file in a message.
-fn read(path: &Path, flag: &str, max_mib: u64) -> Result<(Vec<u8>, String), Failure> {
+fn read(path: &Path, flag: &str, max_mib: u64) -> Result<(Vec<u8>, String)> {
     let source = format!("{flag} {}", path.display());
     match crate::text_file::read(path, max_mib) {
         Ok(text) => Ok((text.into_bytes(), source)),

@@ -7,7 +7,7 @@ use super::session::Session;
 use super::source;
 use super::verdict::Standard;
 use crate::facts::{BackupLocation, Listing, Repository, StoredBackup};
-use crate::plan::{Code, Failure, words};
+use crate::plan::{Code, Failure, Result, words};
 use crate::restore::{self, Source};
 use crate::ui::{self, Item, Output, Page, Tone};
 
@@ -29,7 +29,7 @@ pub struct Args {
     location: Option<String>,
 }
 
-pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
+pub async fn run(args: &Args, session: &Session) -> Result<Output> {
     session.check_one_namespace(std::slice::from_ref(&args.cloud))?;
     let (observer, rules) = (session.observer()?, &session.rules);
     let cloud = observer.cloud(&args.cloud).await?;

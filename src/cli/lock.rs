@@ -11,7 +11,7 @@ use crate::apply::{LockJob, Settings};
 use crate::backup::Holdings;
 use crate::lock::{Edit, Observation, Options, Report};
 use crate::observe::Survey;
-use crate::plan::{Exit, Failure};
+use crate::plan::{Exit, Failure, Result};
 use crate::ui::{self, Item, Output, Tone};
 
 #[derive(Debug, Subcommand)]
@@ -105,7 +105,7 @@ pub struct Target {
     expect: Option<String>,
 }
 
-pub async fn run(command: &Command, session: Session) -> Result<Output, Failure> {
+pub async fn run(command: &Command, session: Session) -> Result<Output> {
     let (target, edit) = match command {
         Command::Show { cloud } => return show(&session, cloud.as_slice()).await,
         Command::Wait { cloud } => return wait(&session, from_ref(cloud)).await,
@@ -121,24 +121,21 @@ pub async fn run(command: &Command, session: Session) -> Result<Output, Failure>
 }
 
 /// Also gives each cloud's SolrCloud and collections.
-pub async fn observe(
-    session: &Session,
-    names: &[String],
-) -> Result<(Vec<Item<Report>>, Vec<Holdings>, Vec<Failure>), Failure> {
+pub async fn observe(session: &Session, names: &[String]) -> Result<(Vec<Item<Report>>, Vec<Holdings>, Vec<Failure>)> {
     let options = Options::new(&session.rules, None);
     let Survey { observations, unreadable, .. } = session.survey_locks(names, &options).await?;
     let holdings = observations.iter().map(|it| Holdings::new(&it.cloud, it.known_topology())).collect();
     Ok((session.report(LockJob::each(observations, &options)).await, holdings, unreadable))
 }
 
-async fn show(session: &Session, names: &[String]) -> Result<Output, Failure> {
+async fn show(session: &Session, names: &[String]) -> Result<Output> {
     let (items, _, unreadable) = observe(session, names).await?;
     let page =
         if items.is_empty() { session.nothing_found("SolrClouds") } else { ui::locks::show(&items, session.now()) };
     Ok(Output::new(page, Standard::Showing.judge(&items)).with(items).with_errors(unreadable))
 }
 
-async fn wait(session: &Session, names: &[String]) -> Result<Output, Failure> {
+async fn wait(session: &Session, names: &[String]) -> Result<Output> {
     session.check_one_namespace(names)?;
     let options = Options { waits: true, ..Options::new(&session.rules, None) };
     let survey = session.patiently(async || session.survey_locks(names, &options).await).await?;
@@ -160,7 +157,7 @@ async fn wait(session: &Session, names: &[String]) -> Result<Output, Failure> {
     Ok(Output::new(page, verdict).with(items))
 }
 
-pub async fn change(mut session: Session, target: &Target, edit: Edit) -> Result<Output, Failure> {
+pub async fn change(mut session: Session, target: &Target, edit: Edit) -> Result<Output> {
     let (names, dry_run) = (from_ref(&target.cloud), target.writing.dry_run);
     let settings = session.begin_writing(names, &target.writing, true)?;
     let options = Options { expect: target.expect.clone(), ..Options::new(&session.rules, Some(edit)) };

@@ -27,7 +27,7 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 
-use crate::plan::{Exit, Failure};
+use crate::plan::{Exit, Failure, Result};
 use crate::seams::Console;
 use crate::stop::Stop;
 use crate::ui::{Format, Output};
@@ -37,7 +37,7 @@ use session::{Call, Session};
 /// `world` is awaited only once the arguments are known to make sense.
 pub async fn run(
     cli: &Cli,
-    world: impl Future<Output = Result<World, Failure>>,
+    world: impl Future<Output = Result<World>>,
     console: Rc<dyn Console>,
     stop: &Stop,
 ) -> Output {

@@ -8,7 +8,7 @@ use super::verdict::Standard;
 use crate::apply::{Job, PodCheckJob, Settings};
 use crate::facts::Pod;
 use crate::observe::Survey;
-use crate::plan::{Exit, Failure, Next, Severity};
+use crate::plan::{Exit, Next, Result, Severity};
 use crate::replica::PodCheck;
 use crate::ui::{self, Output};
 
@@ -41,7 +41,7 @@ impl Command {
     }
 }
 
-pub async fn run(Command::Check { pods, node, wait }: &Command, session: Session) -> Result<Output, Failure> {
+pub async fn run(Command::Check { pods, node, wait }: &Command, session: Session) -> Result<Output> {
     session.check_one_namespace(pods)?;
     let goes = |pod: &Pod| node.as_ref().map_or(pods.contains(&pod.metadata.name), |node| *node == pod.spec.node_name);
     let (items, unreadable) = loop {

@@ -7,7 +7,7 @@ use http::header::CONTENT_TYPE;
 use reqwest::redirect::Policy;
 use reqwest::{Client, Response};
 
-use crate::plan::Failure;
+use crate::plan::{Failure, Result};
 use crate::seams::root_cause;
 use crate::trust;
 
@@ -25,7 +25,7 @@ pub struct Gateway(Uri);
 
 impl Args {
     /// The error does not repeat the text: it may hold a password.
-    pub fn gateway(&self) -> Result<Option<Gateway>, Failure> {
+    pub fn gateway(&self) -> Result<Option<Gateway>> {
         let parse = |typed: &String| {
             let url = typed.trim().parse::<Uri>().ok().filter(|url| matches!(url.scheme_str(), Some("http" | "https")));
             let hint = "write it like http://pushgateway.monitoring:9091, with no credentials and no query";
@@ -37,7 +37,7 @@ impl Args {
 
 impl Gateway {
     /// Replaces the group of this check and namespace, so that a finding which has ended goes with it.
-    pub async fn push(&self, check: &str, namespace: Option<&str>, metrics: &str) -> Result<(), Failure> {
+    pub async fn push(&self, check: &str, namespace: Option<&str>, metrics: &str) -> Result<()> {
         let base = self.0.to_string();
         let url = match base.trim_end_matches('/') {
             own if own.contains("/metrics/job/") => own.to_owned(),

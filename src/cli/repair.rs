@@ -11,7 +11,7 @@ use crate::apply::{self, BackupJob, LockJob};
 use crate::backup::{Depth, Goal};
 use crate::lock::{self, Edit};
 use crate::observe::Selection;
-use crate::plan::{Code, Failure, Trait};
+use crate::plan::{Code, Result, Trait};
 use crate::replica::Condition;
 use crate::ui::Output;
 use crate::ui::status::Fleet;
@@ -50,7 +50,7 @@ fn has_lost_replica(observed: &lock::Observation) -> bool {
         && observed.health(&observed.roster()).is_some_and(|it| it.count(Condition::Lost) > 0)
 }
 
-pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
+pub async fn run(args: &Args, mut session: Session) -> Result<Output> {
     session.rules.only.extend(&args.only);
     let mut settings = session.begin_writing(args.cloud.as_slice(), &args.writing, !args.driving.no_wait)?;
     settings.terms.max_new_backups = args.max_new_backups;

@@ -9,7 +9,7 @@ use super::verdict::{Standard, has_plan};
 use crate::apply::{ReplicaJob, Settings};
 use crate::lock::{Diagnosis, Edit, Observation, Options};
 use crate::observe::Survey;
-use crate::plan::{Exit, Failure};
+use crate::plan::{Exit, Failure, Result};
 use crate::replica::{Report, repair};
 use crate::ui::{self, Item, Output};
 
@@ -51,7 +51,7 @@ pub enum Command {
     Balance(Target),
 }
 
-pub async fn run(command: &Command, mut session: Session) -> Result<Output, Failure> {
+pub async fn run(command: &Command, mut session: Session) -> Result<Output> {
     match command {
         Command::List { cloud, all } => list(&session, cloud.as_slice(), *all).await,
         Command::Balance(target) => super::lock::change(session, target, Edit::Balance).await,
@@ -70,7 +70,7 @@ pub async fn run(command: &Command, mut session: Session) -> Result<Output, Fail
     }
 }
 
-async fn list(session: &Session, names: &[String], lists_all: bool) -> Result<Output, Failure> {
+async fn list(session: &Session, names: &[String], lists_all: bool) -> Result<Output> {
     let options = Options { is_for_replicas: true, ..Options::new(&session.rules, None) };
     let Survey { observations, unreadable, .. } = session.survey_locks(names, &options).await?;
     let item = |observed: &Observation| Diagnosis::of(observed, &options.rules).of_replicas(None, lists_all).into();
@@ -88,7 +88,7 @@ pub async fn repair(
     collection: Option<&str>,
     settings: Settings,
     is_chosen: impl Fn(&Observation) -> bool,
-) -> Result<Vec<Item<Report>>, Failure> {
+) -> Result<Vec<Item<Report>>> {
     let mut options = Options { is_for_replicas: true, reads_surroundings: true, ..Options::new(&session.rules, None) };
     options.rules.confirm_after = session.rules.confirm_after.map(|pause| pause.max(repair::LEAST_PAUSE));
     let observations = session.survey_locks(names, &options).await?.observations;

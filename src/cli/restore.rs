@@ -11,7 +11,7 @@ use super::session::Session;
 use super::source::{self, collection_name};
 use super::verdict::{Standard, has_plan};
 use crate::apply::RestoreJob;
-use crate::plan::{Decision, Failure, Next};
+use crate::plan::{Decision, Failure, Next, Result};
 use crate::restore::permanent::{Choice, Options};
 use crate::restore::several::{self, Judged};
 use crate::restore::{Restoration, Source};
@@ -69,7 +69,7 @@ fn time(typed: &str) -> Result<Timestamp, String> {
     typed.parse().map_err(|_| expected.to_owned())
 }
 
-pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
+pub async fn run(args: &Args, mut session: Session) -> Result<Output> {
     if args.source.collections.len() > 1 && (args.into.is_some() || args.alias.is_some() || args.point.is_some()) {
         return Err(Failure::usage("--into, --alias and --point are for one collection", "use --suffix and --before"));
     }
@@ -100,7 +100,7 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
     Ok(Output::new(page, Standard::Repair { dry_run: settings.dry_run }.judge(&items)).with(items))
 }
 
-fn collections(args: &Args, source: &Source, session: &Session) -> Result<Vec<String>, Failure> {
+fn collections(args: &Args, source: &Source, session: &Session) -> Result<Vec<String>> {
     let names = if args.all { &source.collections } else { &args.source.collections };
     if names.is_empty() {
         source.reachable_cloud()?;

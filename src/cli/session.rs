@@ -17,7 +17,7 @@ use crate::facts::Pod;
 use crate::k8s::{self, ClusterChoice, Kube};
 use crate::lock;
 use crate::observe::{Access, Cache, Namespace, Observer, Scope, Selection, Snapshot, Survey};
-use crate::plan::{Check, Decision, Failure, Finding, LogExcerpt, LogSearch, Rules, words};
+use crate::plan::{Check, Decision, Failure, Finding, LogExcerpt, LogSearch, Result, Rules, words};
 use crate::restore::{self, Intent, RestoreTarget, Source};
 use crate::seams::{Clock, ClusterClock, Console, KubeWire, Level};
 use crate::solr::{Dialer, HttpDialer, Limits, SolrUrl};
@@ -40,7 +40,7 @@ pub struct World {
 }
 
 impl World {
-    pub async fn real(global: &Global) -> Result<World, Failure> {
+    pub async fn real(global: &Global) -> Result<World> {
         let clock = Rc::new(ClusterClock::default());
         let choice = ClusterChoice {
             kubeconfig: global.kubeconfig.as_deref(),
@@ -87,10 +87,10 @@ pub struct Session {
 impl Session {
     pub async fn open(
         call: &Call<'_>,
-        world: impl Future<Output = Result<World, Failure>>,
+        world: impl Future<Output = Result<World>>,
         console: Rc<dyn Console>,
         stop: &Stop,
-    ) -> Result<Session, Failure> {
+    ) -> Result<Session> {
         let global = call.global;
         let session = |origin: Origin, scope: Scope, context: String| {
             let (rules, console) = (rules(call, &context), console.clone());
@@ -153,7 +153,7 @@ impl Session {
         selection: Selection<'_>,
         depth: Depth,
         options: Option<&backup::Options>,
-    ) -> Result<Survey<backup::Observation>, Failure> {
+    ) -> Result<Survey<backup::Observation>> {
         match &self.origin {
             Origin::Live(observer) => observer.survey_backups(selection, depth, options).await,
             Origin::File(snapshot) => snapshot.survey_backups(&self.scope, selection, depth),
@@ -161,15 +161,11 @@ impl Session {
     }
 
     /// With every listing, and no second look: nothing that a restore rests on needs one.
-    pub async fn glance_at_backups(&self, names: &[String]) -> Result<Survey<backup::Observation>, Failure> {
+    pub async fn glance_at_backups(&self, names: &[String]) -> Result<Survey<backup::Observation>> {
         self.survey_backups(Selection::Named(names), Depth::Everything, None).await
     }
 
-    pub async fn observe_restore(
-        &self,
-        source: Rc<Source>,
-        intent: Intent<'_>,
-    ) -> Result<restore::Observation, Failure> {
+    pub async fn observe_restore(&self, source: Rc<Source>, intent: Intent<'_>) -> Result<restore::Observation> {
         match &self.origin {
             Origin::Live(observer) => Ok(observer.observe_restore(source, intent, None).await),
             Origin::File(snapshot) => snapshot.observe_restore(source, intent),
@@ -177,7 +173,7 @@ impl Session {
     }
 
     /// For what no snapshot holds.
-    pub fn observer(&self) -> Result<&Observer, Failure> {
+    pub fn observer(&self) -> Result<&Observer> {
         let Origin::Live(observer) = &self.origin else {
             return Err(Failure::usage("a snapshot holds only what its SolrBackups list", "leave out --from"));
         };
@@ -185,21 +181,14 @@ impl Session {
     }
 
     /// What a trial restore would meet in each of these clouds that can be asked.
-    pub async fn restore_targets(
-        &self,
-        backups: &[backup::Observation],
-    ) -> BTreeMap<String, Result<RestoreTarget, Failure>> {
+    pub async fn restore_targets(&self, backups: &[backup::Observation]) -> BTreeMap<String, Result<RestoreTarget>> {
         match &self.origin {
             Origin::Live(observer) => observer.restore_targets(backups).await,
             Origin::File(snapshot) => snapshot.restore_targets.clone(),
         }
     }
 
-    pub async fn survey_locks(
-        &self,
-        names: &[String],
-        options: &lock::Options,
-    ) -> Result<Survey<lock::Observation>, Failure> {
+    pub async fn survey_locks(&self, names: &[String], options: &lock::Options) -> Result<Survey<lock::Observation>> {
         match &self.origin {
             Origin::Live(observer) => observer.survey_locks(names, options).await,
             Origin::File(snapshot) => snapshot.survey_locks(&self.scope, names),
@@ -210,19 +199,19 @@ impl Session {
         &self,
         names: &[String],
         is_chosen: &dyn Fn(&Pod) -> bool,
-    ) -> Result<Survey<lock::Observation>, Failure> {
+    ) -> Result<Survey<lock::Observation>> {
         match &self.origin {
             Origin::Live(observer) => observer.survey_pods(names, is_chosen).await,
             Origin::File(snapshot) => snapshot.survey_pods(&self.scope, names, is_chosen),
         }
     }
 
-    pub async fn check_node(&self, name: &str) -> Result<(), Failure> {
+    pub async fn check_node(&self, name: &str) -> Result<()> {
         let unknown = |_| Failure::error(format!("the snapshot has no Solr pod on node {name}"), "ask the cluster");
         self.observer().map_err(unknown)?.check_node(name).await
     }
 
-    pub fn begin_writing(&mut self, names: &[String], writing: &Writing, waits: bool) -> Result<Settings, Failure> {
+    pub fn begin_writing(&mut self, names: &[String], writing: &Writing, waits: bool) -> Result<Settings> {
         self.check_one_namespace(names)?;
         self.rules.forced.extend(writing.forced());
         match &mut self.origin {
@@ -237,7 +226,7 @@ impl Session {
     }
 
     /// A command that waits rides out an outage at its start, as it would a later one.
-    pub async fn patiently<T>(&self, observe: impl AsyncFn() -> Result<T, Failure>) -> Result<T, Failure> {
+    pub async fn patiently<T>(&self, observe: impl AsyncFn() -> Result<T>) -> Result<T> {
         let Origin::Live(observer) = &self.origin else { return observe().await };
         let mut outage = Outage::new(observer);
         loop {
@@ -249,7 +238,7 @@ impl Session {
     }
 
     /// A name is only unique within a namespace.
-    pub fn check_one_namespace(&self, names: &[String]) -> Result<(), Failure> {
+    pub fn check_one_namespace(&self, names: &[String]) -> Result<()> {
         let (None, Some(name)) = (&self.scope.namespace, names.first()) else { return Ok(()) };
         let message = format!("across namespaces, {name} could mean several objects");
         Err(Failure::usage(message, "give its namespace with -n"))

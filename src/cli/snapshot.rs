@@ -11,7 +11,7 @@ use super::session::Session;
 use crate::backup::{self, Depth, Goal};
 use crate::lock;
 use crate::observe::{Selection, Snapshot};
-use crate::plan::{Exit, Failure, words};
+use crate::plan::{Exit, Failure, Result, words};
 use crate::ui::{self, Output, Page, Tone};
 
 /// Save what solrctl sees, without secrets, for --from
@@ -30,7 +30,7 @@ pub struct Args {
     logs: bool,
 }
 
-pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
+pub async fn run(args: &Args, session: &Session) -> Result<Output> {
     let for_locks =
         lock::Options { rehearses: true, reads_surroundings: true, ..lock::Options::new(&session.rules, None) };
     let for_backups = backup::Options::new(&session.rules, Goal::Reconcile);
@@ -71,7 +71,7 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
     Ok(Output::new(page, Exit::Fine).with_errors(gaps))
 }
 
-fn check_size(bytes: usize, counts: &str) -> Result<(), Failure> {
+fn check_size(bytes: usize, counts: &str) -> Result<()> {
     if bytes as u64 <= MAX_SNAPSHOT_MIB << 20 {
         return Ok(());
     }
@@ -81,7 +81,7 @@ fn check_size(bytes: usize, counts: &str) -> Result<(), Failure> {
 }
 
 /// An earlier snapshot may be the only record of an incident, so it is never replaced.
-fn save(path: &Path, text: &str) -> Result<(), Failure> {
+fn save(path: &Path, text: &str) -> Result<()> {
     let failure = |error: std::io::Error| {
         Failure::error(format!("cannot write {}: {error}", path.display()), "name a file that does not exist yet")
     };

@@ -4,7 +4,7 @@ use super::flags::cloud_name;
 use super::session::Session;
 use crate::facts::{BackupLocation, Repository, Scratch, SolrCloud};
 use crate::observe::Survey;
-use crate::plan::{Failure, words};
+use crate::plan::{Failure, Result, words};
 use crate::restore::Source;
 
 #[derive(Debug, clap::Args)]
@@ -38,7 +38,7 @@ pub fn collection_name(typed: &str) -> Result<String, String> {
     }
 }
 
-pub fn repository<'a>(cloud: &'a SolrCloud, name: &str) -> Result<&'a Repository, Failure> {
+pub fn repository<'a>(cloud: &'a SolrCloud, name: &str) -> Result<&'a Repository> {
     let known = words::did_you_mean(name, cloud.spec.backup_repositories.iter().map(|it| it.name.as_str()));
     let has = |what: &str| format!("{} has {what}", cloud.title());
     cloud.repository(name).ok_or_else(|| match (known, name) {
@@ -52,7 +52,7 @@ pub fn repository<'a>(cloud: &'a SolrCloud, name: &str) -> Result<&'a Repository
 
 impl Args {
     /// As parameters of RESTORE. The error does not repeat the text: it may hold a secret.
-    pub fn properties(&self) -> Result<Vec<(String, String)>, Failure> {
+    pub fn properties(&self) -> Result<Vec<(String, String)>> {
         let parameter = |typed: &String| {
             let pair = typed.split_once('=').filter(|(name, _)| !name.is_empty());
             let (name, value) =
@@ -69,7 +69,7 @@ impl Args {
         session: &Session,
         names: &[String],
         all_stored: bool,
-    ) -> Result<(Vec<Source>, Vec<Failure>), Failure> {
+    ) -> Result<(Vec<Source>, Vec<Failure>)> {
         let (mut sources, unreadable) = match &self.cloud {
             Some(cloud) => (self.at_location(session, cloud, names).await?, Vec::new()),
             None => {
@@ -99,7 +99,7 @@ impl Args {
         Ok((sources, unreadable))
     }
 
-    async fn at_location(&self, session: &Session, cloud: &str, names: &[String]) -> Result<Vec<Source>, Failure> {
+    async fn at_location(&self, session: &Session, cloud: &str, names: &[String]) -> Result<Vec<Source>> {
         if names.is_empty() {
             return Err(Failure::usage(
                 "--cloud needs the name that the SolrBackup had",

@@ -6,7 +6,7 @@ use super::verdict::Standard;
 use super::{backup, lock, push};
 use crate::backup::Depth;
 use crate::observe::Selection;
-use crate::plan::{Failure, Severity};
+use crate::plan::{Failure, Result, Severity};
 use crate::ui::status::Fleet;
 use crate::ui::{Output, Tone, metrics};
 
@@ -28,7 +28,7 @@ pub struct Args {
     pub push: push::Args,
 }
 
-pub async fn run(args: &Args, session: &Session) -> Result<Output, Failure> {
+pub async fn run(args: &Args, session: &Session) -> Result<Output> {
     let ((mut clouds, holdings, unreadable_clouds), (backups, unreadable_backups)) = futures::try_join!(
         lock::observe(session, args.cloud.as_slice()),
         backup::observe(session, Selection::OfCloud(args.cloud.as_deref()), Depth::Open),

@@ -12,7 +12,7 @@ use super::verdict::{Standard, has_plan};
 use crate::apply::{BackupJob, Settings, TrialJob};
 use crate::backup::{self, Depth, Goal};
 use crate::observe::Selection;
-use crate::plan::{Code, Exit, Failure, Rules, Severity};
+use crate::plan::{Code, Exit, Result, Rules, Severity};
 use crate::restore::{self, Intent, Source, Verification, trial};
 use crate::seams::Level;
 use crate::ui::{self, Item, Output};
@@ -58,7 +58,7 @@ fn age(typed: &str) -> Result<Duration, String> {
     }
 }
 
-pub async fn run(args: &Args, mut session: Session) -> Result<Output, Failure> {
+pub async fn run(args: &Args, mut session: Session) -> Result<Output> {
     let max_age = args.max_age.and_then(|age| SignedDuration::try_from(age).ok());
     let settings = args.restore.then(|| session.begin_writing(&args.names, &args.writing, true)).transpose()?;
     if !args.restore && (args.writing.dry_run || args.writing.yes || !args.writing.forced().is_empty()) {
@@ -108,7 +108,7 @@ async fn try_out(
     sources: Vec<Source>,
     options: &trial::Options,
     settings: Settings,
-) -> Result<(Vec<Item<Verification>>, Vec<Item<backup::Report>>), Failure> {
+) -> Result<(Vec<Item<Verification>>, Vec<Item<backup::Report>>)> {
     let observations = sources.into_iter().map(|source| session.observe_restore(Rc::new(source), Intent::BEFORE_TRIAL));
     let mut jobs = TrialJob::each(futures::future::try_join_all(observations).await?, options);
     let mut items = session.carry_out(&mut jobs, settings).await;

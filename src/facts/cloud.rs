@@ -8,8 +8,7 @@ use super::nodes::{Addressability, NodeStatus};
 use super::{Meta, Repository, or_default};
 use crate::plan::Rules;
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct SolrCloud {
     api_version: String,
     pub metadata: Meta,
@@ -18,8 +17,7 @@ pub struct SolrCloud {
     pub status: CloudStatus,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct CloudSpec {
     #[serde(deserialize_with = "or_default")]
     pub backup_repositories: Vec<Repository>,
@@ -36,22 +34,19 @@ pub struct CloudSpec {
     pub client_tls: Option<TlsSpec>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct Scaling {
     pub vacate_pods_on_scale_down: Option<bool>,
     pub populate_pods_on_scale_up: Option<bool>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 struct UpdateStrategy {
     method: String,
     managed: ManagedUpdate,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 struct ManagedUpdate {
     max_pods_unavailable: Option<Limit>,
     max_shard_replicas_unavailable: Option<Limit>,
@@ -78,26 +73,22 @@ impl Limit {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 struct DataStorage {
     persistent: Persistent,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 struct Persistent {
     pvc_template: ClaimTemplate,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 struct ClaimTemplate {
     spec: serde_json::Value,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct CloudStatus {
     pub version: String,
     pub backup_repositories_available: Option<BTreeMap<String, bool>>,
@@ -105,36 +96,31 @@ pub struct CloudStatus {
     pub(super) solr_nodes: Vec<NodeStatus>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 struct Security {
     basic_auth_secret: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct TlsSpec {
     pub pkcs12_secret: Option<SecretRef>,
     pub trust_store_secret: Option<SecretRef>,
     pub client_auth: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 pub struct SecretRef {
     pub name: String,
     #[serde(skip_serializing)]
     pub key: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 struct CustomOptions {
     config_map_options: ConfigMapOptions,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 struct ConfigMapOptions {
     provided_config_map: String,
 }

@@ -5,8 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::plan::words;
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct ContainerStatus {
     pub name: String,
     pub image: String,
@@ -17,8 +16,7 @@ pub struct ContainerStatus {
     last_state: ContainerState,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 pub struct ContainerState {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waiting: Option<Waiting>,
@@ -49,14 +47,12 @@ impl From<WaitingAsSent> for Waiting {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 struct Running {
     started_at: Option<Timestamp>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct Terminated {
     reason: String,
     exit_code: i32,

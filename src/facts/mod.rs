@@ -76,8 +76,7 @@ pub mod resources {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct Meta {
     pub name: String,
     pub namespace: String,
@@ -117,8 +116,7 @@ struct OwnedSpec {
     replicas: Option<Present>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 pub struct Owner {
     pub uid: String,
 }

@@ -1,19 +1,15 @@
 //! The hosts, ports and Solr node names that a cloud's pods go by.
 
-use serde::{Deserialize, Serialize};
-
 use super::cloud::or;
 use super::{Meta, SolrCloud};
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub(super) struct NodeStatus {
     internal_address: String,
     external_address: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub(super) struct Addressability {
     pod_port: u16,
     common_service_port: u16,
@@ -21,8 +17,7 @@ pub(super) struct Addressability {
     external: Option<External>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 struct External {
     method: String,
     domain_name: String,

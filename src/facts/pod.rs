@@ -5,16 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::container::ContainerStatus;
 use super::{Meta, SolrCloud, or_default};
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 pub struct Pod {
     pub metadata: Meta,
     pub spec: PodSpec,
     pub status: PodStatus,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct PodSpec {
     /// Never stored in a snapshot: arguments can hold secrets.
     #[serde(deserialize_with = "or_default", skip_serializing)]
@@ -25,8 +23,7 @@ pub struct PodSpec {
     pub node_name: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 pub struct Container {
     pub name: String,
     pub image: String,
@@ -34,8 +31,7 @@ pub struct Container {
     ports: Vec<Port>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 struct Port {
     name: String,
     container_port: u16,
@@ -47,8 +43,7 @@ pub struct ReadinessGate {
     pub condition_type: String,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct PodStatus {
     phase: Option<String>,
     #[serde(deserialize_with = "or_default")]
@@ -59,8 +54,7 @@ pub struct PodStatus {
     pub(super) container_statuses: Vec<ContainerStatus>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct Condition {
     #[serde(rename = "type")]
     pub kind: String,

@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::Present;
 use super::cloud::{SecretRef, or};
 use crate::plan::BackupRequest;
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 pub struct Repository {
     pub name: String,
     volume: Option<Volume>,
@@ -17,23 +16,20 @@ pub struct Repository {
     pub s3: Option<S3>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 struct Volume {
     directory: String,
     source: VolumeSource,
 }
 
 /// The kinds of which each pod gets its own.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 struct VolumeSource {
     empty_dir: Option<Present>,
     ephemeral: Option<Present>,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct Gcs {
     base_location: String,
     #[serde(skip_serializing)]
@@ -43,8 +39,7 @@ pub struct Gcs {
 }
 
 /// None of it goes into a snapshot: a URL may hold a password.
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct S3 {
     #[serde(skip_serializing)]
     pub bucket: String,

@@ -1,27 +1,23 @@
 //! The parts of a StatefulSet and of an Event that solrctl reads.
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
 use super::Meta;
 use crate::plan::words;
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 pub struct StatefulSet {
     pub metadata: Meta,
     spec: SetSpec,
     pub status: SetStatus,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 struct SetSpec {
     replicas: u32,
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct SetStatus {
     pub update_revision: String,
 }
@@ -32,8 +28,7 @@ impl StatefulSet {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct Event {
     pub reason: String,
     pub message: String,

@@ -24,22 +24,19 @@ pub struct Surroundings {
 }
 
 /// A PodDisruptionBudget.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 pub struct Budget {
     pub metadata: Meta,
     spec: BudgetSpec,
     pub status: BudgetStatus,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[apply(crate::fact!)]
 struct BudgetSpec {
     selector: Option<LabelSelector>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct BudgetStatus {
     pub disruptions_allowed: usize,
     pub current_healthy: usize,

@@ -8,8 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct Topology {
     pub live_nodes: BTreeSet<String>,
     /// Asked for only while a rolling update is wanted. A cluster can also run without one.
@@ -20,8 +19,7 @@ pub struct Topology {
     pub misreported: BTreeSet<String>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct Shard {
     pub collection: String,
     pub name: String,
@@ -44,8 +42,7 @@ pub struct Counts {
     pub pull: usize,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(crate::fact!)]
 pub struct Replica {
     pub name: String,
     pub core: String,

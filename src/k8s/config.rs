@@ -16,7 +16,7 @@ use super::http::HttpKube;
 use super::kubeconfig::{Cluster, Context, Kubeconfig, User, leniencies, pem};
 use super::login::{Login, bearer};
 use super::proxy;
-use crate::plan::{Failure, words};
+use crate::plan::{Failure, Result, words};
 use crate::seams::{ClusterClock, Level};
 
 /// Stands for the context when the pod's own service account is used.
@@ -45,7 +45,7 @@ struct Target {
 }
 
 /// Logs in, and sends nothing yet. A broken kubeconfig is an error, never a reason to try another cluster.
-pub async fn connect(choice: &ClusterChoice<'_>, clock: Rc<ClusterClock>) -> Result<Connection, Failure> {
+pub async fn connect(choice: &ClusterChoice<'_>, clock: Rc<ClusterClock>) -> Result<Connection> {
     let (wanted, context) = (wanted_files(choice.kubeconfig), choice.context.filter(|name| !name.is_empty()));
     // kubectl skips the files of a KUBECONFIG list that do not exist.
     let found: Vec<&PathBuf> = wanted.iter().filter(|path| path.exists()).collect();
@@ -93,7 +93,7 @@ fn no_kubeconfig(wanted: &[PathBuf]) -> Failure {
     Failure::error(format!("no kubeconfig at {places}"), "name one with --kubeconfig or KUBECONFIG")
 }
 
-fn from_files(files: &[&PathBuf], context: Option<&str>) -> Result<(Target, String), Failure> {
+fn from_files(files: &[&PathBuf], context: Option<&str>) -> Result<(Target, String)> {
     let mut merged = Kubeconfig::default();
     for path in files {
         merged.add(path).map_err(|why| {

@@ -24,7 +24,7 @@ use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::consent::Consent;
 use crate::facts::{Meta, Object, or_default, resources};
-use crate::plan::{Answer, Failure, ObjectRef, Part, Resource, words};
+use crate::plan::{Answer, Failure, ObjectRef, Part, Resource, Result, words};
 use crate::seams::{Console, KubeRequest, KubeWire, Level, NoReply, Reply, backoff, with_query};
 use errors::Call;
 
@@ -73,7 +73,7 @@ pub struct Listed<T> {
 }
 
 impl<T> Listed<T> {
-    pub fn whole(self) -> Result<Vec<T>, Failure> {
+    pub fn whole(self) -> Result<Vec<T>> {
         self.unreadable.into_iter().next().map_or(Ok(self.items), Err)
     }
 }
@@ -125,7 +125,7 @@ impl Kube {
         resource: Resource,
         namespace: Option<&str>,
         name: &str,
-    ) -> Result<Option<T>, Failure> {
+    ) -> Result<Option<T>> {
         let call = Call { name: Some(name), ..self.call("get", resource, namespace) };
         match self.read(&call, call.path()).await? {
             Reply { status: 404, .. } => Ok(None),
@@ -134,7 +134,7 @@ impl Kube {
         }
     }
 
-    pub async fn list<T: DeserializeOwned>(&self, resource: Resource, query: Query<'_>) -> Result<Listed<T>, Failure> {
+    pub async fn list<T: DeserializeOwned>(&self, resource: Resource, query: Query<'_>) -> Result<Listed<T>> {
         let Query { namespace, labels, fields } = query;
         let call = self.call("list", resource, namespace);
         let mut listed = Listed { items: Vec::new(), unreadable: Vec::new() };
@@ -168,7 +168,7 @@ impl Kube {
     }
 
     /// The first megabytes from `since` on, or with none the last lines.
-    pub async fn log(&self, pod: &Meta, container: &str, since: Option<Timestamp>) -> Result<String, Failure> {
+    pub async fn log(&self, pod: &Meta, container: &str, since: Option<Timestamp>) -> Result<String> {
         let call =
             Call { part: Part::Log, name: Some(&pod.name), ..self.call("get", resources::PODS, Some(&pod.namespace)) };
         let range = since.map_or(("tailLines", LOG_LINES.to_owned()), |since| ("sinceTime", words::time(since)));
@@ -180,7 +180,7 @@ impl Kube {
     }
 
     /// The object that has this one's name now.
-    pub async fn current(&self, object: &ObjectRef) -> Result<Option<ObjectRef>, Failure> {
+    pub async fn current(&self, object: &ObjectRef) -> Result<Option<ObjectRef>> {
         let now: Option<Object> = self.get(object.resource, Some(&object.namespace), &object.name).await?;
         Ok(now.map(|now| now.metadata.to_ref(object.resource)))
     }
@@ -212,7 +212,7 @@ impl Kube {
         }
     }
 
-    pub async fn create_event(&self, namespace: &str, event: &Value, _: &Consent) -> Result<(), Failure> {
+    pub async fn create_event(&self, namespace: &str, event: &Value, _: &Consent) -> Result<()> {
         let (call, _slot) = (self.call("create", resources::EVENTS, Some(namespace)), self.slots.acquire().await);
         match self.write(Method::POST, call.path(), "application/json", event).await {
             Ok(Reply { status: 200..300, .. }) => Ok(()),
@@ -222,7 +222,7 @@ impl Kube {
     }
 
     /// Fails only on a clear no: the review is a courtesy, and the write itself is the judge.
-    pub async fn check_may_patch(&self, object: &ObjectRef, part: Part) -> Result<(), Failure> {
+    pub async fn check_may_patch(&self, object: &ObjectRef, part: Part) -> Result<()> {
         let attributes = json!({
             "verb": "patch", "group": object.resource.group(), "resource": object.resource.plural,
             "subresource": if part == Part::Status { "status" } else { "" },
@@ -255,7 +255,7 @@ impl Kube {
     }
 
     /// The reply's status is 200, 404 or 410.
-    async fn read(&self, call: &Call<'_>, path: String) -> Result<Reply, Failure> {
+    async fn read(&self, call: &Call<'_>, path: String) -> Result<Reply> {
         let request = KubeRequest { method: Method::GET, path, body: None };
         let _slot = self.slots.acquire().await;
         let deadline = Instant::now() + self.timeout;

@@ -6,7 +6,7 @@ use super::operation::{ASKED_BY_SOLRCTL, Kind, scales_both_ways};
 use super::undo::{UNDO, Undo};
 use super::{Operation, Stored};
 use crate::facts::Meta;
-use crate::plan::{Failure, words};
+use crate::plan::{Failure, Result, words};
 
 #[derive(Clone, Debug, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -32,7 +32,7 @@ pub enum Edit {
 
 impl Edit {
     /// The annotations after the edit. `cloud` is for messages.
-    pub fn apply(&self, set: &Meta, cloud: &str, now: Timestamp) -> Result<Stored, Failure> {
+    pub fn apply(&self, set: &Meta, cloud: &str, now: Timestamp) -> Result<Stored> {
         let before = Stored::of(set);
         let unparsed = |what: &'static str, verb: &'static str| {
             let hint = format!("remove it with lock {verb}");
@@ -85,7 +85,7 @@ impl Edit {
 
 const SEE: &str = "see what holds now with lock show";
 
-fn undone(set: &Meta, cloud: &str) -> Result<Stored, Failure> {
+fn undone(set: &Meta, cloud: &str) -> Result<Stored> {
     let text =
         set.annotations.get(UNDO).ok_or_else(|| Failure::refused(format!("{cloud} has no edit to undo"), SEE))?;
     let undo = Undo::parse(text).map_err(|why| {
@@ -100,19 +100,19 @@ fn undone(set: &Meta, cloud: &str) -> Result<Stored, Failure> {
     Ok(undo.before)
 }
 
-fn usable(operation: Operation, cloud: &str) -> Result<Operation, Failure> {
+fn usable(operation: Operation, cloud: &str) -> Result<Operation> {
     let message = format!("{} of {cloud} could never end", operation.describe());
     let refusal = Failure::refused(message, "remove it with lock clear or lock queue drop");
     if operation.has_bad_metadata() { Err(refusal) } else { Ok(operation) }
 }
 
-fn one_way<'a>(operations: impl IntoIterator<Item = &'a Operation>, cloud: &str) -> Result<(), Failure> {
+fn one_way<'a>(operations: impl IntoIterator<Item = &'a Operation>, cloud: &str) -> Result<()> {
     let message = format!("{cloud} would have both ScalingUp and ScalingDown, which crashes the operator's pass");
     let refusal = Failure::refused(message, "first remove the other with lock queue drop");
     if scales_both_ways(operations) { Err(refusal) } else { Ok(()) }
 }
 
-fn place(queue: &[Operation], entry: Option<&str>, cloud: &str) -> Result<usize, Failure> {
+fn place(queue: &[Operation], entry: Option<&str>, cloud: &str) -> Result<usize> {
     let listed = words::list((1..).zip(queue).map(|(position, it)| format!("{position} ({})", it.label())));
     let is_named = |(place, it): &(usize, &Operation)| {
         entry.is_none_or(|entry| entry.parse() == Ok(place + 1) || it.name.eq_ignore_ascii_case(entry))

@@ -3,10 +3,10 @@
 use super::operation::{Kind, scales_both_ways};
 use super::{Edit, Observation, Options, Stored};
 use crate::facts::{Record, Shard};
-use crate::plan::{Check, Failure, words};
+use crate::plan::{Check, Failure, Result, words};
 
 /// An edit applies to what the user saw, or to nothing.
-pub fn unchanged(observed: &Observation, options: &Options, edit: &Edit) -> Result<(), Failure> {
+pub fn unchanged(observed: &Observation, options: &Options, edit: &Edit) -> Result<()> {
     let (cloud, now, (first_uid, first)) = (observed.cloud.title(), observed.stored(), &observed.memory.first);
     let hint = "nothing was written; see what holds now with lock show";
     if !observed.has_set() {
@@ -32,7 +32,7 @@ pub fn unchanged(observed: &Observation, options: &Options, edit: &Edit) -> Resu
 }
 
 /// Solr cannot copy a shard that has no leader, and each try would leave a `down` replica.
-pub fn can_balance(observed: &Observation) -> Result<(), Failure> {
+pub fn can_balance(observed: &Observation) -> Result<()> {
     let refuse = |problem: &str, hint: &str| {
         Failure::refused(format!("{} is not balanced: {problem}", observed.cloud.title()), hint)
     };
@@ -59,7 +59,7 @@ pub fn ids_at_stake(observed: &Observation, after: &Stored) -> Vec<String> {
 }
 
 /// Gives the risks that the user has accepted with `--force`.
-pub fn safe(observed: &Observation, options: &Options, after: &Stored, ids: &[String]) -> Result<Vec<String>, Failure> {
+pub fn safe(observed: &Observation, options: &Options, after: &Stored, ids: &[String]) -> Result<Vec<String>> {
     let cloud = observed.cloud.title();
     let mut risks: Vec<String> = Vec::new();
     let mut check = |check: Check, problem: String, advice: &str, risk: &str| {
@@ -100,12 +100,7 @@ fn is_unsound(stored: &Stored) -> bool {
 }
 
 /// False if the edit is to be made without its record for `lock undo`.
-pub fn room_for_undo(
-    observed: &Observation,
-    options: &Options,
-    after: &Stored,
-    record: Option<&str>,
-) -> Result<bool, Failure> {
+pub fn room_for_undo(observed: &Observation, options: &Options, after: &Stored, record: Option<&str>) -> Result<bool> {
     const API_SERVER_LIMIT: usize = 256 << 10;
     /// For the annotations that solrctl does not read.
     const MARGIN: usize = 32 << 10;

@@ -12,7 +12,7 @@ use crate::facts::{
     Behaviour, Event, Meta, Operator, Pod, Record, Roster, SolrCloud, StatefulSet, Surroundings, Topology, Unchanged,
     quantity, resources,
 };
-use crate::plan::{Failure, LogSearch, ObjectRef, Rules, words};
+use crate::plan::{Failure, LogSearch, ObjectRef, Result, Rules, words};
 use crate::replica::{Health, RestorePoint};
 
 const BALANCE_REASONS: [&str; 3] = ["ScaleUp", "RollingUpdateComplete", "UndoFailedScaleDown"];
@@ -28,11 +28,11 @@ pub struct Observation {
     /// When anyone last changed one of those, if the API server tells.
     pub written: Option<Timestamp>,
     pub operator: Operator,
-    pub solr: Result<SolrSide, Failure>,
+    pub solr: Result<SolrSide>,
     /// The operator's warnings about this cloud. Only its newest version writes any.
     pub events: Result<Vec<Event>, String>,
     /// `None` only in a snapshot from a release that did not read it.
-    pub topology: Option<Result<Rc<Topology>, Failure>>,
+    pub topology: Option<Result<Rc<Topology>>>,
     /// Why containers or pods are not created, by the name of the pod or the StatefulSet.
     pub pod_warnings: BTreeMap<String, Event>,
     /// Of the collections that have a shard with no live copy.
@@ -41,7 +41,7 @@ pub struct Observation {
     pub template_changed: Option<Timestamp>,
     pub replicas_changed: Option<Timestamp>,
     /// `None` unless the command needs them.
-    pub surroundings: Option<Result<Surroundings, Failure>>,
+    pub surroundings: Option<Result<Surroundings>>,
     pub memory: Memory,
 }
 
@@ -104,7 +104,7 @@ impl Observation {
         self.topology.as_ref()?.as_deref().ok()
     }
 
-    pub fn check_own_solr(&self, rules: &Rules) -> Result<(), Failure> {
+    pub fn check_own_solr(&self, rules: &Rules) -> Result<()> {
         rules.check_own_solr(&self.set_ref(), self.solr.as_ref().ok().and_then(|solr| solr.foreign.as_deref()))
     }
 
@@ -127,13 +127,13 @@ impl Observation {
         }
     }
 
-    pub fn surroundings(&self) -> Result<&Surroundings, Failure> {
+    pub fn surroundings(&self) -> Result<&Surroundings> {
         self.solr.as_ref().map_err(Failure::clone)?;
         self.surroundings.as_ref().ok_or_else(|| self.unexamined())?.as_ref().map_err(Failure::clone)
     }
 
     /// For a command that speaks for all of the cloud's collections, or for one.
-    pub fn check_none_is_misreported(&self, only: Option<&str>) -> Result<(), Failure> {
+    pub fn check_none_is_misreported(&self, only: Option<&str>) -> Result<()> {
         let all = self.known_topology().into_iter().flat_map(|topology| &topology.misreported);
         let Some(names) = words::list_any(all.filter(|it| only.is_none_or(|only| only == *it))) else { return Ok(()) };
         Err(Failure::error(
@@ -152,7 +152,7 @@ impl Observation {
         Some((format!("Solr {} cannot, as that came with 9.3", self.cloud.status.version), "use Solr's MOVEREPLICA"))
     }
 
-    pub fn check_has_collection(&self, name: &str) -> Result<(), Failure> {
+    pub fn check_has_collection(&self, name: &str) -> Result<()> {
         let Some(topology) = self.known_topology() else { return Ok(()) };
         let known: BTreeSet<&str> = topology.shards.iter().map(|shard| shard.collection.as_str()).collect();
         if known.contains(name) || topology.misreported.contains(name) {

@@ -9,8 +9,7 @@ use crate::facts::{Operator, Record};
 use crate::plan::{Change, Finding, Severity, Trait};
 use crate::replica::Tally;
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 #[schemars(rename = "Cloud")]
 pub struct Report {
     pub namespace: String,
@@ -47,8 +46,7 @@ pub enum State {
     Unknown,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct OperationReport {
     pub operation: String,
     pub metadata: String,
@@ -57,8 +55,7 @@ pub struct OperationReport {
     pub age_seconds: Option<i64>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct RequestReport {
     pub async_id: String,
     /// `None`: Solr was not asked.
@@ -66,8 +63,7 @@ pub struct RequestReport {
     pub cause: Option<String>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct PodsReport {
     /// The SolrCloud's `spec.replicas`.
     pub wanted: u32,
@@ -78,14 +74,13 @@ pub struct PodsReport {
     pub out_of_service: Vec<PodReport>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[apply(crate::report!)]
 pub struct PodReport {
     pub name: String,
     pub conditions: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct EditReport {
     pub changes: Vec<Change>,
     pub outcome: String,

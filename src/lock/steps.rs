@@ -7,7 +7,7 @@ use super::operation::{LOCK, QUEUE};
 use super::undo::{UNDO, Undo};
 use super::{Attempts, Edit, NUDGED, Observation, Options, Sent, Stored, forecast, guards};
 use crate::facts::{Condition, Meta, Pod, Record, resources};
-use crate::plan::{Action, Batch, Check, Code, Effect, Failure, Next, Part, Plan, Rules, Step, Write, words};
+use crate::plan::{Action, Batch, Check, Code, Effect, Next, Part, Plan, Result, Rules, Step, Write, words};
 
 /// The operator is told of a change at once, so this is ample to see an edit hold when nothing else waits on it.
 const WATCH: SignedDuration = SignedDuration::from_secs(5);
@@ -22,7 +22,7 @@ pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options, ed
     decided.unwrap_or_else(|failure| (Plan::default(), Next::Stop(failure)))
 }
 
-fn before_edit(observed: &Observation, options: &Options, edit: &Edit) -> Result<Decided, Failure> {
+fn before_edit(observed: &Observation, options: &Options, edit: &Edit) -> Result<Decided> {
     if *edit == Edit::Tidy && (observed.solr.is_err() || !observed.has_set()) {
         return Ok((Plan::default(), Next::Done));
     }
@@ -95,7 +95,7 @@ fn before_edit(observed: &Observation, options: &Options, edit: &Edit) -> Result
 }
 
 /// The annotations are already as asked, but an earlier edit may have been cut short.
-fn tidy_only(observed: &Observation, options: &Options, edit: &Edit) -> Result<Decided, Failure> {
+fn tidy_only(observed: &Observation, options: &Options, edit: &Edit) -> Result<Decided> {
     let tidying = Tidying::of(observed, options, edit, false);
     let would_tidy = matches!(edit, Edit::Clear | Edit::Requeue) && observed.marked_pods().next().is_some();
     if tidying.is_empty() && !would_tidy {

@@ -14,7 +14,7 @@ use super::{MOST_EXPLAINED, Observer, RECENT, Selection, Survey};
 use crate::backup::{self, Attempts, Depth, Job, Memory, Observation, Options, SolrBackup, SolrSide};
 use crate::facts::{Behaviour, SolrCloud, resources};
 use crate::k8s::Listed;
-use crate::plan::{Exit, Failure};
+use crate::plan::{Exit, Failure, Result};
 use crate::solr::Solr;
 
 struct Surroundings {
@@ -37,7 +37,7 @@ impl Observer {
         selection: Selection<'_>,
         depth: Depth,
         options: Option<&Options>,
-    ) -> Result<Survey<Observation>, Failure> {
+    ) -> Result<Survey<Observation>> {
         // The pods are needed next, to reach Solr by.
         let pods = async { if self.access.url.is_none() { self.solr_pods(RECENT).await.ok() } else { None } };
         let around = futures::join!(self.surroundings(Duration::ZERO), pods).0?;
@@ -74,7 +74,7 @@ impl Observer {
     }
 
     /// The same run again, even if the operator has since moved it into the history.
-    pub async fn follow_backup(&self, earlier: &Observation) -> Result<Observation, Failure> {
+    pub async fn follow_backup(&self, earlier: &Observation) -> Result<Observation> {
         let around = self.surroundings(RECENT).await?;
         let (began, object) = (self.clock.now(), earlier.backup.to_ref());
         let now: Option<SolrBackup> = self.kube.get(object.resource, Some(&object.namespace), &object.name).await?;
@@ -86,7 +86,7 @@ impl Observer {
         Ok(observations.into_iter().next().unwrap_or_else(|| earlier.clone()))
     }
 
-    async fn surroundings(&self, max_age: Duration) -> Result<Surroundings, Failure> {
+    async fn surroundings(&self, max_age: Duration) -> Result<Surroundings> {
         let asked = Instant::now();
         let (backups, clouds, sightings) =
             futures::join!(self.backups(max_age), self.clouds(max_age), self.sightings(max_age));
@@ -100,7 +100,7 @@ impl Observer {
         began: Timestamp,
         subjects: Vec<Subject<'_>>,
         depth: Depth,
-    ) -> Result<Vec<Observation>, Failure> {
+    ) -> Result<Vec<Observation>> {
         let mut by_cloud: BTreeMap<String, Vec<(usize, Subject)>> = BTreeMap::new();
         for (place, subject) in subjects.into_iter().enumerate() {
             by_cloud.entry(subject.backup.cloud_path()).or_default().push((place, subject));
@@ -189,7 +189,7 @@ async fn solr_side(
     existing: &Rc<[String]>,
     depth: Depth,
     earlier: Option<&Observation>,
-) -> Result<SolrSide, Failure> {
+) -> Result<SolrSide> {
     let (run, earlier) = (&backup.status.run, earlier.filter(|it| it.has_open_run_of(backup)));
     // The record comes first: a point is written before its record completes, so the listing cannot be behind it.
     let read = async |collection: &str| {

@@ -10,7 +10,7 @@ use object_store::{ClientOptions, ObjectStore, RetryConfig};
 
 use super::Observer;
 use crate::facts::{Repository, S3, SolrCloud, StoredBackup};
-use crate::plan::{Failure, words};
+use crate::plan::{Failure, Result, words};
 use crate::seams::{Level, root_cause};
 use crate::trust;
 
@@ -28,7 +28,7 @@ impl Observer {
         repository: &Repository,
         top: &str,
         depth: usize,
-    ) -> Result<Vec<String>, Failure> {
+    ) -> Result<Vec<String>> {
         let failure = |error: object_store::Error| {
             let why = words::cut(&words::masked(&root_cause(&error)), 300);
             Failure::error(format!("cannot list the bucket of repository {}: {why}", repository.name), OWN_CREDENTIALS)

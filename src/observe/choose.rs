@@ -7,7 +7,7 @@ use super::Observer;
 use crate::backup::SolrBackup;
 use crate::facts::{Meta, Object, SolrCloud, resources};
 use crate::k8s::Query;
-use crate::plan::{Failure, Resource, words};
+use crate::plan::{Failure, Resource, Result, words};
 
 const SET_SUFFIX: &str = "-solrcloud";
 
@@ -74,7 +74,7 @@ impl Scope {
     }
 
     /// `source` is where the objects came from, such as `context prod`.
-    pub fn check_names(&self, kind: &str, known: &[&str], names: &[String], source: &str) -> Result<(), Failure> {
+    pub fn check_names(&self, kind: &str, known: &[&str], names: &[String], source: &str) -> Result<()> {
         let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) else { return Ok(()) };
         let mut hint = words::did_you_mean(name, known.iter().copied())
             .unwrap_or("there are none there at all: check -n and --context".to_owned());
@@ -94,7 +94,7 @@ impl Observer {
         meta: fn(&T) -> &Meta,
         names: &[String],
         unreadable: &[Failure],
-    ) -> Result<Vec<&'a T>, Failure> {
+    ) -> Result<Vec<&'a T>> {
         if all.is_empty() {
             self.check_namespace().await?;
         }
@@ -116,7 +116,7 @@ impl Observer {
     }
 
     /// An empty list is also what a misspelt namespace gives.
-    async fn check_namespace(&self) -> Result<(), Failure> {
+    async fn check_namespace(&self) -> Result<()> {
         let Some(namespace) = self.scope.namespace.as_deref() else { return Ok(()) };
         let Ok(None) = self.kube.get::<Object>(resources::NAMESPACES, None, namespace).await else { return Ok(()) };
         let known: Vec<Object> = self.evidence(resources::NAMESPACES, Query::default()).await.unwrap_or_default();
@@ -126,7 +126,7 @@ impl Observer {
     }
 
     /// Notes which clouds the command covers. One URL or one password cannot be right for several.
-    pub(super) fn cover(&self, clouds: impl Iterator<Item = String>) -> Result<(), Failure> {
+    pub(super) fn cover(&self, clouds: impl Iterator<Item = String>) -> Result<()> {
         let clouds: BTreeSet<String> = clouds.collect();
         self.cache.clouds_in_play.update(|count| count.max(clouds.len()));
         let given = match (&self.access.url, &self.access.credentials) {

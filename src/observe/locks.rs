@@ -14,7 +14,7 @@ use super::{Observer, RECENT, Survey};
 use crate::facts::{Object, Pod, SolrCloud, StatefulSet, resources};
 use crate::k8s::Query;
 use crate::lock::{self, Attempts, Observation, Options, SolrSide, Stored};
-use crate::plan::{Exit, Failure};
+use crate::plan::{Exit, Failure, Result};
 
 struct Fleet {
     began: Timestamp,
@@ -24,30 +24,22 @@ struct Fleet {
     pods: Rc<Vec<Pod>>,
     sightings: Rc<Sightings>,
     unreadable: Vec<Failure>,
+    reads_surroundings: bool,
 }
 
-/// A later look reads what the first one did.
-#[derive(Clone, Copy)]
-enum Prior<'a> {
-    None { reads_surroundings: bool },
-    Observation(&'a Observation),
+fn by_path(sets: impl IntoIterator<Item = StatefulSet>) -> BTreeMap<String, StatefulSet> {
+    sets.into_iter().map(|set| (set.metadata.path(), set)).collect()
 }
 
 impl Observer {
     /// One look at each cloud that has a pod which `is_chosen` picks. Each of `names` must be a Solr pod.
-    pub async fn survey_pods(
-        &self,
-        names: &[String],
-        is_chosen: &dyn Fn(&Pod) -> bool,
-    ) -> Result<Survey<Observation>, Failure> {
-        let fleet = self.fleet().await?;
+    pub async fn survey_pods(&self, names: &[String], is_chosen: &dyn Fn(&Pod) -> bool) -> Result<Survey<Observation>> {
+        let fleet = self.fleet(true).await?;
         let known: Vec<&str> = fleet.pods.iter().map(|pod| pod.metadata.name.as_str()).collect();
         self.scope.check_names("Solr pod", &known, names, &format!("context {}", self.kube.context))?;
         let pods = || fleet.pods.iter().filter(|pod| is_chosen(pod));
         let chosen: Vec<&Rc<SolrCloud>> = fleet.clouds.iter().filter(|it| pods().any(|pod| it.has_pod(pod))).collect();
-        self.cover(chosen.iter().map(|it| it.metadata.path()))?;
-        let prior = Prior::None { reads_surroundings: true };
-        let observations = try_join_all(chosen.into_iter().map(|cloud| self.look_in(&fleet, cloud, prior))).await?;
+        let observations = self.first_looks(&fleet, chosen).await?;
         let is_seen = |pod: &&Pod| {
             observations.iter().flat_map(|observed| &observed.pods).any(|it| it.metadata.uid == pod.metadata.uid)
         };
@@ -59,21 +51,19 @@ impl Observer {
     }
 
     /// A misspelt node has no Solr pods either.
-    pub async fn check_node(&self, name: &str) -> Result<(), Failure> {
+    pub async fn check_node(&self, name: &str) -> Result<()> {
         let missing =
             || Failure::error(format!("context {} has no node {name}", self.kube.context), "see kubectl get nodes");
         self.kube.get::<Object>(resources::NODES, None, name).await?.map(drop).ok_or_else(missing)
     }
 
     /// The named clouds, or all in scope, each looked at as often as it takes to be sure.
-    pub async fn survey_locks(&self, names: &[String], options: &Options) -> Result<Survey<Observation>, Failure> {
-        let fleet = self.fleet().await?;
+    pub async fn survey_locks(&self, names: &[String], options: &Options) -> Result<Survey<Observation>> {
+        let fleet = self.fleet(options.reads_surroundings).await?;
         let names: Vec<String> = names.iter().map(|name| cloud_named(name, &fleet.clouds)).collect();
         let chosen =
             self.choose(resources::clouds, &fleet.clouds, |cloud| &cloud.metadata, &names, &fleet.unreadable).await?;
-        self.cover(chosen.iter().map(|it| it.metadata.path()))?;
-        let prior = Prior::None { reads_surroundings: options.reads_surroundings };
-        let observations = try_join_all(chosen.into_iter().map(|cloud| self.look_in(&fleet, cloud, prior))).await?;
+        let observations = self.first_looks(&fleet, chosen).await?;
         let unreadable = if names.is_empty() { fleet.unreadable.clone() } else { Vec::new() };
         drop(fleet);
 
@@ -81,17 +71,17 @@ impl Observer {
             Some((observed.cloud.metadata.path(), lock::decide(observed, &Attempts::default(), options).0.second_look?))
         };
         let again = async |suspects: &[&Observation]| {
-            let fleet = self.fleet().await?;
+            let fleet = self.fleet(options.reads_surroundings).await?;
             let one = async |earlier: &&Observation| {
                 let cloud = fleet.clouds.iter().find(|it| it.metadata.uid == earlier.cloud.metadata.uid)?;
-                Some(self.look_in(&fleet, cloud, Prior::Observation(earlier)).await)
+                Some(self.look_in(&fleet, cloud, Some(earlier)).await)
             };
             try_join_all(suspects.iter().map(async |earlier| one(earlier).await.transpose())).await
         };
         self.confirm("locks", Survey::new(observations, unreadable), suspicion, again).await
     }
 
-    pub async fn follow_lock(&self, earlier: &Observation) -> Result<Observation, Failure> {
+    pub async fn follow_lock(&self, earlier: &Observation) -> Result<Observation> {
         let (began, old, selector) = (self.clock.now(), &earlier.cloud, Pod::selector(&earlier.cloud.metadata.name));
         let (namespace, set_name) = (Some(old.metadata.namespace.as_str()), old.statefulset_name());
         let (cloud, set, pods, sightings) = futures::join!(
@@ -101,11 +91,14 @@ impl Observer {
             self.sightings(RECENT),
         );
         let gone = || Failure::deleted_meanwhile(&old.title());
-        let (cloud, set) = (Rc::new(cloud?.ok_or_else(gone)?), set?.unwrap_or_default());
-        self.look_at_lock(began, cloud, set, &pods?.whole()?, &sightings, Prior::Observation(earlier)).await
+        let (cloud, sets, pods) = (Rc::new(cloud?.ok_or_else(gone)?), by_path(set?), Rc::new(pods?.whole()?));
+        let reads_surroundings = earlier.surroundings.is_some();
+        let fleet =
+            Fleet { began, clouds: Vec::new(), sets, pods, sightings, unreadable: Vec::new(), reads_surroundings };
+        self.look_in(&fleet, &cloud, Some(earlier)).await
     }
 
-    async fn fleet(&self) -> Result<Fleet, Failure> {
+    async fn fleet(&self, reads_surroundings: bool) -> Result<Fleet> {
         let asked = Instant::now();
         let (clouds, sets, pods, sightings) = futures::join!(
             self.clouds(Duration::ZERO),
@@ -117,39 +110,34 @@ impl Observer {
         Ok(Fleet {
             began: self.time_of(asked),
             clouds: clouds.items.clone(),
-            sets: sets.items.into_iter().map(|set| (set.metadata.path(), set)).collect(),
+            sets: by_path(sets.items),
+            reads_surroundings,
             pods: pods?,
             sightings,
             unreadable: [clouds.unreadable.clone(), sets.unreadable].concat(),
         })
     }
 
-    async fn look_in(&self, fleet: &Fleet, cloud: &Rc<SolrCloud>, prior: Prior<'_>) -> Result<Observation, Failure> {
-        let path = format!("{}/{}", cloud.metadata.namespace, cloud.statefulset_name());
-        let set = fleet.sets.get(&path).cloned().unwrap_or_default();
-        self.look_at_lock(fleet.began, cloud.clone(), set, &fleet.pods, &fleet.sightings, prior).await
+    async fn first_looks(&self, fleet: &Fleet, clouds: Vec<&Rc<SolrCloud>>) -> Result<Vec<Observation>> {
+        self.cover(clouds.iter().map(|it| it.metadata.path()))?;
+        try_join_all(clouds.into_iter().map(|cloud| self.look_in(fleet, cloud, None))).await
     }
 
-    async fn look_at_lock(
+    async fn look_in(
         &self,
-        began: Timestamp,
-        cloud: Rc<SolrCloud>,
-        set: StatefulSet,
-        pods: &[Pod],
-        sightings: &Sightings,
-        prior: Prior<'_>,
-    ) -> Result<Observation, Failure> {
+        fleet: &Fleet,
+        cloud: &Rc<SolrCloud>,
+        earlier: Option<&Observation>,
+    ) -> Result<Observation> {
+        let path = format!("{}/{}", cloud.metadata.namespace, cloud.statefulset_name());
+        let set = fleet.sets.get(&path).cloned().unwrap_or_default();
         let _turn = self.cache.turns.take(&cloud.metadata.path()).await;
-        let (earlier, reads_surroundings) = match prior {
-            Prior::None { reads_surroundings } => (None, reads_surroundings),
-            Prior::Observation(earlier) => (Some(earlier), earlier.surroundings.is_some()),
-        };
         let is_own = |pod: &&Pod| {
             cloud.has_pod(pod) && pod.metadata.owner_references.iter().all(|owner| owner.uid == set.metadata.uid)
         };
-        let pods: Vec<Pod> = pods.iter().filter(is_own).cloned().collect();
-        let operator = self.operator(sightings, &cloud.metadata.namespace, Some(&cloud)).await;
-        let mut observed = Observation::new(began, cloud, set, pods, operator);
+        let pods: Vec<Pod> = fleet.pods.iter().filter(is_own).cloned().collect();
+        let operator = self.operator(&fleet.sightings, &cloud.metadata.namespace, Some(cloud)).await;
+        let mut observed = Observation::new(fleet.began, cloud.clone(), set, pods, operator);
 
         let solr = async {
             let solr = self.solr(&observed.cloud).await?;
@@ -165,7 +153,7 @@ impl Observer {
         (observed.solr, observed.events, topology, observed.template_changed, observed.pod_warnings) = futures::join!(
             solr,
             events,
-            self.topology(&observed, reads_surroundings || observed.wants_rolling_update()),
+            self.topology(&observed, fleet.reads_surroundings || observed.wants_rolling_update()),
             self.template_changed(&observed),
             self.pod_warnings(&observed)
         );
@@ -174,7 +162,7 @@ impl Observer {
             return Err(refusal);
         }
         observed.restore_points = self.restore_points(&observed).await;
-        if reads_surroundings {
+        if fleet.reads_surroundings {
             observed.surroundings = Some(self.surroundings_of(&observed, earlier).await);
         }
         observed.ended = self.clock.now();

@@ -35,7 +35,7 @@ use tokio::time::{Instant, sleep_until};
 use crate::backup::SolrBackup;
 use crate::facts::{Event, Meta, Pod, SolrCloud, Version, resources};
 use crate::k8s::{Kube, Listed, Query};
-use crate::plan::{Failure, Progress, Resource, Rules, words};
+use crate::plan::{Failure, Progress, Resource, Result, Rules, words};
 use crate::seams::{Clock, Console};
 use crate::solr::{Dialer, Solr};
 use crate::stop::Stop;
@@ -76,7 +76,7 @@ pub struct Cache {
     log_searches: Cell<usize>,
 }
 
-type Connecting = Cached<Result<Rc<Solr>, Failure>>;
+type Connecting = Cached<Result<Rc<Solr>>>;
 
 pub struct Survey<Observation> {
     /// The last look at each object.
@@ -95,7 +95,7 @@ impl<Observation> Survey<Observation> {
 
 impl Observer {
     /// Connects once, and keeps the connections for the whole run.
-    pub async fn solr(&self, cloud: &SolrCloud) -> Result<Rc<Solr>, Failure> {
+    pub async fn solr(&self, cloud: &SolrCloud) -> Result<Rc<Solr>> {
         let slot = self.cache.solr.borrow_mut().entry(cloud.metadata.path()).or_default().clone();
         // All who waited for a failed attempt share its failure; only a later caller tries again.
         let max_age = if slot.holds(Result::is_ok) { Duration::MAX } else { Duration::ZERO };
@@ -104,21 +104,21 @@ impl Observer {
     }
 
     /// Those of all clouds in scope.
-    async fn solr_pods(&self, max_age: Duration) -> Result<Rc<Vec<Pod>>, Failure> {
+    async fn solr_pods(&self, max_age: Duration) -> Result<Rc<Vec<Pod>>> {
         let query = Query::of(self.scope.namespace.as_deref()).labelled(Pod::SOLR_SELECTOR);
         self.cache.pods.get(max_age, async { self.kube.list(resources::PODS, query).await?.whole() }).await
     }
 
-    async fn pods_of(&self, cloud: &SolrCloud) -> Result<Vec<Pod>, Failure> {
+    async fn pods_of(&self, cloud: &SolrCloud) -> Result<Vec<Pod>> {
         // Only for routes and the operator's version, where names that stay the same are all that matters.
         Ok(self.solr_pods(Duration::MAX).await?.iter().filter(|pod| cloud.has_pod(pod)).cloned().collect())
     }
 
-    async fn backups(&self, max_age: Duration) -> Result<Rc<Listed<Rc<SolrBackup>>>, Failure> {
+    async fn backups(&self, max_age: Duration) -> Result<Rc<Listed<Rc<SolrBackup>>>> {
         self.cache.backups.get(max_age, self.list_solr(resources::backups, None)).await
     }
 
-    async fn clouds(&self, max_age: Duration) -> Result<Rc<Listed<Rc<SolrCloud>>>, Failure> {
+    async fn clouds(&self, max_age: Duration) -> Result<Rc<Listed<Rc<SolrCloud>>>> {
         self.cache.clouds.get(max_age, self.list_solr(resources::clouds, None)).await
     }
 
@@ -138,7 +138,7 @@ impl Observer {
         &self,
         kind: fn(&'static str) -> Resource,
         labels: Option<&str>,
-    ) -> Result<Listed<T>, Failure> {
+    ) -> Result<Listed<T>> {
         let query = Query { namespace: self.scope.namespace.as_deref(), labels, fields: None };
         let [current, former] = resources::SOLR_API_VERSIONS.map(kind);
         let listed = self.kube.list(current, query).await;
@@ -158,8 +158,8 @@ impl Observer {
         subject: &str,
         mut survey: Survey<Observation>,
         suspicion: impl Fn(&Observation) -> Option<(String, Timestamp)>,
-        again: impl AsyncFn(&[&Observation]) -> Result<Vec<Option<Observation>>, Failure>,
-    ) -> Result<Survey<Observation>, Failure> {
+        again: impl AsyncFn(&[&Observation]) -> Result<Vec<Option<Observation>>>,
+    ) -> Result<Survey<Observation>> {
         let (started, deadline) = (Instant::now(), self.stop.deadline());
         // Most suspicions are gone within one of the operator's 5 s polls, so the whole pause is rarely needed.
         let mut step = Duration::from_secs(1);

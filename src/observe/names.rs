@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Observer;
 use crate::facts::{Object, Scratch, resources};
 use crate::k8s::Query;
-use crate::plan::Failure;
+use crate::plan::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Named {
@@ -19,12 +19,7 @@ pub enum Named {
 
 impl Observer {
     /// Collections are those of `cloud`, or else of `backup`, or else of every SolrBackup.
-    pub async fn names(
-        &self,
-        kind: Named,
-        cloud: Option<&str>,
-        backup: Option<&str>,
-    ) -> Result<BTreeSet<String>, Failure> {
+    pub async fn names(&self, kind: Named, cloud: Option<&str>, backup: Option<&str>) -> Result<BTreeSet<String>> {
         let of = |objects: Vec<Object>| objects.into_iter().map(|it| it.metadata.name).collect();
         let mut names: BTreeSet<String> = match (kind, cloud) {
             (Named::Namespaces, _) => of(self.kube.list(resources::NAMESPACES, Query::default()).await?.items),

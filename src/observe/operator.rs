@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::Observer;
 use crate::facts::{Lease, Object, Operator, Pod, SolrCloud, Version, resources};
 use crate::k8s::Query;
-use crate::plan::{Failure, Resource};
+use crate::plan::{Resource, Result};
 
 pub struct Sightings {
     pub(super) pods: Vec<Pod>,
@@ -21,7 +21,7 @@ pub struct Sightings {
 /// What tells the version when no operator pod does.
 pub struct Installed {
     templates: Vec<Pod>,
-    crd: Result<Option<Version>, Failure>,
+    crd: Result<Option<Version>>,
 }
 
 #[derive(Deserialize)]

@@ -10,7 +10,7 @@ use tokio::time::timeout;
 use super::Observer;
 use super::choose::cloud_named;
 use crate::facts::{BackupLocation, Repository, Scratch, SolrCloud, StoredBackup, resources};
-use crate::plan::{Failure, Finding, Rules, words};
+use crate::plan::{Failure, Finding, Result, Rules, words};
 use crate::restore::Source;
 use crate::seams::NoReply;
 
@@ -18,7 +18,7 @@ use crate::seams::NoReply;
 const LOCATION_DEPTH: usize = 3;
 
 impl Observer {
-    pub async fn cloud(&self, typed: &str) -> Result<Rc<SolrCloud>, Failure> {
+    pub async fn cloud(&self, typed: &str) -> Result<Rc<SolrCloud>> {
         let clouds = self.clouds(Duration::MAX).await?;
         let names = [cloud_named(typed, &clouds.items)];
         let chosen =
@@ -32,7 +32,7 @@ impl Observer {
         cloud: &SolrCloud,
         repository: &Repository,
         location: Option<&str>,
-    ) -> Result<Vec<StoredBackup>, Failure> {
+    ) -> Result<Vec<StoredBackup>> {
         let top = repository.top();
         let (start, depth) = location.map_or((top.clone(), 2 + LOCATION_DEPTH), |it| (repository.location(it), 2));
         let paths = match repository.is_volume() {
@@ -44,7 +44,7 @@ impl Observer {
         Ok(stored.sorted().collect())
     }
 
-    async fn search_volume(&self, cloud: &SolrCloud, start: &str, depth: usize) -> Result<Vec<String>, Failure> {
+    async fn search_volume(&self, cloud: &SolrCloud, start: &str, depth: usize) -> Result<Vec<String>> {
         let pods = self.pods_of(cloud).await?;
         let doing = format!("cannot list {start} through a pod of {}", cloud.title());
         let pod = pods.iter().filter(|pod| pod.is_running()).min_by_key(|pod| !pod.is_ready());
@@ -61,12 +61,7 @@ impl Observer {
     }
 
     /// A backup as a cloud sees it, with no collections yet.
-    pub async fn source_at(
-        &self,
-        cloud: &Rc<SolrCloud>,
-        location: BackupLocation,
-        rules: &Rules,
-    ) -> Result<Source, Failure> {
+    pub async fn source_at(&self, cloud: &Rc<SolrCloud>, location: BackupLocation, rules: &Rules) -> Result<Source> {
         let solr = self.solr(cloud).await?;
         Ok(Source {
             namespace: cloud.metadata.namespace.clone(),
@@ -83,7 +78,7 @@ impl Observer {
     }
 
     /// Adds every collection that the repository holds of it, those that have since been deleted too.
-    pub async fn add_stored_collections(&self, source: &mut Source) -> Result<(), Failure> {
+    pub async fn add_stored_collections(&self, source: &mut Source) -> Result<()> {
         let (Some(cloud), Some(at), None) = (&source.cloud, &source.location, &source.obstacle) else { return Ok(()) };
         let known = words::optional(", such as ", words::list_any(&source.collections));
         let stored = self.stored(cloud, &at.repository, Some(&at.location)).await;
@@ -92,7 +87,7 @@ impl Observer {
     }
 
     /// Lists the points of those of these collections that the source has no listing of.
-    pub async fn list_points(&self, source: &mut Source, collections: &[String]) -> Result<(), Failure> {
+    pub async fn list_points(&self, source: &mut Source, collections: &[String]) -> Result<()> {
         let (Some(cloud), Some(at), None) = (&source.cloud, &source.location, &source.obstacle) else { return Ok(()) };
         let solr = self.solr(cloud).await?;
         let list = async |name: &String| Ok::<_, Failure>((name.clone(), solr.listing(&at.request(name)).await?));

@@ -10,7 +10,7 @@ use super::{Observer, RECENT};
 use crate::backup::{self, SolrBackup};
 use crate::facts::{Scratch, SolrCloud, resources};
 use crate::k8s::Query;
-use crate::plan::{Failure, ObjectRef};
+use crate::plan::{Failure, ObjectRef, Result};
 use crate::restore::{Count, Intent, Observation, RestoreTarget, Source};
 use crate::solr::{Solr, reply};
 
@@ -41,7 +41,7 @@ impl Observer {
         source: &mut Rc<Source>,
         intent: Intent<'_>,
         counted: Option<&Count>,
-    ) -> Result<(RestoreTarget, Option<Count>), Failure> {
+    ) -> Result<(RestoreTarget, Option<Count>)> {
         let cloud = source.reachable_cloud()?;
         let (target, solr) = (self.target(&cloud, intent).await?, self.solr(&cloud).await?);
         let count = count(&solr, &target, intent, counted).await;
@@ -57,11 +57,7 @@ impl Observer {
 
     /// The source's object as it is now, and its cloud's SolrBackups. No write rests on a first look, so that takes
     /// what the command has just read.
-    async fn objects_around(
-        &self,
-        source: &Source,
-        is_first: bool,
-    ) -> Result<(ObjectRef, Vec<Rc<SolrBackup>>), Failure> {
+    async fn objects_around(&self, source: &Source, is_first: bool) -> Result<(ObjectRef, Vec<Rc<SolrBackup>>)> {
         let (object, namespace) = (source.object(), Some(source.namespace.as_str()));
         let listed = match is_first {
             true => self.backups(Duration::MAX).await?,
@@ -78,10 +74,7 @@ impl Observer {
         Ok((now.filter(|it| it.uid == object.uid).ok_or_else(|| Failure::deleted_meanwhile(&object))?, neighbours))
     }
 
-    pub async fn restore_targets(
-        &self,
-        backups: &[backup::Observation],
-    ) -> BTreeMap<String, Result<RestoreTarget, Failure>> {
+    pub async fn restore_targets(&self, backups: &[backup::Observation]) -> BTreeMap<String, Result<RestoreTarget>> {
         let clouds =
             backups.iter().filter(|observed| observed.solr.is_ok()).filter_map(|observed| observed.cloud.as_deref());
         let clouds: BTreeMap<String, &SolrCloud> = clouds.map(|cloud| (cloud.title(), cloud)).collect();
@@ -90,7 +83,7 @@ impl Observer {
     }
 
     /// The record comes first, so that a finished one is never seen beside collections from before it.
-    async fn target(&self, cloud: &SolrCloud, intent: Intent<'_>) -> Result<RestoreTarget, Failure> {
+    async fn target(&self, cloud: &SolrCloud, intent: Intent<'_>) -> Result<RestoreTarget> {
         let _turn = self.cache.turns.take(&cloud.metadata.path()).await;
         let (solr, scratch) = (self.solr(cloud).await?, Scratch::of(cloud));
         let is_trial = matches!(intent, Intent::Trial { .. });

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::Observer;
 use crate::facts::{Meta, Pod, SecretRef, SolrCloud, TlsSpec, or_default, resources};
-use crate::plan::{Failure, words};
+use crate::plan::{Failure, Result, words};
 use crate::seams::Level;
 use crate::solr::{Credentials, Limits, MAX_CONNECTIONS, Route, Solr, SolrUrl, Tls, TlsMaterial, Way};
 
@@ -39,7 +39,7 @@ impl Secret {
 }
 
 impl Observer {
-    pub(super) async fn reach(&self, cloud: &SolrCloud) -> Result<Solr, Failure> {
+    pub(super) async fn reach(&self, cloud: &SolrCloud) -> Result<Solr> {
         let (routes, credentials) = futures::try_join!(self.routes(cloud), self.credentials(cloud))?;
         let tls = words::optional(", ", routes.first().and_then(|route| route.tls.as_ref()).map(Tls::describe));
         let share = (MAX_CONNECTIONS / self.cache.clouds_in_play.get().max(1)).clamp(1, self.access.limits.in_flight);
@@ -69,7 +69,7 @@ impl Observer {
         Ok(solr)
     }
 
-    async fn routes(&self, cloud: &SolrCloud) -> Result<Vec<Route>, Failure> {
+    async fn routes(&self, cloud: &SolrCloud) -> Result<Vec<Route>> {
         let has_tls = cloud.spec.tls.is_some();
         let own_names = || cloud.host_names(&cloud.pod_name(0));
         if let Some(url) = &self.access.url {
@@ -120,7 +120,7 @@ impl Observer {
         Ok(routes)
     }
 
-    async fn credentials(&self, cloud: &SolrCloud) -> Result<Option<Credentials>, Failure> {
+    async fn credentials(&self, cloud: &SolrCloud) -> Result<Option<Credentials>> {
         let (None, Some(name)) = (&self.access.credentials, cloud.basic_auth_secret()) else {
             return Ok(self.access.credentials.clone());
         };
@@ -133,7 +133,7 @@ impl Observer {
     }
 
     /// Also gives when the secret that the authority is from was last written.
-    async fn tls(&self, cloud: &SolrCloud) -> Result<(Tls, Option<Timestamp>), Failure> {
+    async fn tls(&self, cloud: &SolrCloud) -> Result<(Tls, Option<Timestamp>)> {
         let (mut material, mut renewed) = (self.access.tls.clone(), None);
         let Some(spec) = &cloud.spec.tls else { return Ok((Tls::new(&material)?, None)) };
         let keystore = |spec: &TlsSpec| spec.pkcs12_secret.as_ref().map(|secret| secret.name.clone());
@@ -169,13 +169,13 @@ impl Observer {
         Ok((Tls::new(&material)?, renewed))
     }
 
-    pub(super) async fn secret_text(&self, cloud: &SolrCloud, named: &SecretRef) -> Result<String, Failure> {
+    pub(super) async fn secret_text(&self, cloud: &SolrCloud, named: &SecretRef) -> Result<String> {
         let (secret, source) = self.secret(cloud, &named.name, "use credentials of your own").await?;
         let lacking = || Failure::error(format!("{source} lacks the key {}", named.key), "add it");
         Ok(String::from_utf8_lossy(&secret.get(&named.key).ok_or_else(lacking)?).trim().to_owned())
     }
 
-    async fn secret(&self, cloud: &SolrCloud, name: &str, instead: &str) -> Result<(Secret, String), Failure> {
+    async fn secret(&self, cloud: &SolrCloud, name: &str, instead: &str) -> Result<(Secret, String)> {
         let namespace = &cloud.metadata.namespace;
         let source = format!("secret {namespace}/{name}");
         let secret = self.kube.get(resources::SECRETS, Some(namespace), name).await.map_err(|it| it.or(instead))?;

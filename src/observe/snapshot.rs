@@ -12,7 +12,7 @@ use super::{Scope, Selection, Survey};
 use crate::backup::{self, Depth};
 use crate::facts::{Collection, Meta, Pod, Record, Scratch};
 use crate::lock;
-use crate::plan::{Failure, LogExcerpt, LogSearch, Rules};
+use crate::plan::{Failure, LogExcerpt, LogSearch, Result, Rules};
 use crate::restore::{self, Intent, RestoreTarget, Source};
 
 const SOURCE: &str = "the snapshot";
@@ -31,7 +31,7 @@ pub struct Snapshot {
     /// Objects that could not be parsed.
     pub errors: Vec<Failure>,
     /// What a restore would meet, by cloud. The first snapshots have none.
-    pub restore_targets: BTreeMap<String, Result<RestoreTarget, Failure>>,
+    pub restore_targets: BTreeMap<String, Result<RestoreTarget>>,
     /// By object, and only with `--logs`.
     pub logs: BTreeMap<String, LogExcerpt>,
 }
@@ -50,7 +50,7 @@ impl Snapshot {
         self.logs.get(&search.title()).cloned().unwrap_or_else(unread)
     }
 
-    pub fn check_covers(&self, scope: &Scope) -> Result<(), Failure> {
+    pub fn check_covers(&self, scope: &Scope) -> Result<()> {
         match (self.namespace.as_deref(), scope.namespace.as_deref()) {
             (Some(has), Some(wanted)) if has != wanted && !has.is_empty() => {
                 Err(Failure::error(format!("{SOURCE} is of namespace {has}, not {wanted}"), "leave out -n"))
@@ -64,7 +64,7 @@ impl Snapshot {
         scope: &Scope,
         selection: Selection<'_>,
         depth: Depth,
-    ) -> Result<Survey<backup::Observation>, Failure> {
+    ) -> Result<Survey<backup::Observation>> {
         let shallower = |observed: &backup::Observation| {
             let mut observed = observed.clone();
             let (run, behaviour) = (&observed.backup.status.run, observed.behaviour());
@@ -83,7 +83,7 @@ impl Snapshot {
         self.named(observations, scope, "SolrBackup", selection.names(), |observed| &observed.backup.metadata)
     }
 
-    pub fn survey_locks(&self, scope: &Scope, names: &[String]) -> Result<Survey<lock::Observation>, Failure> {
+    pub fn survey_locks(&self, scope: &Scope, names: &[String]) -> Result<Survey<lock::Observation>> {
         let observations =
             replay(self.clouds.iter().cloned(), scope, |it| &it.cloud.metadata, lock::Observation::following);
         let clouds: Vec<_> = observations.iter().map(|observed| observed.cloud.clone()).collect();
@@ -96,7 +96,7 @@ impl Snapshot {
         scope: &Scope,
         names: &[String],
         is_chosen: &dyn Fn(&Pod) -> bool,
-    ) -> Result<Survey<lock::Observation>, Failure> {
+    ) -> Result<Survey<lock::Observation>> {
         let mut survey = self.survey_locks(scope, &[])?;
         let pods = survey.observations.iter().flat_map(|observed| &observed.pods);
         let known: Vec<&str> = pods.map(|it| it.metadata.name.as_str()).collect();
@@ -106,7 +106,7 @@ impl Snapshot {
     }
 
     /// Nobody knew then which restore would be asked for, so no request of one is held.
-    pub fn observe_restore(&self, source: Rc<Source>, intent: Intent<'_>) -> Result<restore::Observation, Failure> {
+    pub fn observe_restore(&self, source: Rc<Source>, intent: Intent<'_>) -> Result<restore::Observation> {
         let target = source.reachable_cloud().and_then(|cloud| {
             let lacking = || Failure::error(format!("{SOURCE} lacks what a restore needs"), "take a new one");
             let (target, scratch) =
@@ -132,7 +132,7 @@ impl Snapshot {
         kind: &str,
         names: &[String],
         meta: fn(&Observation) -> &Meta,
-    ) -> Result<Survey<Observation>, Failure> {
+    ) -> Result<Survey<Observation>> {
         let known: Vec<&str> = observations.iter().map(|it| meta(it).name.as_str()).collect();
         scope.check_names(kind, &known, names, SOURCE)?;
         observations.retain(|observed| names.is_empty() || names.contains(&meta(observed).name));

@@ -13,7 +13,7 @@ use super::Snapshot;
 use crate::backup::{self, Job, SolrBackup};
 use crate::facts::{Event, Listing, Operator, Pod, Record, SolrCloud, StatefulSet, Surroundings, Topology};
 use crate::lock;
-use crate::plan::{Failure, LogExcerpt, SCHEMA_VERSION};
+use crate::plan::{Failure, LogExcerpt, Result, SCHEMA_VERSION};
 use crate::replica::RestorePoint;
 use crate::restore::RestoreTarget;
 
@@ -36,7 +36,7 @@ pub struct File {
     shared: Vec<Shared>,
     errors: Vec<Failure>,
     #[serde(default, rename = "grounds")]
-    restore_targets: BTreeMap<String, Result<RestoreTarget, Failure>>,
+    restore_targets: BTreeMap<String, Result<RestoreTarget>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     logs: BTreeMap<String, LogExcerpt>,
 }
@@ -50,16 +50,16 @@ struct CloudLook {
     pods: Vec<Pod>,
     written: Option<Timestamp>,
     operator: Operator,
-    solr: Result<CloudSolr, Failure>,
+    solr: Result<CloudSolr>,
     events: Result<Vec<Event>, String>,
-    topology: Option<Result<Rc<Topology>, Failure>>,
+    topology: Option<Result<Rc<Topology>>>,
     #[serde(default)]
     pod_warnings: BTreeMap<String, Event>,
     #[serde(default)]
     restore_points: BTreeMap<String, Option<RestorePoint>>,
     template_changed: Option<Timestamp>,
     replicas_changed: Option<Timestamp>,
-    surroundings: Option<Result<Surroundings, Failure>>,
+    surroundings: Option<Result<Surroundings>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -86,7 +86,7 @@ struct BackupLook {
     #[serde(skip_serializing)]
     cloud: Option<Rc<SolrCloud>>,
     operator: Operator,
-    solr: Result<BackupSolr, Failure>,
+    solr: Result<BackupSolr>,
     job: Option<Result<Job, String>>,
     warning: Option<Event>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]

@@ -11,7 +11,7 @@ use super::Observer;
 use crate::facts::{Budget, Surroundings, Topology, resources};
 use crate::k8s::Query;
 use crate::lock::Observation;
-use crate::plan::Failure;
+use crate::plan::{Failure, Result};
 use crate::replica::{Condition, Health, repair};
 use crate::solr::Solr;
 
@@ -20,7 +20,7 @@ impl Observer {
         &self,
         observed: &Observation,
         earlier: Option<&Observation>,
-    ) -> Result<Surroundings, Failure> {
+    ) -> Result<Surroundings> {
         let (solr, health) = (self.solr(&observed.cloud).await?, observed.health(&observed.roster()));
         let health = health.ok_or_else(|| observed.unexamined())?;
         let earlier = earlier.and_then(|it| it.surroundings.as_ref()?.as_ref().ok());
@@ -44,7 +44,7 @@ impl Observer {
         solr: &Solr,
         observed: &Observation,
         topology: &Topology,
-    ) -> Result<BTreeMap<String, String>, Failure> {
+    ) -> Result<BTreeMap<String, String>> {
         let backups = self.backups(Duration::ZERO).await?;
         backups.unreadable.first().cloned().map_or(Ok(()), Err)?;
         let existing: Vec<String> = topology.shards.iter().map(|shard| &shard.collection).dedup().cloned().collect();

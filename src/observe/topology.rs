@@ -9,12 +9,12 @@ use jiff::Timestamp;
 use super::{MOST_EXPLAINED, Observer, RECENT};
 use crate::facts::{Event, Meta, Object, Pod, Replica, ReplicaState, Topology, resources};
 use crate::lock::Observation;
-use crate::plan::Failure;
+use crate::plan::Result;
 use crate::replica::{RestorePoint, ShardFault};
 use crate::solr::Solr;
 
 impl Observer {
-    pub(super) async fn topology(&self, observed: &Observation, with_overseer: bool) -> Result<Rc<Topology>, Failure> {
+    pub(super) async fn topology(&self, observed: &Observation, with_overseer: bool) -> Result<Rc<Topology>> {
         let solr = self.solr(&observed.cloud).await?;
         let overseer = async { if with_overseer { solr.overseer().await } else { Ok(None) } };
         let (mut topology, overseer) = futures::try_join!(solr.topology(), overseer)?;

@@ -5,8 +5,7 @@ use serde::Serialize;
 
 use super::{Check, Code, Failure, LogExcerpt, LogSearch, Rules, Severity, Trait, words};
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct Finding {
     /// One of those in `docs/findings.md`. Later releases add more.
     #[schemars(with = "String")]

@@ -9,7 +9,7 @@ mod step;
 pub mod words;
 
 pub use code::{Code, Severity, Trait};
-pub use exit::{Exit, Failure, ObjectName};
+pub use exit::{Exit, Failure, ObjectName, Result};
 pub use finding::Finding;
 pub use log::{LogExcerpt, LogSearch};
 pub use rules::{Check, Rules};
@@ -69,7 +69,7 @@ pub struct Plan {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[apply(crate::report!)]
 pub struct Action {
     pub effect: Effect,
     pub summary: String,
@@ -87,7 +87,7 @@ impl Action {
     }
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[apply(crate::report!)]
 pub struct Change {
     pub what: &'static str,
     pub before: String,
@@ -115,16 +115,14 @@ pub enum Effect {
 }
 
 /// A backup that the plan starts, or makes the operator start.
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct NewBackup {
     pub collection: String,
     /// The restore points that Solr deletes when it succeeds. `None`: the repository could not be read.
     pub evicts: Option<Vec<PointAtRisk>>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct PointAtRisk {
     pub id: i64,
     pub start_time: Timestamp,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use clap::ValueEnum;
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Code, Failure, ObjectRef, Trait, words};
+use super::{Code, Failure, ObjectRef, Result, Trait, words};
 
 /// A safety check that `--force` can override.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
@@ -76,13 +76,13 @@ impl Rules {
     }
 
     /// A refusal, unless the user has overridden this check.
-    pub fn refuse(&self, check: Check, problem: impl Into<String>, advice: &str, risk: &str) -> Result<(), Failure> {
+    pub fn refuse(&self, check: Check, problem: impl Into<String>, advice: &str, risk: &str) -> Result<()> {
         let hint = format!("{advice}; or add {}, at the risk that {risk}", check.flag());
         if self.forces(check) { Ok(()) } else { Err(Failure::refused(problem, hint)) }
     }
 
     /// Refuses to write, given evidence that `--solr-url` is another cloud's Solr.
-    pub fn check_own_solr(&self, object: &ObjectRef, evidence: Option<&str>) -> Result<(), Failure> {
+    pub fn check_own_solr(&self, object: &ObjectRef, evidence: Option<&str>) -> Result<()> {
         let Some(evidence) = evidence.filter(|_| !self.forces(Check::SolrIdentity)) else { return Ok(()) };
         Err(Failure::refused(
             format!("{object} is not changed on the word of another cloud's Solr: {evidence}"),

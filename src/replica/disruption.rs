@@ -2,15 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
 use super::{Condition, Health, ReplicaHealth, ShardHealth};
 use crate::facts::{Budget, Pod, ReplicaType, Roster, Startup, Surroundings};
 use crate::plan::{Code, Finding, Severity, words};
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct PodCheck {
     pub namespace: String,
     /// The SolrCloud's.

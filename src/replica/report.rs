@@ -10,8 +10,7 @@ use strum::VariantArray;
 use super::{Condition, Diagnosis, Health};
 use crate::facts::{ReplicaState, ReplicaType, SolrCloud};
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 #[schemars(rename = "CloudReplicas")]
 pub struct Report {
     pub namespace: String,
@@ -28,8 +27,7 @@ pub struct Report {
 #[schemars(rename = "ReplicaCounts")]
 pub struct Tally(pub BTreeMap<Condition, usize>);
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct ReplicaReport {
     pub collection: String,
     pub shard: String,

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Source;
 use crate::backup::SolrBackup;
 use crate::facts::{Alias, Collection, Contents, Lack, Operator, Origin, Record, Scratch, ShardIndex, Unchanged};
-use crate::plan::{Failure, ObjectRef, words};
+use crate::plan::{ObjectRef, Result, words};
 
 /// What to look at.
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +75,7 @@ pub struct Observation {
     /// All SolrBackups of the cloud.
     pub neighbours: Vec<Rc<SolrBackup>>,
     pub operator: Operator,
-    pub target: Result<RestoreTarget, Failure>,
+    pub target: Result<RestoreTarget>,
     /// Only once the restore has made its collection and is no longer in flight.
     pub count: Option<Count>,
     pub unchanged: Option<Unchanged<Gist>>,
@@ -107,7 +107,7 @@ pub struct RestoreTarget {
 #[derive(Clone, Debug)]
 pub struct Count {
     /// `None` while a shard is not active.
-    pub copy: Result<Option<Contents>, Failure>,
+    pub copy: Result<Option<Contents>>,
     /// `None` if the original is gone or does not answer.
     pub original: Option<u64>,
     /// The copy holds no document, and the original may exist but did not say whether it does.
@@ -115,7 +115,7 @@ pub struct Count {
     /// Only if the copy has a blank shard.
     pub original_shards: Option<Vec<ShardIndex>>,
     /// What Solr met in reading all of the copy, if it was asked to.
-    pub damage: Option<Result<Option<String>, Failure>>,
+    pub damage: Option<Result<Option<String>>>,
 }
 
 impl Count {

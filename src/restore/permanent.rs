@@ -5,7 +5,9 @@ use jiff::{SignedDuration, Timestamp};
 use super::request::{self, Purpose, Request};
 use super::{AliasMove, Ending, Intent, Observation, Restoration, RestoreTarget, Restored, Source, advice, listing};
 use crate::facts::{Alias, Origin, Point, Record};
-use crate::plan::{Action, Answer, Decision, Effect, Failure, Finding, Next, Plan, Progress, Rules, Write, words};
+use crate::plan::{
+    Action, Answer, Decision, Effect, Failure, Finding, Next, Plan, Progress, Result, Rules, Write, words,
+};
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -68,7 +70,7 @@ impl Options {
     }
 
     /// `None` for one that has been evicted since its restore began.
-    fn point<'a>(&self, observed: &'a Observation) -> Result<Option<&'a Point>, Failure> {
+    fn point<'a>(&self, observed: &'a Observation) -> Result<Option<&'a Point>> {
         let alias = observed.target.as_ref().ok().and_then(|it| it.alias_details.get(&self.collection));
         match (self.own_point(observed), alias.filter(|_| observed.source.newest(&self.collection).is_none())) {
             (Some(id), _) => Ok(observed.source.point(&self.collection, id)),
@@ -80,7 +82,7 @@ impl Options {
         }
     }
 
-    fn choose<'a>(&self, source: &'a Source) -> Result<&'a Point, Failure> {
+    fn choose<'a>(&self, source: &'a Source) -> Result<&'a Point> {
         let (title, collection) = (source.title(), &self.collection);
         source.reachable_cloud()?;
         let place = source.request(collection).map(|it| format!("{} at {}", it.name, it.location)).unwrap_or_default();
@@ -196,7 +198,7 @@ fn next(
     point: Option<&Point>,
     attempts: &Attempts,
     options: &Options,
-) -> Result<Next<Purpose>, Failure> {
+) -> Result<Next<Purpose>> {
     let Options { rules, collection, into, .. } = options;
     request::check_own_solr(observed, rules)?;
     if let Some(cause) = &attempts.rejected {
@@ -261,7 +263,7 @@ fn move_alias(
     target: &RestoreTarget,
     attempts: &Attempts,
     options: &Options,
-) -> Result<Next<Purpose>, Failure> {
+) -> Result<Next<Purpose>> {
     let Some(name) = options.alias_to_move(target).filter(|_| attempts.may_pass()) else { return Ok(Next::Done) };
     check_alias(target, options)?;
     let (replaces, into) = (options.alias_target(target).cloned(), &options.into);
@@ -273,7 +275,7 @@ fn move_alias(
     Ok(request::act(observed, "AliasMoved", format!("point the alias {name} at {into}"), write, Purpose::PointAlias))
 }
 
-fn check_alias(target: &RestoreTarget, options: &Options) -> Result<(), Failure> {
+fn check_alias(target: &RestoreTarget, options: &Options) -> Result<()> {
     let Some(name) = &options.alias else { return Ok(()) };
     let why = match target.alias_details.get(name) {
         _ if target.collections.contains_key(name) || *name == options.into => {
@@ -293,7 +295,7 @@ fn shrunken(source: &Source, options: &Options) -> Option<Finding> {
     listing::shrank(source, [&options.collection], &options.rules).filter(|_| options.choice == Choice::Newest)
 }
 
-fn check_alias_hides_no_shrinking(observed: &Observation, options: &Options) -> Result<(), Failure> {
+fn check_alias_hides_no_shrinking(observed: &Observation, options: &Options) -> Result<()> {
     let (Some(alias), Some(_)) = (&options.alias, shrunken(&observed.source, options)) else { return Ok(()) };
     let message =
         format!("the newest point of {} has shrunk, and the alias {alias} would lead to it", options.collection);
@@ -301,7 +303,7 @@ fn check_alias_hides_no_shrinking(observed: &Observation, options: &Options) -> 
 }
 
 /// Under a name that has points already, a backup of the unfinished copy would be the newest, and evict a good one.
-fn check_no_run_is_in_the_way(observed: &Observation, point: &Point, options: &Options) -> Result<(), Failure> {
+fn check_no_run_is_in_the_way(observed: &Observation, point: &Point, options: &Options) -> Result<()> {
     let (Options { rules, collection, into, .. }, margin) = (options, request::allowance(point));
     let by_name = observed.busy(margin).filter(|backup| backup.spec.collections.contains(into));
     let other = by_name.chain(observed.busy_backups_of_all(margin).filter(|_| into == collection)).next();
@@ -309,7 +311,7 @@ fn check_no_run_is_in_the_way(observed: &Observation, point: &Point, options: &O
     request::check_no_run(observed, other.filter(|_| observed.operator.may_act()), margin, &harm, rules)
 }
 
-fn check_name_is_free(observed: &Observation, target: &RestoreTarget, into: &str) -> Result<(), Failure> {
+fn check_name_is_free(observed: &Observation, target: &RestoreTarget, into: &str) -> Result<()> {
     let what = match (target.collections.get(into).map(|it| &it.origin), &target.record) {
         (None, _) if target.aliases.iter().any(|alias| alias == into) => "an alias",
         (None, _) => return Ok(()),

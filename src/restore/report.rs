@@ -11,8 +11,7 @@ use crate::backup;
 use crate::facts::Point;
 use crate::plan::Finding;
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct Verification {
     #[serde(skip)]
     pub title: String,
@@ -37,8 +36,7 @@ pub enum VerifiedState {
     Unknown,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct CollectionPoints {
     pub name: String,
     /// The name that Solr was asked for.
@@ -51,8 +49,7 @@ pub struct CollectionPoints {
     pub last_restore_time: Option<Timestamp>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct Restoration {
     #[serde(skip)]
     pub title: String,
@@ -71,7 +68,7 @@ pub struct Restoration {
     pub alias: Option<AliasMove>,
 }
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[apply(crate::report!)]
 pub struct AliasMove {
     pub name: String,
     /// What it pointed at when the command began. `None`: it did not exist.

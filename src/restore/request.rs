@@ -5,7 +5,7 @@ use jiff::SignedDuration;
 use super::{Observation, RestoreTarget};
 use crate::backup::SolrBackup;
 use crate::facts::{Origin, Point, Record, Scratch};
-use crate::plan::{Answer, BackupRequest, Check, Failure, Next, RestoreRequest, Rules, Write, words};
+use crate::plan::{Answer, BackupRequest, Check, Failure, Next, RestoreRequest, Result, Rules, Write, words};
 
 /// What a step was for.
 #[derive(Clone, Debug)]
@@ -59,7 +59,7 @@ impl Request {
     }
 
     /// One refusal may be a race with another solrctl, whose request then came and went. A second is not.
-    pub fn check_id(&self, observed: &Observation, target: &RestoreTarget, rules: &Rules) -> Result<(), Failure> {
+    pub fn check_id(&self, observed: &Observation, target: &RestoreTarget, rules: &Rules) -> Result<()> {
         let (Some(cloud), 2.., id) = (&observed.source.cloud, self.duplicates, &target.async_id) else { return Ok(()) };
         Err(Failure::error(
             format!("{}: Solr refuses the id {id} as taken, yet has no request with it", observed.basis),
@@ -68,7 +68,7 @@ impl Request {
     }
 }
 
-pub fn check_own_solr(observed: &Observation, rules: &Rules) -> Result<(), Failure> {
+pub fn check_own_solr(observed: &Observation, rules: &Rules) -> Result<()> {
     rules.check_own_solr(&observed.basis, observed.source.foreign.as_deref())
 }
 
@@ -84,7 +84,7 @@ pub fn check_no_run(
     margin: SignedDuration,
     harm: &str,
     rules: &Rules,
-) -> Result<(), Failure> {
+) -> Result<()> {
     let Some(other) = other.filter(|_| !rules.forces(Check::BackupRun)) else { return Ok(()) };
     let (name, namespace, run) = (&other.metadata.name, &other.metadata.namespace, &other.status.run);
     let state = if run.finished { &format!("due within {}", words::span(margin)) } else { "open" };
@@ -104,7 +104,7 @@ pub fn check_no_run(
 }
 
 /// Solr would point that alias at the collection again, whatever it leads to now.
-pub fn check_moves_no_alias(observed: &Observation, collection: &str, point: &Point) -> Result<(), Failure> {
+pub fn check_moves_no_alias(observed: &Observation, collection: &str, point: &Point) -> Result<()> {
     let Some(alias) = &point.alias else { return Ok(()) };
     Err(Failure::refused(
         format!("{}: point {} of {collection} was made through the alias {alias}", observed.basis, point.id),

@@ -14,8 +14,7 @@ const SLACK_PER_SHARD: u64 = 1024;
 const SLACK_PER_SEGMENT: u64 = 256;
 const EVICTED: &str = "the point is no longer listed";
 
-#[derive(Clone, Debug, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(crate::report!)]
 pub struct Restored {
     pub point: i64,
     pub ending: Ending,

@@ -7,7 +7,7 @@ use jiff::Timestamp;
 
 use crate::backup::{self, SolrBackup};
 use crate::facts::{BackupLocation, Listing, Point, Scratch, SolrCloud, StoredBackup, resources};
-use crate::plan::{BackupRequest, Code, Failure, Finding, ObjectRef, Rules, Severity, words};
+use crate::plan::{BackupRequest, Code, Failure, Finding, ObjectRef, Result, Rules, Severity, words};
 
 #[derive(Clone, Debug, Default)]
 pub struct Source {
@@ -97,7 +97,7 @@ impl Source {
         self.backup.as_deref().map_or_else(of_cloud, SolrBackup::to_ref)
     }
 
-    pub fn reachable_cloud(&self) -> Result<Rc<SolrCloud>, Failure> {
+    pub fn reachable_cloud(&self) -> Result<Rc<SolrCloud>> {
         if let Some(obstacle) = &self.obstacle {
             let cause = words::list([&obstacle.summary].into_iter().chain(&obstacle.evidence));
             return Err(Failure::error(format!("{}: {cause}", self.title()), &obstacle.remedy.advice));

@@ -9,7 +9,8 @@ use super::{Ending, Flaw, Intent, Observation, RestoreTarget, Restored, Verifica
 use crate::backup::{FailedTrial, SolrBackup, Trials};
 use crate::facts::{Lack, Point, Record, Scratch};
 use crate::plan::{
-    Action, Answer, Check, Code, Decision, Effect, Failure, Finding, Next, Part, Plan, Progress, Rules, Write, words,
+    Action, Answer, Check, Code, Decision, Effect, Failure, Finding, Next, Part, Plan, Progress, Result, Rules, Write,
+    words,
 };
 
 /// No scratch collection is deleted this near to a run over all collections.
@@ -154,7 +155,7 @@ pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options) ->
 }
 
 impl Trial<'_> {
-    fn next(&self) -> Result<Next<Purpose>, Failure> {
+    fn next(&self) -> Result<Next<Purpose>> {
         let Trial { observed, target, attempts, rules, .. } = self;
         request::check_own_solr(observed, rules)?;
         if let Some(trials) = self.verdicts_to_keep() {
@@ -210,7 +211,7 @@ impl Trial<'_> {
         Next::Wait(Progress { done, total: done + self.untried.len(), unit: "tried", waiting_for })
     }
 
-    fn start(&self, collection: &str, point: &Point) -> Result<Next<Purpose>, Failure> {
+    fn start(&self, collection: &str, point: &Point) -> Result<Next<Purpose>> {
         let Trial { observed, target, attempts, rules, .. } = self;
         attempts.request.check_id(observed, target, rules)?;
         let margin = request::allowance(point);
@@ -250,7 +251,7 @@ impl Trial<'_> {
     }
 
     /// The record goes last: while Solr holds it, no other trial can start.
-    fn clear(&self) -> Result<Next<Purpose>, Failure> {
+    fn clear(&self) -> Result<Next<Purpose>> {
         let Trial { observed, target, attempts, remains, rules, .. } = self;
         let backup_of_all = remains.collections.first().and_then(|name| self.backup_of_all_needing(name));
         if attempts.clearing.is_none() {

@@ -5,7 +5,7 @@ use futures::stream::FuturesUnordered;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::{Credentials, Solr};
-use crate::plan::Failure;
+use crate::plan::{Failure, Result};
 use crate::seams::{Level, NoReply, Reply, backoff};
 
 const MIN_READ_ATTEMPTS: usize = 3;
@@ -13,7 +13,7 @@ const MIN_READ_ATTEMPTS: usize = 3;
 const PATIENCE_DIVISOR: u32 = 4;
 
 impl Solr {
-    pub(super) async fn read(&self, path: &str) -> Result<Reply, Failure> {
+    pub(super) async fn read(&self, path: &str) -> Result<Reply> {
         let queued = Instant::now();
         let _slot = self.slots.acquire().await;
         if let Some((_, failure)) = self.outage.borrow().as_ref().filter(|(since, _)| *since > queued) {
@@ -26,7 +26,7 @@ impl Solr {
         result
     }
 
-    async fn first_answer(&self, path: &str) -> Result<Reply, Failure> {
+    async fn first_answer(&self, path: &str) -> Result<Reply> {
         let (routes, deadline) = (self.routes.len(), Instant::now() + self.limits.timeout);
         let ask = async |route: usize| (route, self.send_by(route, path, deadline).await);
         let mut pending = FuturesUnordered::new();

@@ -30,7 +30,7 @@ use tokio::time::{Instant, sleep};
 
 use crate::consent::Consent;
 use crate::facts::{Listing, Record};
-use crate::plan::{Answer, BackupRequest, Failure};
+use crate::plan::{Answer, BackupRequest, Failure, Result};
 use crate::seams::{Console, Reply, SolrWire, with_query};
 use reply::{ErrorKind, Refusal};
 
@@ -90,22 +90,22 @@ impl Solr {
         Solr { cloud, routes, current, credentials, foreign, limits, slots, version, outage, console }
     }
 
-    pub async fn collections(&self) -> Result<Vec<String>, Failure> {
+    pub async fn collections(&self) -> Result<Vec<String>> {
         Ok(self.ask("LIST", &[], reply::collections).await?)
     }
 
-    pub async fn live_nodes(&self) -> Result<Vec<String>, Failure> {
+    pub async fn live_nodes(&self) -> Result<Vec<String>> {
         // From 9.8 these spare it the collections; older versions ignore them.
         Ok(self.ask("CLUSTERSTATUS", &[("includeAll", "false"), ("liveNodes", "true")], reply::live_nodes).await?)
     }
 
     /// The answering node's name, which Solr usually tells without credentials. `None` if it wants them for that too.
-    pub async fn node_name(&self) -> Result<Option<String>, Failure> {
+    pub async fn node_name(&self) -> Result<Option<String>> {
         let json = self.read_if_allowed(SYSTEM_INFO, "the question of its name").await?;
         Ok(json.map(|json| json.get("node").and_then(Value::as_str).unwrap_or("(not in a cloud)").to_owned()))
     }
 
-    async fn read_if_allowed(&self, path: &str, action: &str) -> Result<Option<Value>, Failure> {
+    async fn read_if_allowed(&self, path: &str, action: &str) -> Result<Option<Value>> {
         match reply::body(&self.read(path).await?) {
             Ok(json) => Ok(Some(json)),
             Err(Refusal::Unauthenticated | Refusal::Forbidden) => Ok(None),
@@ -113,12 +113,12 @@ impl Solr {
         }
     }
 
-    pub async fn records(&self, ids: impl IntoIterator<Item = String>) -> Result<BTreeMap<String, Record>, Failure> {
+    pub async fn records(&self, ids: impl IntoIterator<Item = String>) -> Result<BTreeMap<String, Record>> {
         let read = async |id: String| self.record(&id).await.map(|record| (id, record));
         Ok(try_join_all(ids.into_iter().map(read)).await?.into_iter().collect())
     }
 
-    pub async fn record(&self, async_id: &str) -> Result<Record, Failure> {
+    pub async fn record(&self, async_id: &str) -> Result<Record> {
         let deadline = Instant::now() + self.limits.timeout;
         loop {
             match self.ask("REQUESTSTATUS", &[("requestid", async_id)], reply::record).await {
@@ -131,7 +131,7 @@ impl Solr {
         }
     }
 
-    pub async fn listing(&self, backup: &BackupRequest) -> Result<Listing, Failure> {
+    pub async fn listing(&self, backup: &BackupRequest) -> Result<Listing> {
         let reply = self.read(&collections_api("LISTBACKUP", &place(backup))).await?;
         match reply::body(&reply) {
             Ok(json) => Ok(reply::listing(&json, &backup.collection)

@@ -6,11 +6,11 @@ use super::reply::{self, ErrorKind};
 use super::{Solr, Unanswered};
 use crate::consent::Consent;
 use crate::facts::{Replica, ReplicaState, Shard, Topology};
-use crate::plan::{Answer, Failure, ShardRepair};
+use crate::plan::{Answer, Result, ShardRepair};
 
 impl Solr {
     /// The bytes of each leader's index, by the shard's name.
-    pub async fn index_sizes(&self, collection: &str) -> Result<BTreeMap<String, u64>, Failure> {
+    pub async fn index_sizes(&self, collection: &str) -> Result<BTreeMap<String, u64>> {
         let params = [("collection", collection), ("segments", "true")];
         Ok(self.ask("COLSTATUS", &params, |json| reply::index_sizes(json, collection)).await?)
     }

@@ -9,23 +9,23 @@ use super::reply::{self, ErrorKind, Refusal};
 use super::{SYSTEM_INFO, Solr, Unanswered, collections_api, in_path, place, query};
 use crate::consent::Consent;
 use crate::facts::{Alias, Collection, Contents, Scratch, ShardIndex};
-use crate::plan::{Answer, Failure, RestoreRequest};
+use crate::plan::{Answer, Failure, RestoreRequest, Result};
 
 /// The command's own deadline usually comes first.
 const LONGEST_READ: Duration = Duration::from_secs(86_400);
 
 impl Solr {
     /// Solr shows a restore's own properties from 9.5. One that does not tell its version is taken for a current one.
-    pub async fn hides_origin(&self) -> Result<bool, Failure> {
+    pub async fn hides_origin(&self) -> Result<bool> {
         let ask = async || self.read(SYSTEM_INFO).await.map(|it| reply::version(&reply::body(&it).ok()?));
         Ok(self.version.get_or_try_init(ask).await?.is_some_and(|version| version < (9, 5)))
     }
 
-    pub async fn aliases(&self) -> Result<BTreeMap<String, Alias>, Failure> {
+    pub async fn aliases(&self) -> Result<BTreeMap<String, Alias>> {
         Ok(self.ask("LISTALIASES", &[], reply::aliases).await?)
     }
 
-    pub async fn collection(&self, name: &str) -> Result<Option<Collection>, Failure> {
+    pub async fn collection(&self, name: &str) -> Result<Option<Collection>> {
         match self.ask("CLUSTERSTATUS", &[("collection", name)], |json| reply::collection(json, name)).await {
             Err(Unanswered { kind: ErrorKind::NoSuchCollection, .. }) => Ok(None),
             result => Ok(Some(result?)),
@@ -33,13 +33,13 @@ impl Solr {
     }
 
     /// `None` if this user may not list them, as the operator's may not.
-    pub async fn configsets(&self) -> Result<Option<Vec<String>>, Failure> {
+    pub async fn configsets(&self) -> Result<Option<Vec<String>>> {
         let json =
             self.read_if_allowed(&query("/admin/configs", &[("action", "LIST")]), "the list of configsets").await?;
         Ok(json.as_ref().and_then(reply::configsets))
     }
 
-    pub async fn documents(&self, collection: &str) -> Result<u64, Failure> {
+    pub async fn documents(&self, collection: &str) -> Result<u64> {
         let select = format!("/{}/select", in_path(collection));
         let path = query(&select, &[("q", "*:*"), ("defType", "lucene"), ("rows", "0")]);
         match self
@@ -56,20 +56,20 @@ impl Solr {
     }
 
     /// `None` while one is not active.
-    pub async fn shards(&self, name: &str) -> Result<Option<Vec<ShardIndex>>, Failure> {
+    pub async fn shards(&self, name: &str) -> Result<Option<Vec<ShardIndex>>> {
         let params = [("collection", name), ("segments", "true")];
         Ok(self.ask("COLSTATUS", &params, |json| reply::shards(json, name)).await?)
     }
 
     /// `None` while a shard is not active yet.
-    pub async fn contents(&self, name: &str) -> Result<Option<Contents>, Failure> {
+    pub async fn contents(&self, name: &str) -> Result<Option<Contents>> {
         let Some(shards) = self.shards(name).await? else { return Ok(None) };
         Ok(Some(Contents { documents: self.documents(name).await?, shards }))
     }
 
     /// Has Solr decode every document, term and value, which can take far longer than a request may. Gives the
     /// damage that it met, if any.
-    pub async fn read_all_data(&self, name: &str) -> Result<Option<String>, Failure> {
+    pub async fn read_all_data(&self, name: &str) -> Result<Option<String>> {
         let params = [("collection", name), ("rawSize", "true"), ("rawSizeSamplingPercent", "100")];
         let (route, path) = (self.current.get(), collections_api("COLSTATUS", &params));
         let reply =

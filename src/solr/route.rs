@@ -4,7 +4,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::Tls;
-use crate::plan::Failure;
+use crate::plan::{Failure, Result};
 use crate::seams::SolrWire;
 
 pub trait Dialer {
@@ -56,7 +56,7 @@ pub struct SolrUrl {
 
 impl SolrUrl {
     /// The errors do not repeat the text: it may hold a password.
-    pub fn parse(typed: &str) -> Result<SolrUrl, Failure> {
+    pub fn parse(typed: &str) -> Result<SolrUrl> {
         let invalid =
             |why: &str| Failure::usage(format!("--solr-url {why}"), "write it like https://solr.example.com:8983");
         let typed = typed.trim();

@@ -11,7 +11,7 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 
-use crate::plan::{Failure, words};
+use crate::plan::{Failure, Result, words};
 use crate::seams::{NoReply, causes};
 use crate::trust::{Verifier, carries, names_in, provider, server_name};
 
@@ -36,7 +36,7 @@ pub struct Tls {
 }
 
 impl Tls {
-    pub fn new(material: &TlsMaterial) -> Result<Tls, Failure> {
+    pub fn new(material: &TlsMaterial) -> Result<Tls> {
         let (verifier, trusts) = match &material.authority {
             _ if material.insecure => (Ok(Verifier::default()), "anyone (--solr-insecure)".to_owned()),
             Some((pem, source)) => (Verifier::trusting(certificates(pem, source)?), source.clone()),
@@ -121,7 +121,7 @@ fn unusable(source: &str, why: &dyn std::fmt::Display) -> Failure {
     Failure::error(format!("cannot use {source}: {why}"), "give PEM files with --solr-ca, --solr-cert and --solr-key")
 }
 
-fn certificates(pem: &[u8], source: &str) -> Result<Vec<CertificateDer<'static>>, Failure> {
+fn certificates(pem: &[u8], source: &str) -> Result<Vec<CertificateDer<'static>>> {
     let pem = pem.strip_prefix("\u{feff}".as_bytes()).unwrap_or(pem);
     let found: Vec<_> = CertificateDer::pem_slice_iter(pem).flatten().collect();
     if found.is_empty() { Err(unusable(source, &"no PEM certificate")) } else { Ok(found) }

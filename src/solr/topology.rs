@@ -9,7 +9,7 @@ use tokio::time::{Instant, timeout_at};
 
 use super::{Credentials, Solr, Unanswered, Way, collections_api, in_path, query, reply};
 use crate::facts::{CoreState, Counts, Replica, ReplicaState, ReplicaType, Shard, Topology};
-use crate::plan::Failure;
+use crate::plan::Result;
 use crate::seams::{Level, Reply};
 
 /// CLUSTERSTATUS goes straight into these types: as a JSON tree, a large cloud's would take ten times the memory.
@@ -95,7 +95,7 @@ pub fn parse_topology(body: &[u8]) -> Option<Topology> {
 }
 
 impl Solr {
-    pub async fn topology(&self) -> Result<Topology, Failure> {
+    pub async fn topology(&self) -> Result<Topology> {
         Ok(self.cluster_status(&[]).await?)
     }
 
@@ -107,13 +107,13 @@ impl Solr {
         self.ask_at(&collections_api("CLUSTERSTATUS", params), "CLUSTERSTATUS", parse).await
     }
 
-    pub async fn leaderless_shards(&self, collection: &str) -> Result<Vec<String>, Failure> {
+    pub async fn leaderless_shards(&self, collection: &str) -> Result<Vec<String>> {
         let topology = self.cluster_status(&[("collection", collection)]).await?;
         let shards = topology.shards.iter().filter(|it| it.is_serving() && topology.leader(it).is_none());
         Ok(shards.map(Shard::title).collect())
     }
 
-    pub async fn overseer(&self) -> Result<Option<String>, Failure> {
+    pub async fn overseer(&self) -> Result<Option<String>> {
         let leader = |json: &Value| Some(json.get("leader").and_then(Value::as_str).map(str::to_owned));
         Ok(self.ask("OVERSEERSTATUS", &[], leader).await?)
     }
