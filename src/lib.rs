@@ -2,18 +2,26 @@
 #![doc(hidden)]
 #![cfg_attr(not(test), deny(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::indexing_slicing))]
 
-#[macro_use(apply, attribute_alias)]
+#[macro_use(apply)]
 extern crate macro_rules_attribute;
 
-attribute_alias! {
-    // A part of what a server says, as snapshots keep it too. Any field may be absent.
-    #[apply(fact!)] =
+/// `#[apply(fact)]`: a part of what a server says. Any field may be absent. Snapshot files hold these types as they
+/// serialize, so a field may be added, and never renamed.
+macro_rules! fact {
+    ($type:item) => {
         #[derive(Clone, Debug, Default, serde::Deserialize, serde::Serialize)]
-        #[serde(default, rename_all = "camelCase")];
-    // A part of what `-o json` prints.
-    #[apply(report!)] =
+        #[serde(default, rename_all = "camelCase")]
+        $type
+    };
+}
+
+/// `#[apply(report)]`: a part of what `-o json` prints.
+macro_rules! report {
+    ($type:item) => {
         #[derive(Clone, Debug, serde::Serialize, schemars::JsonSchema)]
-        #[serde(rename_all = "camelCase")];
+        #[serde(rename_all = "camelCase")]
+        $type
+    };
 }
 
 pub mod apply;

@@ -48,13 +48,13 @@ pub struct SolrSide {
     pub leaderless: Vec<String>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Job {
     pub metadata: crate::facts::Meta,
     pub status: JobStatus,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct JobStatus {
     pub active: u32,
     pub succeeded: u32,

@@ -10,7 +10,7 @@ use super::{Job, Observation, Phase, Run, Trials};
 use crate::facts::{Operator, Point, Record, is_yet_to_come};
 use crate::plan::{Code, Finding, Severity, words};
 
-#[apply(crate::report!)]
+#[apply(report)]
 #[schemars(rename = "Backup")]
 pub struct Report {
     pub namespace: String,
@@ -37,7 +37,7 @@ pub struct Report {
     pub history: Vec<EarlierRun>,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct EarlierRun {
     pub start_time: Option<Timestamp>,
     pub finish_time: Option<Timestamp>,
@@ -58,7 +58,7 @@ pub enum State {
     Unknown,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct CollectionReport {
     pub name: String,
     pub async_id: String,

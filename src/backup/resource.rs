@@ -12,7 +12,7 @@ use super::indexed::{Indexed, OfCollection};
 use crate::facts::{Behaviour, Meta, Present, SolrCloud, Version, or_default, resources};
 use crate::plan::{BackupRequest, ObjectRef};
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct SolrBackup {
     api_version: String,
     pub metadata: Meta,
@@ -21,7 +21,7 @@ pub struct SolrBackup {
     pub status: Status,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Spec {
     pub solr_cloud: String,
     pub repository_name: String,
@@ -31,14 +31,14 @@ pub struct Spec {
     persistence: Option<Present>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Recurrence {
     pub schedule: String,
     max_saved: Option<u32>,
     disabled: bool,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Status {
     #[serde(flatten)]
     pub run: Run,

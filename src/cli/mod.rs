@@ -27,7 +27,7 @@ use std::rc::Rc;
 
 use futures::FutureExt;
 
-use crate::plan::{Exit, Failure, Result};
+use crate::plan::{Failure, Result};
 use crate::seams::Console;
 use crate::stop::Stop;
 use crate::ui::{Format, Output};
@@ -52,7 +52,7 @@ pub async fn run(
         }
         let push = push.map(push::Args::gateway).transpose()?.flatten();
         let command = match &cli.command {
-            Command::Completions { shell } => return Ok(Output::verbatim(complete::script(*shell), Exit::Fine)),
+            Command::Completions { shell } => return Ok(Output::verbatim(complete::script(*shell))),
             Command::OnCluster(command) => &**command,
         };
         if cli.global.output_file.is_some() && matches!(command, OnCluster::Snapshot(_)) {

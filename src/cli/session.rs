@@ -287,11 +287,6 @@ impl Session {
         }
     }
 
-    /// This command's scope, with other words.
-    pub fn command(&self, args: &[&str]) -> String {
-        self.rules.solrctl_in(&self.grouping().scope, args)
-    }
-
     pub fn grouping(&self) -> Grouping<'_> {
         let mut scope = self.scope.namespace.as_deref().map_or(vec!["-A"], |namespace| vec!["-n", namespace]);
         scope.extend(self.scope.selector.iter().flat_map(|selector| ["-l", selector]));

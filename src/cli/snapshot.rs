@@ -63,7 +63,7 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output> {
     let text = ui::json(&snapshot.into_file());
     check_size(text.len(), &counts)?;
     let Some(path) = args.file.as_deref().filter(|path| *path != "-") else {
-        return Ok(Output::verbatim(text, Exit::Fine).with_errors(gaps));
+        return Ok(Output::verbatim(text).with_errors(gaps));
     };
     save(path, &text)?;
     let partial = if gaps.is_empty() { "" } else { " Some of it could not be seen." };

@@ -45,7 +45,7 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output> {
     let mut page = session.unless_empty(&fleet, fleet.status(&session.grouping()));
     if !backups.is_empty() {
         page.line(Tone::Plain, "What the repositories hold was not examined. For that, run:");
-        page.command(&session.command(&["backup", "verify"]));
+        page.command(&session.rules.solrctl_in(&session.grouping().scope, &["backup", "verify"]));
     }
     let output = Output::new(page, verdict).as_check(metrics::of_fleet(&fleet), args.fail_on);
     Ok(output.with(clouds).with(backups).with_errors(unreadable))

@@ -8,7 +8,7 @@ use super::nodes::{Addressability, NodeStatus};
 use super::{Meta, Repository, or_default};
 use crate::plan::Rules;
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct SolrCloud {
     api_version: String,
     pub metadata: Meta,
@@ -17,7 +17,7 @@ pub struct SolrCloud {
     pub status: CloudStatus,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct CloudSpec {
     #[serde(deserialize_with = "or_default")]
     pub backup_repositories: Vec<Repository>,
@@ -34,19 +34,19 @@ pub struct CloudSpec {
     pub client_tls: Option<TlsSpec>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Scaling {
     pub vacate_pods_on_scale_down: Option<bool>,
     pub populate_pods_on_scale_up: Option<bool>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct UpdateStrategy {
     method: String,
     managed: ManagedUpdate,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct ManagedUpdate {
     max_pods_unavailable: Option<Limit>,
     max_shard_replicas_unavailable: Option<Limit>,
@@ -73,22 +73,22 @@ impl Limit {
     }
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct DataStorage {
     persistent: Persistent,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct Persistent {
     pvc_template: ClaimTemplate,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct ClaimTemplate {
     spec: serde_json::Value,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct CloudStatus {
     pub version: String,
     pub backup_repositories_available: Option<BTreeMap<String, bool>>,
@@ -96,31 +96,31 @@ pub struct CloudStatus {
     pub(super) solr_nodes: Vec<NodeStatus>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct Security {
     basic_auth_secret: String,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct TlsSpec {
     pub pkcs12_secret: Option<SecretRef>,
     pub trust_store_secret: Option<SecretRef>,
     pub client_auth: String,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct SecretRef {
     pub name: String,
     #[serde(skip_serializing)]
     pub key: String,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct CustomOptions {
     config_map_options: ConfigMapOptions,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct ConfigMapOptions {
     provided_config_map: String,
 }

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::plan::words;
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct ContainerStatus {
     pub name: String,
     pub image: String,
@@ -16,7 +16,7 @@ pub struct ContainerStatus {
     last_state: ContainerState,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct ContainerState {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub waiting: Option<Waiting>,
@@ -47,12 +47,12 @@ impl From<WaitingAsSent> for Waiting {
     }
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct Running {
     started_at: Option<Timestamp>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Terminated {
     reason: String,
     exit_code: i32,

@@ -76,7 +76,7 @@ pub mod resources {
     }
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Meta {
     pub name: String,
     pub namespace: String,
@@ -116,7 +116,7 @@ struct OwnedSpec {
     replicas: Option<Present>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Owner {
     pub uid: String,
 }

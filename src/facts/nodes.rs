@@ -3,13 +3,13 @@
 use super::cloud::or;
 use super::{Meta, SolrCloud};
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub(super) struct NodeStatus {
     internal_address: String,
     external_address: String,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub(super) struct Addressability {
     pod_port: u16,
     common_service_port: u16,
@@ -17,7 +17,7 @@ pub(super) struct Addressability {
     external: Option<External>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct External {
     method: String,
     domain_name: String,

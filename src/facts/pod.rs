@@ -5,14 +5,14 @@ use serde::{Deserialize, Serialize};
 use super::container::ContainerStatus;
 use super::{Meta, SolrCloud, or_default};
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Pod {
     pub metadata: Meta,
     pub spec: PodSpec,
     pub status: PodStatus,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct PodSpec {
     /// Never stored in a snapshot: arguments can hold secrets.
     #[serde(deserialize_with = "or_default", skip_serializing)]
@@ -23,7 +23,7 @@ pub struct PodSpec {
     pub node_name: String,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Container {
     pub name: String,
     pub image: String,
@@ -31,7 +31,7 @@ pub struct Container {
     ports: Vec<Port>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct Port {
     name: String,
     container_port: u16,
@@ -43,7 +43,7 @@ pub struct ReadinessGate {
     pub condition_type: String,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct PodStatus {
     phase: Option<String>,
     #[serde(deserialize_with = "or_default")]
@@ -54,7 +54,7 @@ pub struct PodStatus {
     pub(super) container_statuses: Vec<ContainerStatus>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Condition {
     #[serde(rename = "type")]
     pub kind: String,

@@ -8,7 +8,7 @@ use super::Present;
 use super::cloud::{SecretRef, or};
 use crate::plan::BackupRequest;
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Repository {
     pub name: String,
     volume: Option<Volume>,
@@ -16,20 +16,20 @@ pub struct Repository {
     pub s3: Option<S3>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct Volume {
     directory: String,
     source: VolumeSource,
 }
 
 /// The kinds of which each pod gets its own.
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct VolumeSource {
     empty_dir: Option<Present>,
     ephemeral: Option<Present>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Gcs {
     base_location: String,
     #[serde(skip_serializing)]
@@ -39,7 +39,7 @@ pub struct Gcs {
 }
 
 /// None of it goes into a snapshot: a URL may hold a password.
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct S3 {
     #[serde(skip_serializing)]
     pub bucket: String,

@@ -5,19 +5,19 @@ use jiff::Timestamp;
 use super::Meta;
 use crate::plan::words;
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct StatefulSet {
     pub metadata: Meta,
     spec: SetSpec,
     pub status: SetStatus,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct SetSpec {
     replicas: u32,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct SetStatus {
     pub update_revision: String,
 }
@@ -28,7 +28,7 @@ impl StatefulSet {
     }
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Event {
     pub reason: String,
     pub message: String,

@@ -24,19 +24,19 @@ pub struct Surroundings {
 }
 
 /// A PodDisruptionBudget.
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Budget {
     pub metadata: Meta,
     spec: BudgetSpec,
     pub status: BudgetStatus,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 struct BudgetSpec {
     selector: Option<LabelSelector>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct BudgetStatus {
     pub disruptions_allowed: usize,
     pub current_healthy: usize,

@@ -1,6 +1,4 @@
 //! A cloud's nodes, shards and replicas, as Solr's cluster state has them.
-//!
-//! Snapshot files hold these types as they serialize, so a field may be added, with a default, and never renamed.
 
 use std::collections::BTreeSet;
 
@@ -8,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::IntoStaticStr;
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Topology {
     pub live_nodes: BTreeSet<String>,
     /// Asked for only while a rolling update is wanted. A cluster can also run without one.
@@ -19,7 +17,7 @@ pub struct Topology {
     pub misreported: BTreeSet<String>,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Shard {
     pub collection: String,
     pub name: String,
@@ -42,7 +40,7 @@ pub struct Counts {
     pub pull: usize,
 }
 
-#[apply(crate::fact!)]
+#[apply(fact)]
 pub struct Replica {
     pub name: String,
     pub core: String,

@@ -13,7 +13,7 @@ use rustls::pki_types::pem::PemObject;
 use serde_json::{Value, json};
 
 use super::http::HttpKube;
-use super::kubeconfig::{Cluster, Context, Kubeconfig, User, leniencies, pem};
+use super::kubeconfig::{Cluster, Context, Kubeconfig, User, find, leniencies, pem};
 use super::login::{Login, bearer};
 use super::proxy;
 use crate::plan::{Failure, Result, words};
@@ -106,7 +106,7 @@ fn from_files(files: &[&PathBuf], context: Option<&str>) -> Result<(Target, Stri
         let hint = nearest("").map_or("add one".to_owned(), |known| format!("give --context; {known}"));
         return Err(Failure::error("the kubeconfig has no current context", hint));
     };
-    let Some(context) = merged.context(name) else {
+    let Some(context) = find(&merged.contexts, name) else {
         let hint = nearest(name).unwrap_or("it has no contexts at all".to_owned());
         return Err(Failure::error(format!("the kubeconfig has no context {name}"), hint));
     };
@@ -119,10 +119,10 @@ fn from_files(files: &[&PathBuf], context: Option<&str>) -> Result<(Target, Stri
 fn target(kubeconfig: &Kubeconfig, context: &Context) -> Result<Target, String> {
     // `kubectl config set-context` in a pod makes one with only a namespace.
     let Some(name) = context.cluster.get() else { return own_account().ok_or("it has no cluster".to_owned()) };
-    let cluster = kubeconfig.cluster(name).ok_or(format!("its cluster {name} is not among the clusters"))?;
+    let cluster = find(&kubeconfig.clusters, name).ok_or(format!("its cluster {name} is not among the clusters"))?;
     let server = cluster.server.get().ok_or(format!("its cluster {name} has no server"))?;
     // With no scheme kubectl speaks plain HTTP, as to `kubectl proxy`, and so sends no credentials.
-    let user = context.user.get().and_then(|name| kubeconfig.user(name)).unwrap_or_default();
+    let user = context.user.get().and_then(|name| find(&kubeconfig.users, name)).unwrap_or_default();
     let user = if server.contains("://") { user } else { user.without_credentials() };
 
     let mut config = Config::new(url("server", server)?);

@@ -19,11 +19,11 @@ const MAX_SECRET_MIB: u64 = 4;
 pub struct Kubeconfig {
     pub current_context: Text,
     #[serde(deserialize_with = "or_default")]
-    clusters: Vec<Named<Cluster>>,
+    pub clusters: Vec<Named<Cluster>>,
     #[serde(deserialize_with = "or_default")]
-    users: Vec<Named<User>>,
+    pub users: Vec<Named<User>>,
     #[serde(deserialize_with = "or_default")]
-    contexts: Vec<Named<Context>>,
+    pub contexts: Vec<Named<Context>>,
 }
 
 /// It has no `Debug` and no `Display`, as it may be a secret.
@@ -33,7 +33,7 @@ pub struct Text(#[serde(deserialize_with = "or_default")] String);
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Named<T: Default> {
+pub struct Named<T: Default> {
     name: Text,
     #[serde(alias = "cluster", alias = "user", alias = "context")]
     entry: Option<T>,
@@ -164,21 +164,9 @@ impl Kubeconfig {
     pub fn context_names(&self) -> impl Iterator<Item = &str> {
         self.contexts.iter().filter_map(|context| context.name.get())
     }
-
-    pub fn context(&self, name: &str) -> Option<Context> {
-        find(&self.contexts, name)
-    }
-
-    pub fn cluster(&self, name: &str) -> Option<Cluster> {
-        find(&self.clusters, name)
-    }
-
-    pub fn user(&self, name: &str) -> Option<User> {
-        find(&self.users, name)
-    }
 }
 
-fn find<T: Clone + Default>(all: &[Named<T>], name: &str) -> Option<T> {
+pub fn find<T: Clone + Default>(all: &[Named<T>], name: &str) -> Option<T> {
     all.iter().find(|it| it.name.get() == Some(name)).map(|it| it.entry.clone().unwrap_or_default())
 }
 

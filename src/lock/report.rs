@@ -9,7 +9,7 @@ use crate::facts::{Operator, Record};
 use crate::plan::{Change, Finding, Severity, Trait};
 use crate::replica::Tally;
 
-#[apply(crate::report!)]
+#[apply(report)]
 #[schemars(rename = "Cloud")]
 pub struct Report {
     pub namespace: String,
@@ -46,7 +46,7 @@ pub enum State {
     Unknown,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct OperationReport {
     pub operation: String,
     pub metadata: String,
@@ -55,7 +55,7 @@ pub struct OperationReport {
     pub age_seconds: Option<i64>,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct RequestReport {
     pub async_id: String,
     /// `None`: Solr was not asked.
@@ -63,7 +63,7 @@ pub struct RequestReport {
     pub cause: Option<String>,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct PodsReport {
     /// The SolrCloud's `spec.replicas`.
     pub wanted: u32,
@@ -74,13 +74,13 @@ pub struct PodsReport {
     pub out_of_service: Vec<PodReport>,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct PodReport {
     pub name: String,
     pub conditions: Vec<String>,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct EditReport {
     pub changes: Vec<Change>,
     pub outcome: String,

@@ -19,7 +19,7 @@ const NEXT_STEP: SignedDuration = SignedDuration::from_secs(60);
 /// A recovery that keeps failing looks like one that goes on, for 500 tries.
 const LONG_RECOVERY: SignedDuration = SignedDuration::from_hours(1);
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct Work {
     /// The one that holds the lock, or else the one that the operator should start.
     pub operation: String,
@@ -44,7 +44,7 @@ pub struct Work {
     pub slow_since: Option<Timestamp>,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct PodProgress {
     pub name: String,
     #[serde(skip)]

@@ -51,7 +51,7 @@ impl Observer {
         self.cover(chosen.iter().map(|it| it.cloud_path()))?;
         let subjects =
             chosen.into_iter().map(|backup| Subject { backup: backup.clone(), superseded: false, earlier: None });
-        let observations = self.look_at(&around, around.began, subjects.collect(), depth.first()).await?;
+        let observations = self.look_at(&around, subjects.collect(), depth.first()).await?;
         let unreadable = if selection.names().is_empty() { unreadable } else { Vec::new() };
         drop(around);
 
@@ -67,7 +67,7 @@ impl Observer {
             let subjects = suspects.iter().filter_map(|observed| {
                 Some(Subject { backup: current(observed)?.clone(), superseded: false, earlier: Some(observed) })
             });
-            let mut fresh = self.look_at(&around, around.began, subjects.collect(), depth).await?.into_iter();
+            let mut fresh = self.look_at(&around, subjects.collect(), depth).await?.into_iter();
             Ok(suspects.iter().map(|observed| current(observed).and_then(|_| fresh.next())).collect())
         };
         self.confirm("backups", Survey::new(observations, unreadable), suspicion, again).await
@@ -75,14 +75,15 @@ impl Observer {
 
     /// The same run again, even if the operator has since moved it into the history.
     pub async fn follow_backup(&self, earlier: &Observation) -> Result<Observation> {
-        let around = self.surroundings(RECENT).await?;
-        let (began, object) = (self.clock.now(), earlier.backup.to_ref());
+        let mut around = self.surroundings(RECENT).await?;
+        around.began = self.clock.now();
+        let object = earlier.backup.to_ref();
         let now: Option<SolrBackup> = self.kube.get(object.resource, Some(&object.namespace), &object.name).await?;
         let mut backup =
             now.filter(|now| now.metadata.uid == object.uid).ok_or_else(|| Failure::deleted_meanwhile(&object))?;
         let superseded = backup.rewind_to_run_after(earlier.backup.status.history.first());
         let subject = Subject { backup: Rc::new(backup), superseded, earlier: Some(earlier) };
-        let observations = self.look_at(&around, began, vec![subject], Depth::Following).await?;
+        let observations = self.look_at(&around, vec![subject], Depth::Following).await?;
         Ok(observations.into_iter().next().unwrap_or_else(|| earlier.clone()))
     }
 
@@ -97,7 +98,6 @@ impl Observer {
     async fn look_at(
         &self,
         around: &Surroundings,
-        began: Timestamp,
         subjects: Vec<Subject<'_>>,
         depth: Depth,
     ) -> Result<Vec<Observation>> {
@@ -150,7 +150,7 @@ impl Observer {
                 let warning = warnings.into_iter().filter(|_| is_suspect).max_by_key(|event| event.last_timestamp);
                 let (ended, cloud, operator) = (self.clock.now(), cloud.cloned(), operator.clone());
                 let observed = Observation {
-                    began,
+                    began: around.began,
                     ended,
                     written: backup.metadata.unchanged_since(),
                     backup,

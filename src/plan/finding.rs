@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{Check, Code, Failure, LogExcerpt, LogSearch, Rules, Severity, Trait, words};
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct Finding {
     /// One of those in `docs/findings.md`. Later releases add more.
     #[schemars(with = "String")]

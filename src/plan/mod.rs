@@ -69,7 +69,7 @@ pub struct Plan {
     pub notes: Vec<String>,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct Action {
     pub effect: Effect,
     pub summary: String,
@@ -87,7 +87,7 @@ impl Action {
     }
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct Change {
     pub what: &'static str,
     pub before: String,
@@ -115,14 +115,14 @@ pub enum Effect {
 }
 
 /// A backup that the plan starts, or makes the operator start.
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct NewBackup {
     pub collection: String,
     /// The restore points that Solr deletes when it succeeds. `None`: the repository could not be read.
     pub evicts: Option<Vec<PointAtRisk>>,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct PointAtRisk {
     pub id: i64,
     pub start_time: Timestamp,

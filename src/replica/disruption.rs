@@ -6,7 +6,7 @@ use super::{Condition, Health, ReplicaHealth, ShardHealth};
 use crate::facts::{Budget, Pod, ReplicaType, Roster, Startup, Surroundings};
 use crate::plan::{Code, Finding, Severity, words};
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct PodCheck {
     pub namespace: String,
     /// The SolrCloud's.

@@ -10,7 +10,7 @@ use strum::VariantArray;
 use super::{Condition, Diagnosis, Health};
 use crate::facts::{ReplicaState, ReplicaType, SolrCloud};
 
-#[apply(crate::report!)]
+#[apply(report)]
 #[schemars(rename = "CloudReplicas")]
 pub struct Report {
     pub namespace: String,
@@ -27,7 +27,7 @@ pub struct Report {
 #[schemars(rename = "ReplicaCounts")]
 pub struct Tally(pub BTreeMap<Condition, usize>);
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct ReplicaReport {
     pub collection: String,
     pub shard: String,

@@ -11,7 +11,7 @@ use crate::backup;
 use crate::facts::Point;
 use crate::plan::Finding;
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct Verification {
     #[serde(skip)]
     pub title: String,
@@ -36,7 +36,7 @@ pub enum VerifiedState {
     Unknown,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct CollectionPoints {
     pub name: String,
     /// The name that Solr was asked for.
@@ -49,7 +49,7 @@ pub struct CollectionPoints {
     pub last_restore_time: Option<Timestamp>,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct Restoration {
     #[serde(skip)]
     pub title: String,
@@ -68,7 +68,7 @@ pub struct Restoration {
     pub alias: Option<AliasMove>,
 }
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct AliasMove {
     pub name: String,
     /// What it pointed at when the command began. `None`: it did not exist.

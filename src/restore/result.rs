@@ -14,7 +14,7 @@ const SLACK_PER_SHARD: u64 = 1024;
 const SLACK_PER_SEGMENT: u64 = 256;
 const EVICTED: &str = "the point is no longer listed";
 
-#[apply(crate::report!)]
+#[apply(report)]
 pub struct Restored {
     pub point: i64,
     pub ending: Ending,

@@ -58,8 +58,8 @@ impl Output {
         Output { page, document, has_own_format: false, metrics, fail_on, exit: verdict }
     }
 
-    pub fn verbatim(text: String, exit: Exit) -> Output {
-        Output { has_own_format: true, ..Output::new(Page::verbatim(text), exit) }
+    pub fn verbatim(text: String) -> Output {
+        Output { has_own_format: true, ..Output::new(Page::verbatim(text), Exit::Fine) }
     }
 
     pub fn as_check(self, metrics: String, fail_on: Severity) -> Output {
