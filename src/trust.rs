@@ -36,8 +36,7 @@ pub fn names_in(leaf: &CertificateDer<'_>) -> Vec<String> {
     leaf.map(|leaf| leaf.valid_dns_names().map(|name| name.replace('*', "solr")).collect()).unwrap_or_default()
 }
 
-/// The default trusts anyone.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Verifier {
     /// `None` with `--solr-insecure`.
     chain: Option<Arc<dyn ServerCertVerifier>>,
@@ -51,12 +50,20 @@ impl Verifier {
         let mut roots = RootCertStore::empty();
         roots.add_parsable_certificates(authorities.iter().cloned());
         let chain = WebPkiServerVerifier::builder_with_provider(roots.into(), provider()).build();
-        Ok(Verifier { chain: Some(chain.map_err(|error| error.to_string())?), authorities, ..Verifier::default() })
+        Ok(Verifier {
+            chain: Some(chain.map_err(|error| error.to_string())?),
+            authorities,
+            ..Verifier::trusting_anyone()
+        })
     }
 
     pub fn trusting_system() -> Result<Verifier, String> {
         let chain = rustls_platform_verifier::Verifier::new(provider()).map_err(|error| error.to_string())?;
-        Ok(Verifier { chain: Some(Arc::new(chain)), ..Verifier::default() })
+        Ok(Verifier { chain: Some(Arc::new(chain)), ..Verifier::trusting_anyone() })
+    }
+
+    pub fn trusting_anyone() -> Verifier {
+        Verifier { chain: None, authorities: Vec::new(), names: Vec::new() }
     }
 
     /// Whether one of the authorities is meant to be served itself, which rustls alone would refuse.

@@ -306,10 +306,10 @@ impl Loop<'_> {
             }
             job.learn(&step.why, answer);
             let Answer::Failed(failure) = answer else { continue };
+            // A refused submit does not end the job: the decider still has its own mark to take back.
             if is_optional {
                 self.observer.console.say(Level::Warning, &format!("cannot {}: {}", batch.summary, failure.message));
             } else if !matches!(step.write, Write::Submit(_)) {
-                // After a refused submit the decider still has its own mark to take back.
                 return Err(failure.clone());
             }
         }

@@ -198,7 +198,7 @@ fn persistence(run: &Assessment<'_>) -> Option<Finding> {
 }
 
 fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
-    let backup = &run.backup;
+    let backup = run.backup;
     let can_retry = !run.observed.superseded && !run.observed.is_legacy();
     let ended = |outcome: Outcome| {
         run.cases().filter(move |case| matches!(case.condition, Condition::Closed(it, _) if it == outcome))
@@ -219,8 +219,8 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
         let may_be_new = backup.spec.collections.is_empty();
         retry(if may_be_new { finding.possibly("the collection is newer than the run") } else { finding })
     });
-    let summary = "The status says that {} succeeded, but the repository lists no point from this run.";
-    let unbacked = about(Code::StaleSuccess, summary, ended(Outcome::Unbacked));
+    let no_point = "The status says that {} succeeded, but the repository lists no point from this run.";
+    let unbacked = about(Code::StaleSuccess, no_point, ended(Outcome::Unbacked));
     let unbacked = unbacked.map(|finding| {
         let finding = finding.possibly("the operator took an old record for this run's (up to 0.7.1, with Solr 8)");
         let finding = finding.possibly("Solr's clock is far behind the cluster's");
@@ -234,28 +234,31 @@ fn results(run: &Assessment<'_>) -> Vec<Option<Finding>> {
     let summary = "The status says that {} succeeded, but the repository cannot be read.";
     let unseen = about(Code::RepositoryUnreadable, summary, unseen.into_iter());
     let unseen = unseen.map(|finding| finding.evidence(reasons).advise("Restore Solr's access to the repository."));
-    let is_leftover = |case: &&Case| matches!(case.condition, Condition::Closed(_, RemainingRecord::Leftover));
-    let summary = "Solr still holds the finished request for {}. It would block the next run.";
-    let leftover = about(Code::LeftoverRecord, summary, run.confirmed().filter(is_leftover));
-    let is_doubtful = |case: &&Case| matches!(case.condition, Condition::Closed(_, RemainingRecord::Doubtful));
-    let summary = "Solr holds a request for {} that would block the next run. It stays, as it may be that run's.";
-    let doubtful = about(Code::LeftoverRecord, summary, run.cases().filter(is_doubtful));
-    let summary = "The run is whole, but has no finish time: the operator's last clean-up failed.";
-    let no_finish_time =
-        (run.confirmed_run_need() == Some(RunNeed::FinishTime)).then(|| Finding::new(Code::MissingFinishTime, summary));
     let failed = about(Code::BackupFailed, "The backup of {} failed.", ended(Outcome::Failed)).or_else(|| {
         let is_bare = backup.status.run.successful == Some(false) && omitted.is_none();
         is_bare.then(|| Finding::new(Code::BackupFailed, "The run ended as failed.").evidence(job_state(run.observed)))
     });
+    let failed = failed.map(|finding| failed::with_cause(run, retry(finding)));
+    [omitted, unbacked, unseen].into_iter().chain(loose_ends(run)).chain([failed]).collect()
+}
+
+/// What the operator's last clean-up has left undone.
+fn loose_ends(run: &Assessment<'_>) -> [Option<Finding>; 3] {
+    let remains =
+        |case: &Case, record: RemainingRecord| matches!(case.condition, Condition::Closed(_, it) if it == record);
+    let blocks = "Solr still holds the finished request for {}. It would block the next run.";
+    let leftover =
+        about(Code::LeftoverRecord, blocks, run.confirmed().filter(|it| remains(it, RemainingRecord::Leftover)));
+    let stays = "Solr holds a request for {} that would block the next run. It stays, as it may be that run's.";
+    let doubtful = about(Code::LeftoverRecord, stays, run.cases().filter(|it| remains(it, RemainingRecord::Doubtful)));
     let doubtful = doubtful.map(|finding| finding.severity(Severity::Info));
-    vec![
-        omitted,
-        unbacked,
-        unseen,
+    let undated = "The run is whole, but has no finish time: the operator's last clean-up failed.";
+    let is_undated = run.confirmed_run_need() == Some(RunNeed::FinishTime);
+    let undated = is_undated.then(|| Finding::new(Code::MissingFinishTime, undated));
+    [
         to_reconcile(run, leftover, "Remove the record. The backup's files stay."),
         to_reconcile(run, doubtful, "Once the operator has opened that run, check it."),
-        to_reconcile(run, no_finish_time, "Give it the time of its last collection."),
-        failed.map(|finding| failed::with_cause(run, retry(finding))),
+        to_reconcile(run, undated, "Give it the time of its last collection."),
     ]
 }
 

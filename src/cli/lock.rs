@@ -175,10 +175,10 @@ pub async fn change(mut session: Session, target: &Target, edit: Edit) -> Result
 
     // It was asked for one edit, and is judged by that. What else is wrong is shown.
     let remains = !item.plan.is_empty() || item.report.edit.as_ref().is_some_and(|edit| edit.problem_remains);
-    let verdict = match item.report.edit.is_none() && item.is_untouched() {
-        _ if remains => Exit::ProblemRemains,
-        true => Standard::Showing.judge(&items),
-        false => Exit::Fine,
+    let verdict = match (remains, item.report.edit.is_none() && item.is_untouched()) {
+        (true, _) => Exit::ProblemRemains,
+        (_, true) => Standard::Showing.judge(&items),
+        _ => Exit::Fine,
     };
     let mut page = ui::locks::edited(&items, dry_run, session.now());
     page.dry_run_footer(dry_run && remains);

@@ -1,4 +1,6 @@
 //! A cloud's nodes, shards and replicas, as Solr's cluster state has them.
+//!
+//! Snapshot files hold these types as they serialize, so a field may be added, with a default, and never renamed.
 
 use std::collections::BTreeSet;
 

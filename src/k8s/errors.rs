@@ -3,14 +3,15 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::Value;
 
-use crate::plan::{Failure, ObjectName, Part, Resource, words};
+use crate::plan::{Failure, ObjectName, Resource, words};
 use crate::seams::{NoReply, Reply};
 
 /// What is asked of the API server.
 pub struct Call<'a> {
     pub verb: &'static str,
     pub resource: Resource,
-    pub part: Part,
+    /// Such as `status`.
+    pub subresource: Option<&'static str>,
     pub namespace: Option<&'a str>,
     pub name: Option<&'a str>,
     pub context: &'a str,
@@ -24,12 +25,12 @@ impl Call<'_> {
         let (scope, name) = (segment("/namespaces/", self.namespace), segment("/", self.name));
         let Resource { api_version, plural, .. } = self.resource;
         let root = if self.resource.group().is_empty() { "api" } else { "apis" };
-        format!("/{root}/{api_version}{scope}/{plural}{name}{}", self.part.suffix())
+        format!("/{root}/{api_version}{scope}/{plural}{name}{}", segment("/", self.subresource))
     }
 
     /// As RBAC spells it, such as `patch solrbackups/status`.
     fn right(&self) -> String {
-        format!("{} {}{}", self.verb, self.resource.plural, self.part.suffix())
+        format!("{} {}{}", self.verb, self.resource.plural, words::optional("/", self.subresource))
     }
 
     fn describe(&self) -> String {

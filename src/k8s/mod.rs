@@ -98,11 +98,12 @@ impl Kube {
     }
 
     fn call<'a>(&'a self, verb: &'static str, resource: Resource, namespace: Option<&'a str>) -> Call<'a> {
-        Call { verb, resource, part: Part::Main, namespace, name: None, context: &self.context }
+        Call { verb, resource, subresource: None, namespace, name: None, context: &self.context }
     }
 
     fn patching<'a>(&'a self, object: &'a ObjectRef, part: Part) -> Call<'a> {
-        Call { part, name: Some(&object.name), ..self.call("patch", object.resource, Some(&object.namespace)) }
+        let subresource = (part == Part::Status).then_some("status");
+        Call { subresource, name: Some(&object.name), ..self.call("patch", object.resource, Some(&object.namespace)) }
     }
 
     /// Ends when the object is no longer at this version. If that cannot be watched it never ends, so race it.
@@ -169,8 +170,8 @@ impl Kube {
 
     /// The first megabytes from `since` on, or with none the last lines.
     pub async fn log(&self, pod: &Meta, container: &str, since: Option<Timestamp>) -> Result<String> {
-        let call =
-            Call { part: Part::Log, name: Some(&pod.name), ..self.call("get", resources::PODS, Some(&pod.namespace)) };
+        let pods = self.call("get", resources::PODS, Some(&pod.namespace));
+        let call = Call { subresource: Some("log"), name: Some(&pod.name), ..pods };
         let range = since.map_or(("tailLines", LOG_LINES.to_owned()), |since| ("sinceTime", words::time(since)));
         let params = [("container", container), ("limitBytes", LOG_BYTES), (range.0, &range.1)];
         match self.read(&call, with_query(&call.path(), params)).await? {

@@ -117,11 +117,11 @@ fn place(queue: &[Operation], entry: Option<&str>, cloud: &str) -> Result<usize>
     let is_named = |(place, it): &(usize, &Operation)| {
         entry.is_none_or(|entry| entry.parse() == Ok(place + 1) || it.name.eq_ignore_ascii_case(entry))
     };
-    let (whose, entry) = (format!("the retry queue of {cloud}"), entry.unwrap_or_default());
+    let (whose, typed) = (format!("the retry queue of {cloud}"), entry.unwrap_or_default());
     match queue.iter().enumerate().filter(is_named).collect::<Vec<_>>().as_slice() {
         [(only, _)] => Ok(*only),
         [] if queue.is_empty() => Err(Failure::error(format!("{whose} is empty"), SEE)),
-        [] => Err(Failure::error(format!("{whose} has no entry {entry}"), format!("choose from: {listed}"))),
+        [] => Err(Failure::error(format!("{whose} has no entry {typed}"), format!("choose from: {listed}"))),
         _ => Err(Failure::usage(
             format!("that could be several entries in {whose}"),
             format!("give a position: {listed}"),

@@ -65,8 +65,11 @@ fn before_edit(observed: &Observation, options: &Options, edit: &Edit) -> Result
     let both = [(LOCK, &before.lock, &after.lock), (QUEUE, &before.queue, &after.queue)];
     let changed: Vec<_> =
         both.into_iter().filter(|(_, old, new)| old != new).map(|(key, _, new)| (key, new.clone())).collect();
-    let mark = changed.last().filter(|_| !has_room).unwrap_or(&own).clone();
-    notes.extend((!has_room).then(|| "No record is kept for lock undo.".to_owned()));
+    let mut mark = own.clone();
+    if !has_room {
+        notes.push("No record is kept for lock undo.".to_owned());
+        mark = if before.queue == after.queue { (LOCK, after.lock.clone()) } else { (QUEUE, after.queue.clone()) };
+    }
     let annotations: Map<String, Value> =
         changed.iter().chain([&own]).map(|(key, value)| ((*key).to_owned(), json!(value))).collect();
     let summary = forecast::summary(edit, &before, &after);

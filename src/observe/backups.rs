@@ -130,8 +130,10 @@ impl Observer {
                 let solr = match &solr {
                     Ok(Some((cloud, existing, solr))) => {
                         let side = solr_side(solr, cloud, &backup, behaviour, existing, depth, earlier).await;
-                        let id_collisions = id_collisions(&backup, &siblings, existing, behaviour);
-                        side.map(|side| SolrSide { id_collisions, ..side })
+                        side.map(|side| SolrSide {
+                            id_collisions: id_collisions(&backup, &siblings, existing, behaviour),
+                            ..side
+                        })
                     }
                     Ok(None) => Ok(SolrSide::default()),
                     Err(failure) => Err(failure.clone()),

@@ -92,6 +92,7 @@ impl Observer {
         );
         let gone = || Failure::deleted_meanwhile(&old.title());
         let (cloud, sets, pods) = (Rc::new(cloud?.ok_or_else(gone)?), by_path(set?), Rc::new(pods?.whole()?));
+        // It reads what the first look did, of this cloud alone.
         let reads_surroundings = earlier.surroundings.is_some();
         let fleet =
             Fleet { began, clouds: Vec::new(), sets, pods, sightings, unreadable: Vec::new(), reads_surroundings };

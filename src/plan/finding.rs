@@ -84,7 +84,7 @@ impl Finding {
         finding.advise("Correct --solr-url, or leave it out.").harmless(rules.forces(Check::SolrIdentity))
     }
 
-    /// Only information, if it is.
+    /// A harmless one is only information.
     pub fn harmless(self, is_harmless: bool) -> Finding {
         if is_harmless { self.severity(Severity::Info) } else { self }
     }

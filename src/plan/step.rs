@@ -35,17 +35,6 @@ pub struct ObjectRef {
 pub enum Part {
     Main,
     Status,
-    Log,
-}
-
-impl Part {
-    pub fn suffix(self) -> &'static str {
-        match self {
-            Part::Main => "",
-            Part::Status => "/status",
-            Part::Log => "/log",
-        }
-    }
 }
 
 /// The parameters of Solr's BACKUP. LISTBACKUP takes the same name, location and repository.

@@ -60,7 +60,8 @@ impl Request {
 
     /// One refusal may be a race with another solrctl, whose request then came and went. A second is not.
     pub fn check_id(&self, observed: &Observation, target: &RestoreTarget, rules: &Rules) -> Result<()> {
-        let (Some(cloud), 2.., id) = (&observed.source.cloud, self.duplicates, &target.async_id) else { return Ok(()) };
+        let Some(cloud) = observed.source.cloud.as_ref().filter(|_| self.duplicates >= 2) else { return Ok(()) };
+        let id = &target.async_id;
         Err(Failure::error(
             format!("{}: Solr refuses the id {id} as taken, yet has no request with it", observed.basis),
             format!("free it, then run this again: {}", cloud.unclaim_command(rules, id)),

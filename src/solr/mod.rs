@@ -45,6 +45,7 @@ pub struct Limits {
 }
 
 type Params<'a> = [(&'a str, &'a str)];
+type Outcome = Result<Value, Refusal>;
 type Answered<T> = Result<T, Unanswered>;
 
 /// Why a read has no answer.
@@ -85,9 +86,19 @@ impl Solr {
         console: Rc<dyn Console>,
     ) -> Solr {
         let routes = routes.into_iter().map(|route| (route.clone(), dialer.dial(&route))).collect();
-        let (slots, (current, credentials, foreign, version, outage)) =
-            (Semaphore::new(limits.in_flight), Default::default());
-        Solr { cloud, routes, current, credentials, foreign, limits, slots, version, outage, console }
+        let (slots, version, outage) = (Semaphore::new(limits.in_flight), OnceCell::new(), RefCell::new(None));
+        Solr {
+            cloud,
+            routes,
+            current: Cell::new(0),
+            credentials: None,
+            foreign: None,
+            limits,
+            slots,
+            version,
+            outage,
+            console,
+        }
     }
 
     pub async fn collections(&self) -> Result<Vec<String>> {
@@ -151,16 +162,16 @@ impl Solr {
 
     async fn start(&self, action: &str, params: &[(&str, &str)], consent: &Consent) -> Answer {
         let _slot = self.slots.acquire().await;
-        match self.write(&collections_api(action, params), consent).await {
-            Ok(Ok(_)) => Answer::Applied,
-            Ok(Err(refusal)) if refusal.kind() == ErrorKind::DuplicateId => Answer::Duplicate,
-            Ok(Err(Refusal::Error { status: 400, message })) => Answer::Rejected(message),
-            Ok(Err(refusal)) => self.unapplied(action, refusal),
-            Err(answer) => answer,
-        }
+        let answer = |outcome: Outcome| match outcome {
+            Ok(_) => Answer::Applied,
+            Err(refusal) if refusal.kind() == ErrorKind::DuplicateId => Answer::Duplicate,
+            Err(Refusal::Error { status: 400, message }) => Answer::Rejected(message),
+            Err(refusal) => self.unapplied(action, refusal),
+        };
+        self.write(&collections_api(action, params), consent, answer).await
     }
 
-    /// DELETESTATUS has no precondition, so that it is still the same finished record is read immediately before it.
+    /// DELETESTATUS has no precondition, so the record is read just before it, and must be the same finished one.
     pub async fn purge(&self, async_id: &str, began: Option<Timestamp>, consent: &Consent) -> Answer {
         let params = [("requestid", async_id)];
         let _slot = self.slots.acquire().await;
@@ -169,20 +180,19 @@ impl Solr {
         if !record.is_some_and(|record| record.is_finished() && record.began() == began) {
             return Answer::Outdated;
         }
-        match self.write(&collections_api("DELETESTATUS", &params), consent).await {
-            Ok(Ok(json)) if reply::was_removed(&json) => Answer::Applied,
-            Ok(Ok(_)) => Answer::Outdated,
-            Ok(Err(refusal)) => self.unapplied("DELETESTATUS", refusal),
-            Err(answer) => answer,
-        }
+        let answer = |outcome: Outcome| match outcome {
+            Ok(json) if reply::was_removed(&json) => Answer::Applied,
+            Ok(_) => Answer::Outdated,
+            Err(refusal) => self.unapplied("DELETESTATUS", refusal),
+        };
+        self.write(&collections_api("DELETESTATUS", &params), consent, answer).await
     }
 
-    /// The error is the answer for a write that got no reply, or was not sent.
-    async fn write(&self, path: &str, consent: &Consent) -> Result<Result<Value, Refusal>, Answer> {
+    async fn write(&self, path: &str, consent: &Consent, answer: impl FnOnce(Outcome) -> Answer) -> Answer {
         if consent.has_lapsed() {
-            return Err(Answer::Outdated);
+            return Answer::Outdated;
         }
-        Ok(reply::body(&self.send(path).await.map_err(|silence| Answer::Unknown(silence.cause))?))
+        self.send(path).await.map_or_else(|silence| Answer::Unknown(silence.cause), |it| answer(reply::body(&it)))
     }
 
     fn unapplied(&self, action: &str, refusal: Refusal) -> Answer {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::time::Instant;
 
 use super::reply::{self, ErrorKind, Refusal};
-use super::{SYSTEM_INFO, Solr, Unanswered, collections_api, in_path, place, query};
+use super::{Outcome, SYSTEM_INFO, Solr, Unanswered, collections_api, in_path, place, query};
 use crate::consent::Consent;
 use crate::facts::{Alias, Collection, Contents, Scratch, ShardIndex};
 use crate::plan::{Answer, Failure, RestoreRequest, Result};
@@ -96,8 +96,9 @@ impl Solr {
         params.extend([("collection", &**into), ("backupId", &id), ("async", async_id)]);
         if *is_trial {
             params.push(("collection.configName", &configset));
-            // Up to 9.2 Solr refuses replicationFactor beside these. Only Solr 8 heeds the last.
+            // Up to 9.2 Solr refuses replicationFactor beside these.
             params.extend([("nrtReplicas", "1"), ("tlogReplicas", "0"), ("pullReplicas", "0")]);
+            // Only Solr 8 heeds this.
             params.push(("maxShardsPerNode", "-1"));
         }
         params.extend(given.iter().map(|(name, value)| (name.as_str(), value.as_str())));
@@ -136,11 +137,11 @@ impl Solr {
 
     async fn delete(&self, path: &str, name: &str, consent: &Consent) -> Answer {
         let _slot = self.slots.acquire().await;
-        match self.write(path, consent).await {
-            Ok(Ok(_)) => Answer::Applied,
-            Ok(Err(refusal)) if refusal.kind() == ErrorKind::NoSuchCollection => Answer::Outdated,
-            Ok(Err(refusal)) => self.unapplied(&format!("the deletion of {name}"), refusal),
-            Err(answer) => answer,
-        }
+        let answer = |outcome: Outcome| match outcome {
+            Ok(_) => Answer::Applied,
+            Err(refusal) if refusal.kind() == ErrorKind::NoSuchCollection => Answer::Outdated,
+            Err(refusal) => self.unapplied(&format!("the deletion of {name}"), refusal),
+        };
+        self.write(path, consent, answer).await
     }
 }

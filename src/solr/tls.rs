@@ -38,7 +38,7 @@ pub struct Tls {
 impl Tls {
     pub fn new(material: &TlsMaterial) -> Result<Tls> {
         let (verifier, trusts) = match &material.authority {
-            _ if material.insecure => (Ok(Verifier::default()), "anyone (--solr-insecure)".to_owned()),
+            _ if material.insecure => (Ok(Verifier::trusting_anyone()), "anyone (--solr-insecure)".to_owned()),
             Some((pem, source)) => (Verifier::trusting(certificates(pem, source)?), source.clone()),
             None => (Verifier::trusting_system(), "this machine's trust store".to_owned()),
         };
@@ -67,7 +67,7 @@ impl Tls {
 
     /// For a port-forward to a pod that may still serve an earlier certificate. The API server vouches for the pod.
     pub fn with_any_certificate(&self) -> Tls {
-        Tls { verifier: Verifier::default(), ..self.clone() }
+        Tls { verifier: Verifier::trusting_anyone(), ..self.clone() }
     }
 
     /// Also gives a name that the certificate carries, one of `names` if it can.
