@@ -24,6 +24,15 @@ macro_rules! report {
     };
 }
 
+/// `#[apply(term)]`: an enum that `-o json` prints as one word.
+macro_rules! term {
+    ($type:item) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, schemars::JsonSchema)]
+        #[serde(rename_all = "kebab-case")]
+        $type
+    };
+}
+
 pub mod apply;
 pub mod backup;
 pub mod cli;

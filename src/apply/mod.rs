@@ -134,15 +134,16 @@ pub async fn run(observer: &Observer, mut jobs: Vec<&mut dyn AnyJob>, settings: 
         let refusal = this.gate.ask(affordable.map(|((title, it), _)| (title.as_str(), it)).collect()).await.err();
         let each = jobs.iter_mut().zip(proposals).zip(&mut outcomes);
         join_all(each.map(async |((job, ((title, first), over)), (applied, ending))| {
-            let settled = match (over, &refusal) {
-                (Some(over), _) => Some(Err(over)),
-                (None, Some(refusal)) if !first.plan.is_empty() => Some(Err(refusal.clone())),
+            *ending = Some(match (over, &refusal) {
+                (Some(over), _) => Err(over),
+                (None, Some(refusal)) if !first.plan.is_empty() => Err(refusal.clone()),
                 // After a no, nothing else is waited for either.
-                (None, Some(_)) if !matches!(first.next, Next::Stop(_)) => Some(Ok(())),
-                (None, _) => None,
-            };
-            drop(first);
-            *ending = Some(if let Some(result) = settled { result } else { job.drive(&this, applied).await });
+                (None, Some(_)) if !matches!(first.next, Next::Stop(_)) => Ok(()),
+                (None, _) => {
+                    drop(first);
+                    job.drive(&this, applied).await
+                }
+            });
             observer.console.progress(&title, None);
         }))
         .await

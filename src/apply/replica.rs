@@ -7,7 +7,7 @@ use crate::facts::{Pod, Record, SolrCloud};
 use crate::lock::{Diagnosis, Observation};
 use crate::observe::Observer;
 use crate::plan::{Answer, Decision, Finding, Next, Plan, Progress, Result, Rules, words};
-use crate::replica::repair::{self, Situation};
+use crate::replica::repair::Repair;
 use crate::replica::{Attempts, Disruption, PodCheck, Purpose, Report};
 
 pub struct ReplicaJob<'a> {
@@ -42,7 +42,8 @@ impl<'a> ReplicaJob<'a> {
         observed.check_own_solr(self.rules)?;
         let diagnosis = cloud.replicas().ok_or_else(|| observed.unexamined())?;
         observed.check_none_is_misreported(self.collection)?;
-        let situation = Situation {
+        let repair = Repair {
+            attempts: &self.attempts,
             diagnosis: &diagnosis,
             surroundings,
             basis: observed.set_ref(),
@@ -52,7 +53,7 @@ impl<'a> ReplicaJob<'a> {
             outdated: observed.pods.iter().filter(|pod| observed.is_outdated(pod)).filter_map(Pod::ordinal).collect(),
             collection: self.collection,
         };
-        Ok(repair::decide(&situation, &self.attempts))
+        Ok(repair.decide())
     }
 }
 

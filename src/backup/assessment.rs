@@ -74,7 +74,7 @@ impl<'a> Assessment<'a> {
     }
 
     fn with(observed: &'a Observation, attempts: &'a Attempts, options: &'a Options, actor: Actor) -> Assessment<'a> {
-        let collections = observed.backup.collections(observed.existing(), observed.behaviour());
+        let collections = observed.collections();
         let cases: Vec<Case> =
             collections.into_iter().map(|name| Case::new(observed, name, attempts.of(name))).collect();
         // The operator stops at the first submit that Solr refuses, so it will not start the others either.

@@ -191,18 +191,14 @@ impl<'a> Case<'a> {
 
     fn remaining(&self, observed: &Observation) -> RemainingRecord {
         let run = &observed.backup.status.run;
-        let ended_by = if run.finished { run.ended_by() } else { Some(Timestamp::MAX) };
+        let began_since = self.record.began().is_some_and(|began| run.ended_by().is_none_or(|end| began >= end));
+        let is_after_run = run.finished && (self.record.in_flight() || began_since);
         match self.record {
             Record::NotFound => RemainingRecord::None,
             _ if observed.superseded => RemainingRecord::Later,
             // A late pass of the operator can submit behind a closed run, and nothing then cleans up.
-            record if record.in_flight() && run.finished && observed.backup.schedule().is_some() => {
-                RemainingRecord::Doubtful
-            }
-            record if record.in_flight() => RemainingRecord::Later,
-            record if record.began().is_some_and(|began| ended_by.is_none_or(|end| began >= end)) => {
-                if observed.backup.schedule().is_some() { RemainingRecord::Doubtful } else { RemainingRecord::Later }
-            }
+            _ if is_after_run && observed.backup.schedule().is_some() => RemainingRecord::Doubtful,
+            record if is_after_run || record.in_flight() => RemainingRecord::Later,
             _ if next_run_is_near(observed) => RemainingRecord::Doubtful,
             _ => RemainingRecord::Leftover,
         }
@@ -254,12 +250,6 @@ pub fn next_run_is_near(observed: &Observation) -> bool {
 
 /// The operator opens no run before every pod has the repository. With no operator, a missing word means nothing.
 fn awaits_repository(observed: &Observation) -> bool {
-    let Some(cloud) = observed.cloud.as_deref().filter(|_| observed.backup.status.run.start_timestamp.is_none()) else {
-        return false;
-    };
-    let name = observed.repository().map(|repository| repository.name.as_str());
-    match &cloud.status.backup_repositories_available {
-        Some(available) => name.and_then(|name| available.get(name)) != Some(&true),
-        None => observed.operator.presence == Presence::Running,
-    }
+    let has_it = observed.is_repository_in_every_pod().unwrap_or(observed.operator.presence != Presence::Running);
+    !has_it && observed.cloud.is_some() && observed.backup.status.run.start_timestamp.is_none()
 }

@@ -148,11 +148,8 @@ fn is_stalled(case: &Case<'_>, observed: &Observation) -> bool {
 
 fn advise_on_repository(run: &Assessment<'_>, mut finding: Finding) -> Finding {
     let (backup, rules) = (run.backup, run.rules);
-    let is_in_every_pod = |cloud: &&SolrCloud| {
-        let name = run.observed.repository().map(|it| &it.name);
-        name.and_then(|name| cloud.status.backup_repositories_available.as_ref()?.get(name)) == Some(&true)
-    };
-    match run.observed.cloud.as_deref().filter(is_in_every_pod).and_then(SolrCloud::provided_config_map) {
+    let cloud = run.observed.cloud.as_deref().filter(|_| run.observed.is_repository_in_every_pod() == Some(true));
+    match cloud.and_then(SolrCloud::provided_config_map) {
         Some(name) => {
             finding.summary =
                 format!("Every pod is up to date, but the custom solr.xml in ConfigMap {name} lacks the repository.");

@@ -116,6 +116,12 @@ impl Observation {
         self.cloud.as_ref()?.repository(&self.backup.spec.repository_name)
     }
 
+    /// `None` if the cloud's status does not say.
+    pub fn is_repository_in_every_pod(&self) -> Option<bool> {
+        let available = self.cloud.as_ref()?.status.backup_repositories_available.as_ref()?;
+        Some(self.repository().and_then(|it| available.get(&it.name)) == Some(&true))
+    }
+
     pub fn log_search(&self) -> LogSearch {
         LogSearch::by_operator("SolrBackup", &self.backup.metadata.namespace, &self.backup.metadata.name)
     }
@@ -124,12 +130,18 @@ impl Observation {
         self.solr.as_ref().map_or(&[], |solr| &solr.collections)
     }
 
+    pub fn collections(&self) -> Vec<&str> {
+        self.backup.collections(self.existing(), self.behaviour())
+    }
+
     pub fn exists(&self, collection: &str) -> bool {
         self.existing().binary_search_by(|it| it.as_str().cmp(collection)).is_ok()
     }
 
     pub fn has_target(&self, collection: &str) -> bool {
-        self.backup.has_target(self.existing(), self.behaviour(), collection)
+        let named = &self.backup.spec.collections;
+        named.find(collection).is_some()
+            || (named.is_empty() && self.behaviour().lists_collections && self.exists(collection))
     }
 
     pub fn alias_target(&self, name: &str) -> Option<&String> {
@@ -200,8 +212,7 @@ impl Observation {
             let before = before.and_then(|before| before.collections.get(collection));
             (collection.to_owned(), Unchanged::after(before, (phase, state), self.ended))
         };
-        let collections: BTreeMap<String, Unchanged<_>> =
-            self.backup.collections(self.existing(), self.behaviour()).into_iter().map(unchanged).collect();
+        let collections: BTreeMap<String, Unchanged<_>> = self.collections().into_iter().map(unchanged).collect();
         let run = [
             status.run.finished,
             status.run.all_entries_finished(),

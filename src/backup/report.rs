@@ -1,8 +1,6 @@
 //! A SolrBackup's status beside Solr's state, with a verdict in plain words. This is also its JSON.
 
 use jiff::Timestamp;
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use super::assessment::{Assessment, CollectionPlan, RunNeed};
 use super::case::{Case, Condition, Outcome, RemainingRecord};
@@ -46,8 +44,7 @@ pub struct EarlierRun {
     pub failed: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[apply(term)]
 #[schemars(rename = "BackupState")]
 pub enum State {
     Succeeded,

@@ -4,7 +4,6 @@ use std::cell::OnceCell;
 
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -48,8 +47,8 @@ pub struct Status {
     pub history: Vec<Run>,
 }
 
-#[derive(Clone, Debug, Default, derive_more::PartialEq, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(fact)]
+#[derive(derive_more::PartialEq)]
 pub struct Run {
     pub solr_version: String,
     pub start_timestamp: Option<Timestamp>,
@@ -69,8 +68,7 @@ pub struct Run {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 pub struct Entry(pub Map<String, Value>);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[apply(term)]
 pub enum Phase {
     /// Or no entry at all: the operator treats both alike.
     NotStarted,
@@ -223,14 +221,6 @@ impl SolrBackup {
     /// The collections that a run must cover, given those that exist.
     pub fn targets<'a>(&'a self, existing: &'a [String], behaviour: Behaviour) -> &'a [String] {
         if self.spec.collections.is_empty() && behaviour.lists_collections { existing } else { &self.spec.collections }
-    }
-
-    /// `existing` is sorted.
-    pub fn has_target(&self, existing: &[String], behaviour: Behaviour, collection: &str) -> bool {
-        match self.spec.collections.is_empty() {
-            true => behaviour.lists_collections && existing.binary_search_by(|it| it.as_str().cmp(collection)).is_ok(),
-            false => self.spec.collections.find(collection).is_some(),
-        }
     }
 
     /// The targets, then any other collection that the run has an entry for. Each once.

@@ -28,8 +28,7 @@ fn failed_trials(observed: &Observation, rules: &Rules) -> Option<Finding> {
             );
         }
     };
-    let covered: BTreeSet<&str> =
-        observed.backup.collections(observed.existing(), observed.behaviour()).into_iter().collect();
+    let covered: BTreeSet<&str> = observed.collections().into_iter().collect();
     let failed = trials.failed.iter().filter(|(name, _)| covered.contains(name.as_str()));
     let (names, since) =
         (words::list(failed.clone().map(|(name, _)| name)), failed.clone().map(|(_, it)| it.time).min()?);

@@ -76,10 +76,8 @@ pub async fn run(args: &Args, session: &Session) -> Result<Output> {
             }));
         }
         for source in sources {
-            let (mut item, command) = (
-                Item::from(restore::verify(&source, None, rules)),
-                source.command_by_location(rules, "restore", &["--all"]),
-            );
+            let mut item = Item::from(restore::verify(&source, None, rules));
+            let command = source.command(rules, "restore", &["--all"]);
             item.findings.retain(|finding| finding.is_blind() || finding.code == Code::RestorePointShrank);
             ui::restores::found(&mut page, &item, &command, session.now());
             items.push(item);

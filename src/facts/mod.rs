@@ -97,20 +97,19 @@ pub struct Meta {
 }
 
 /// When one client last changed the fields that it owns.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(fact)]
 pub struct FieldWrite {
     time: Option<Timestamp>,
     fields_v1: OwnedFields,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[apply(fact)]
 struct OwnedFields {
-    #[serde(default, rename = "f:spec")]
+    #[serde(rename = "f:spec")]
     spec: OwnedSpec,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
+#[apply(fact)]
 struct OwnedSpec {
     #[serde(rename = "f:replicas")]
     replicas: Option<Present>,

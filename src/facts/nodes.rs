@@ -1,7 +1,7 @@
 //! The hosts, ports and Solr node names that a cloud's pods go by.
 
+use super::SolrCloud;
 use super::cloud::or;
-use super::{Meta, SolrCloud};
 
 #[apply(fact)]
 pub(super) struct NodeStatus {
@@ -45,8 +45,7 @@ impl SolrCloud {
 
     /// Every name that one of this cloud's certificates might carry for its common Service or for `pod`.
     pub fn host_names(&self, pod: &str) -> Vec<String> {
-        let Meta { namespace, .. } = &self.metadata;
-        let set = self.statefulset_name();
+        let (namespace, set) = (&self.metadata.namespace, self.statefulset_name());
         let domain = or(&self.spec.solr_addressability.kube_domain, "cluster.local");
         let (common, own) = (self.service_host(), format!("{pod}.{namespace}"));
         let internal = [common.clone(), format!("{pod}.{set}-headless.{namespace}"), own.clone()];

@@ -129,14 +129,12 @@ impl Crash {
     }
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
+#[apply(fact)]
 pub struct Lease {
     spec: LeaseSpec,
 }
 
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
+#[apply(fact)]
 struct LeaseSpec {
     holder_identity: String,
     renew_time: Option<Timestamp>,

@@ -34,8 +34,8 @@ pub struct Shard {
     pub replicas: Vec<Replica>,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[apply(fact)]
+#[derive(Copy)]
 pub struct Counts {
     pub nrt: usize,
     pub tlog: usize,
@@ -151,10 +151,6 @@ impl Topology {
 
     pub fn leader<'a>(&self, shard: &'a Shard) -> Option<&'a Replica> {
         shard.replicas.iter().find(|replica| replica.leader && self.is_active(replica))
-    }
-
-    pub fn replicas(&self) -> impl Iterator<Item = (&Shard, &Replica)> {
-        self.shards.iter().flat_map(|shard| shard.replicas.iter().map(move |replica| (shard, replica)))
     }
 
     pub fn shards_of(&self, collection: &str) -> &[Shard] {

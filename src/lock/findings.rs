@@ -111,17 +111,16 @@ impl<'a> Diagnosis<'a> {
     }
 
     /// The replicas of all collections or of one, and the findings that explain them.
-    pub fn of_replicas(&self, collection: Option<&str>, lists_all: bool) -> (replica::Report, Vec<Finding>) {
-        let mut only = Diagnosis::of(self.observed, self.rules);
-        if let Some((health, collection)) = only.health.as_mut().zip(collection) {
+    pub fn of_replicas(mut self, collection: Option<&str>, lists_all: bool) -> (replica::Report, Vec<Finding>) {
+        if let Some((health, collection)) = self.health.as_mut().zip(collection) {
             health.narrow_to(collection);
         }
-        let (mut findings, _) = only.findings(true);
+        let (mut findings, _) = self.findings(true);
         use Code::{LockRequestRunning, NodeNameChanged, OperatorCrashLoop, OperatorInactive};
         findings.retain(|it| {
             !matches!(it.code, OperatorInactive | OperatorCrashLoop | LockRequestRunning | NodeNameChanged)
         });
-        (replica::Report::new(&self.observed.cloud, only.replicas().as_ref(), lists_all), findings)
+        (replica::Report::new(&self.observed.cloud, self.replicas().as_ref(), lists_all), findings)
     }
 
     /// The ordinals of the pods that the operator is emptying, or will take next.

@@ -79,7 +79,7 @@ impl Stored {
 
     /// Scripts and undo records hold this, so it must stay the same in every release.
     pub fn fingerprint(&self, statefulset_uid: &str) -> String {
-        crate::plan::words::digest(&serde_json::json!([statefulset_uid, self.lock, self.queue]).to_string(), 6)
+        words::digest(&serde_json::json!([statefulset_uid, self.lock, self.queue]).to_string(), 6)
     }
 }
 

@@ -167,11 +167,11 @@ impl Diagnosis<'_> {
             return Some(finding.advise("Expect shards to be down at times until the update has ended."));
         }
         let finding = Finding::new(Code::NodeNameChanged, format!("{changed}, and will delete them with their data."));
-        let port = |node: &str| Some(node.rsplit_once(':')?.1.strip_suffix("_solr")?.to_owned());
-        let is_only_the_port = live.split(':').next() == wanted.split(':').next()
-            && port(wanted) == Some(observed.cloud.pod_port().to_string());
+        let port = |node: &str| node.rsplit_once(':')?.1.strip_suffix("_solr")?.parse::<u16>().ok();
+        let is_only_the_port =
+            live.split(':').next() == wanted.split(':').next() && port(wanted) == Some(observed.cloud.pod_port());
         let cloud = observed.cloud.metadata.name.as_str();
-        let command = match port(live).and_then(|port| port.parse::<u16>().ok()).filter(|_| is_only_the_port) {
+        let command = match port(live).filter(|_| is_only_the_port) {
             Some(port) => {
                 let patch = serde_json::json!({"spec": {"solrAddressability": {"podPort": port}}}).to_string();
                 self.kubectl(&["patch", "solrcloud", cloud, "--type=merge", "-p", &patch])

@@ -1,8 +1,6 @@
 //! A cloud's lock, queue, requests and pods, with a verdict in plain words. This is also its JSON.
 
 use jiff::Timestamp;
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use super::{Diagnosis, Operation, Work};
 use crate::facts::{Operator, Record};
@@ -35,8 +33,7 @@ pub struct Report {
     pub edit: Option<EditReport>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[apply(term)]
 #[schemars(rename = "CloudState")]
 pub enum State {
     Free,

@@ -15,9 +15,9 @@ const WATCH: SignedDuration = SignedDuration::from_secs(5);
 type Decided = (Plan, Next<Option<Sent>>);
 
 pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options, edit: &Edit) -> Decided {
-    let decided = match (attempts.made(), attempts.made_by) {
-        (Some(sent), made_by) => Ok(after_edit(observed, options, edit, sent, made_by.unwrap_or(observed.ended))),
-        (None, _) => before_edit(observed, options, edit),
+    let decided = match attempts.made() {
+        Some(sent) => Ok(after_edit(observed, options, edit, sent, attempts.made_by.unwrap_or(observed.ended))),
+        None => before_edit(observed, options, edit),
     };
     decided.unwrap_or_else(|failure| (Plan::default(), Next::Stop(failure)))
 }
@@ -152,7 +152,7 @@ pub fn rehearsal(observed: &Observation, rules: &Rules) -> Option<Timestamp> {
         .filter(|_| can_be_edited && is_as_first_seen)
 }
 
-fn changing_until(observed: &Observation, pause: SignedDuration) -> Option<Timestamp> {
+pub fn changing_until(observed: &Observation, pause: SignedDuration) -> Option<Timestamp> {
     observed.memory.state.as_ref()?.unconfirmed_until(observed.began, pause)
 }
 

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 
-use super::{Diagnosis, Sent};
+use super::{Diagnosis, Sent, steps};
 use crate::plan::{Finding, Next, Progress, Trait, words};
 
 pub fn next(Diagnosis { observed, rules, work, .. }: &Diagnosis<'_>, findings: &[Finding]) -> Next<Option<Sent>> {
@@ -12,8 +12,7 @@ pub fn next(Diagnosis { observed, rules, work, .. }: &Diagnosis<'_>, findings: &
     if observed.is_idle() {
         // It is free for a moment between two operations, and until the operator has seen a new spec.
         let pause = rules.pause(observed.operator.may_act());
-        let until = observed.memory.state.as_ref().and_then(|state| state.unconfirmed_until(observed.began, pause));
-        return until.map_or(Next::Done, Next::Confirm);
+        return steps::changing_until(observed, pause).map_or(Next::Done, Next::Confirm);
     }
     // Times, not ages: a log gets a line whenever this text changes.
     let since = |what: &str, time: Option<Timestamp>| time.map(|time| format!(", {what} since {}", words::time(time)));

@@ -4,8 +4,6 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use jiff::{SignedDuration, Timestamp};
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use super::operation::Kind;
 use super::rollout::{Choice, Reason, Rollout};
@@ -53,8 +51,8 @@ pub struct PodProgress {
     pub detail: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema, strum::Display)]
-#[serde(rename_all = "kebab-case")]
+#[apply(term)]
+#[derive(strum::Display)]
 #[strum(serialize_all = "lowercase")]
 pub enum Stage {
     Done,
@@ -238,12 +236,12 @@ impl Tracer<'_> {
     /// Shards on a leaving pod that have no leader to copy from, and are not about to get one.
     fn uncopyable(&self) -> BTreeMap<usize, Vec<String>> {
         let Some(health) = self.health else { return BTreeMap::new() };
-        let leaderless = health.shards.iter().enumerate().filter(|(_, shard)| {
+        let leaderless = health.shards.iter().filter(|shard| {
             health.topology.leader(shard.shard).is_none() && !shard.has(|it| it == Condition::Restarting)
         });
-        let on_leaving = leaderless.map(|(place, shard)| {
+        let on_leaving = leaderless.map(|shard| {
             let leaving = self.leaving.iter().filter(|it| shard.replicas.iter().any(|on| on.ordinal == Some(**it)));
-            (place, leaving.map(|ordinal| self.roster.cloud.pod_name(*ordinal)).collect::<Vec<_>>())
+            (shard.place, leaving.map(|ordinal| self.roster.cloud.pod_name(*ordinal)).collect::<Vec<_>>())
         });
         on_leaving.filter(|(_, pods)| !pods.is_empty()).collect()
     }

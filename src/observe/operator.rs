@@ -13,9 +13,9 @@ use crate::plan::{Resource, Result};
 
 pub struct Sightings {
     pub(super) pods: Vec<Pod>,
-    /// Why `pods` may not be all of them.
-    pods_hidden: Option<String>,
-    leases: Result<Vec<Lease>, String>,
+    leases: Vec<Lease>,
+    /// Why those may not be all of them.
+    hidden: Option<String>,
 }
 
 /// What tells the version when no operator pod does.
@@ -48,13 +48,10 @@ impl Observer {
             self.evidence(resources::PODS, everywhere),
             self.evidence(resources::LEASES, Query { fields: Some(&lease), ..Query::default() }),
         );
-        match (pods, self.scope.namespace.as_deref()) {
-            (Ok(pods), _) => Sightings { pods, pods_hidden: None, leases },
-            (Err(why), namespace) => {
-                let nearby = self.evidence(resources::PODS, Query { namespace, ..everywhere }).await;
-                Sightings { pods: nearby.unwrap_or_default(), pods_hidden: Some(why), leases }
-            }
-        }
+        let hidden = pods.as_ref().err().or(leases.as_ref().err()).cloned();
+        let nearby = Query { namespace: self.scope.namespace.as_deref(), ..everywhere };
+        let pods = if pods.is_ok() { pods } else { self.evidence(resources::PODS, nearby).await };
+        Sightings { pods: pods.unwrap_or_default(), leases: leases.unwrap_or_default(), hidden }
     }
 
     pub(super) async fn evidence<T: serde::de::DeserializeOwned>(
@@ -66,9 +63,8 @@ impl Observer {
     }
 
     pub(super) async fn operator(&self, seen: &Sightings, namespace: &str, cloud: Option<&SolrCloud>) -> Operator {
-        let hidden = seen.pods_hidden.as_deref().or(seen.leases.as_ref().err().map(String::as_str));
-        let leases = seen.leases.as_deref().unwrap_or_default();
-        let mut operator = Operator::judge(namespace, &seen.pods, leases, hidden, self.clock.now());
+        let mut operator =
+            Operator::judge(namespace, &seen.pods, &seen.leases, seen.hidden.as_deref(), self.clock.now());
         operator.version = self.operator_version.or(operator.version);
         if operator.version.is_some() {
             return operator;

@@ -1,11 +1,9 @@
 //! The table of findings: each one's name, usual severity and traits.
 
-use schemars::JsonSchema;
-use serde::Serialize;
 use strum::IntoStaticStr;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, clap::ValueEnum, JsonSchema, IntoStaticStr)]
-#[serde(rename_all = "lowercase")]
+#[apply(term)]
+#[derive(PartialOrd, Ord, clap::ValueEnum, IntoStaticStr)]
 #[strum(serialize_all = "lowercase", const_into_str)]
 pub enum Severity {
     Info,
@@ -28,7 +26,7 @@ pub enum Trait {
 macro_rules! codes {
     ($($variant:ident $name:literal $severity:ident $($trait:ident)*,)*) => {
         /// Scripts match on these names: add to them, never rename. Each has a section in `docs/findings.md`.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
         pub enum Code { $(#[serde(rename = $name)] $variant,)* }
 
         impl Code {

@@ -1,8 +1,5 @@
 //! A finding: something stuck or at risk, the evidence for it, and the remedy.
 
-use schemars::JsonSchema;
-use serde::Serialize;
-
 use super::{Check, Code, Failure, LogExcerpt, LogSearch, Rules, Severity, Trait, words};
 
 #[apply(report)]
@@ -31,7 +28,8 @@ pub struct Finding {
     pub blocks: bool,
 }
 
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[apply(report)]
+#[derive(Default)]
 pub struct Remedy {
     pub advice: String,
     /// Quoted for a POSIX shell.

@@ -3,7 +3,6 @@
 use itertools::Itertools;
 use jiff::Timestamp;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::words;
@@ -24,8 +23,8 @@ pub struct LogSearch {
     pub in_solr: Option<(String, Vec<String>)>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
+#[apply(fact)]
+#[derive(JsonSchema)]
 pub struct LogExcerpt {
     /// Each begins with its pod's name.
     pub lines: Vec<String>,

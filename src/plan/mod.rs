@@ -17,8 +17,6 @@ pub use step::{Answer, BackupRequest, Batch, ObjectRef, Part, Resource, RestoreR
 
 use itertools::Itertools;
 use jiff::Timestamp;
-use schemars::JsonSchema;
-use serde::Serialize;
 
 /// Of every JSON document that solrctl prints.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -56,8 +54,8 @@ pub struct Progress {
 }
 
 /// The whole repair as far as it can be foreseen. It is empty when solrctl would write nothing.
-#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
-#[serde(rename_all = "camelCase")]
+#[apply(report)]
+#[derive(Default)]
 pub struct Plan {
     pub actions: Vec<Action>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -95,8 +93,8 @@ pub struct Change {
 }
 
 /// The kinds of change that a user consents to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[apply(term)]
+#[derive(PartialOrd, Ord)]
 pub enum Effect {
     Wait,
     EditStatus,

@@ -57,8 +57,6 @@ pub struct RestoreRequest {
     pub origin: Vec<(&'static str, String)>,
     pub into: String,
     pub async_id: String,
-    /// With a configset of its own, and one replica of each shard.
-    pub is_trial: bool,
     /// Further parameters, which the user gave.
     pub given: Vec<(String, String)>,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use crate::facts::Surroundings;
 use crate::plan::Answer;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Purpose {
     /// With the shard's async id, and the name of the lost replica.
     Add(String, String),
@@ -18,9 +18,8 @@ pub enum Purpose {
 pub struct Attempts {
     /// By async id.
     pub(super) sent: BTreeMap<String, Purpose>,
-    /// Requests that have ended, by async id and replica, with what to say if they achieved nothing.
-    pub(super) added: BTreeMap<(String, String), Option<String>>,
-    pub(super) deleted: BTreeMap<(String, String), Option<String>>,
+    /// Requests that have ended, with what to say if they achieved nothing.
+    pub(super) ended: BTreeMap<Purpose, Option<String>>,
     pub(super) has_begun: bool,
 }
 
@@ -32,28 +31,20 @@ impl Attempts {
                 self.sent.insert(id.clone(), purpose.clone());
                 self.has_begun = true;
             }
-            Answer::Rejected(cause) => self.end(purpose.clone(), Some(cause.clone())),
+            Answer::Rejected(cause) => _ = self.ended.insert(purpose.clone(), Some(cause.clone())),
             _ => {}
         }
     }
 
     pub fn requests_ended(&self) -> usize {
-        self.added.len() + self.deleted.len()
+        self.ended.len()
     }
 
     pub fn see(&mut self, surroundings: &Surroundings) {
         for (id, record) in surroundings.repairs.iter().filter(|(_, record)| record.is_finished()) {
             if let Some(purpose) = self.sent.remove(id) {
-                self.end(purpose, record.cause().map(str::to_owned));
+                self.ended.insert(purpose, record.cause().map(str::to_owned));
             }
         }
-    }
-
-    fn end(&mut self, purpose: Purpose, failure: Option<String>) {
-        match purpose {
-            Purpose::Add(id, replica) => self.added.insert((id, replica), failure),
-            Purpose::Delete(id, replica) => self.deleted.insert((id, replica), failure),
-            Purpose::Purge => None,
-        };
     }
 }

@@ -40,8 +40,8 @@ pub struct Diagnosis<'a> {
     pub can_balance: bool,
 }
 
-/// A replica, with its shard and that shard's place in the topology.
-type Faulty<'a> = (usize, &'a ShardHealth<'a>, &'a ReplicaHealth<'a>);
+/// A replica, with its shard.
+type Faulty<'a> = (&'a ShardHealth<'a>, &'a ReplicaHealth<'a>);
 
 /// It says nothing of the kind of fault, so that a fault which changes its face is still the same suspicion.
 fn shard_key(shard: &Shard) -> String {
@@ -62,19 +62,16 @@ pub fn suspicions(health: &Health<'_>) -> Vec<String> {
 impl<'a> Diagnosis<'a> {
     /// `is_confirmed` is asked about the keys of [`suspicions`].
     pub fn findings(&self, is_confirmed: impl Fn(&str) -> bool) -> Vec<Finding> {
-        let shards = || self.health.shards.iter().enumerate();
-        let faulty = |fault: ShardFault| -> Vec<(usize, &ShardHealth)> {
-            shards().filter(|(_, it)| it.fault == Some(fault) && is_confirmed(&shard_key(it.shard))).collect()
+        let faulty = |fault: ShardFault| -> Vec<&ShardHealth> {
+            let alike = self.health.shards.iter().filter(|it| it.fault == Some(fault));
+            alike.filter(|it| is_confirmed(&shard_key(it.shard))).collect()
         };
         // A shard that is being built or has been split matters only when an operation waits for it.
+        let matters = |it: &ShardHealth| it.shard.is_serving() || self.holds.contains_key(&it.place);
         let replicas = |condition: Condition| -> Vec<Faulty> {
-            shards()
-                .filter(|(place, it)| it.fault.is_none() && (it.shard.is_serving() || self.holds.contains_key(place)))
-                .flat_map(|(place, it)| it.replicas.iter().map(move |replica| (place, it, replica)))
-                .filter(|(_, it, replica)| {
-                    replica.condition == condition && is_confirmed(&replica_key(it.shard, replica))
-                })
-                .collect()
+            let alike =
+                self.health.replicas().filter(|(it, replica)| it.fault.is_none() && replica.condition == condition);
+            alike.filter(|(it, replica)| matters(it) && is_confirmed(&replica_key(it.shard, replica))).collect()
         };
         let all = [
             self.no_live_copy(&faulty(ShardFault::NoLiveCopy)),
@@ -109,8 +106,8 @@ impl<'a> Diagnosis<'a> {
         format!("{} {} on {pod}: {why}", shard.shard.title(), replica.replica.name)
     }
 
-    fn shard_lines(&self, shards: &[(usize, &ShardHealth<'_>)]) -> Vec<String> {
-        let lines = |(_, shard): &(usize, &ShardHealth)| -> Vec<String> {
+    fn shard_lines(&self, shards: &[&ShardHealth<'_>]) -> Vec<String> {
+        let lines = |shard: &&ShardHealth| -> Vec<String> {
             let none = shard.replicas.is_empty().then(|| format!("{} has no replica at all", shard.shard.title()));
             shard.replicas.iter().map(|replica| self.line(shard, replica)).chain(none).collect()
         };
@@ -125,24 +122,24 @@ impl<'a> Diagnosis<'a> {
         Finding::new(code, summary + &held).blocking(holds.iter().any(|hold| hold.blocks))
     }
 
-    fn about_shards(&self, code: Code, fault: &str, shards: &[(usize, &ShardHealth<'_>)]) -> Option<Finding> {
-        let (names, verb) = (shards.iter().map(|(_, it)| it.shard.title()), words::agree(shards.len(), "has", "have"));
+    fn about_shards(&self, code: Code, fault: &str, shards: &[&ShardHealth<'_>]) -> Option<Finding> {
+        let (names, verb) = (shards.iter().map(|it| it.shard.title()), words::agree(shards.len(), "has", "have"));
         let summary = format!("{} {verb} {fault}", words::list(names));
-        self.holding(code, summary, shards.iter().map(|(place, _)| *place)).if_any(self.shard_lines(shards))
+        self.holding(code, summary, shards.iter().map(|it| it.place)).if_any(self.shard_lines(shards))
     }
 
-    fn no_live_copy(&self, shards: &[(usize, &ShardHealth<'_>)]) -> Option<Finding> {
-        let collection = &shards.first()?.1.shard.collection;
+    fn no_live_copy(&self, shards: &[&ShardHealth<'_>]) -> Option<Finding> {
+        let collection = &shards.first()?.shard.collection;
         let finding =
             self.about_shards(Code::ShardNoLiveCopy, "no live copy, so that data cannot be reached.", shards)?;
-        let mut replicas = shards.iter().flat_map(|(_, shard)| &shard.replicas);
+        let replicas = || shards.iter().flat_map(|shard| &shard.replicas);
         let is_removed = |it: &ReplicaHealth| it.ordinal.is_some_and(|ordinal| ordinal >= self.roster.size);
-        let volume = match replicas.any(is_removed) {
+        let volume = match replicas().any(is_removed) {
             true => "If the pod's volume still exists, scale up again.",
             false => "If the pod's old volume still exists, give it back to the pod and restart it.",
         };
         let has_core = |it: &ReplicaHealth| matches!(it.condition, Condition::Down | Condition::Recovering);
-        let warning = match shards.iter().flat_map(|(_, shard)| &shard.replicas).any(has_core) {
+        let warning = match replicas().any(has_core) {
             true => {
                 "First look at the replicas that are not lost: unless a move has just made them, they may hold \
                      more than any backup, and FORCELEADER lets one lead, without the last updates."
@@ -167,7 +164,7 @@ impl<'a> Diagnosis<'a> {
         })
     }
 
-    fn no_leader(&self, shards: &[(usize, &ShardHealth<'_>)]) -> Option<Finding> {
+    fn no_leader(&self, shards: &[&ShardHealth<'_>]) -> Option<Finding> {
         let finding = self.about_shards(Code::ShardNoLeader, "no leader, so updates fail.", shards)?;
         Some(
             finding
@@ -180,11 +177,11 @@ impl<'a> Diagnosis<'a> {
     }
 
     fn about_replicas(&self, code: Code, state: &str, replicas: &[Faulty<'_>]) -> Option<Finding> {
-        let shards: BTreeSet<String> = replicas.iter().map(|(_, it, _)| it.shard.title()).collect();
+        let shards: BTreeSet<String> = replicas.iter().map(|(it, _)| it.shard.title()).collect();
         let (count, verb) = (words::count(replicas.len(), "replica"), words::agree(replicas.len(), "is", "are"));
         let summary = format!("{count} of {} {verb} {state}.", words::list(shards));
-        self.holding(code, summary, replicas.iter().map(|(place, ..)| *place))
-            .if_any(replicas.iter().map(|(_, shard, replica)| self.line(shard, replica)))
+        self.holding(code, summary, replicas.iter().map(|(it, _)| it.place))
+            .if_any(replicas.iter().map(|(shard, replica)| self.line(shard, replica)))
     }
 
     fn lost(&self, replicas: &[Faulty<'_>]) -> Option<Finding> {
@@ -194,7 +191,7 @@ impl<'a> Diagnosis<'a> {
     }
 
     fn down(&self, replicas: &[Faulty<'_>]) -> Option<Finding> {
-        let (_, _, first) = replicas.first()?;
+        let (_, first) = replicas.first()?;
         let finding = self.about_replicas(Code::ReplicaDown, "down for longer than a restart takes", replicas)?;
         let (cloud, is_live) = (self.roster.cloud, self.health.topology.is_live(&first.replica.node));
         let Some(pod) = first.ordinal.map(|ordinal| cloud.pod_name(ordinal)) else {

@@ -2,8 +2,6 @@
 //! can be GREEN on a dead node.
 
 use jiff::SignedDuration;
-use schemars::JsonSchema;
-use serde::Serialize;
 use strum::{IntoStaticStr, VariantArray};
 
 use crate::facts::{CoreState, Member, Replica, ReplicaState, ReplicaType, Roster, Shard, Startup, Topology};
@@ -13,8 +11,8 @@ const REJOINING: SignedDuration = SignedDuration::from_mins(2);
 /// An election waits up to three minutes for the other replicas.
 const ELECTION: SignedDuration = SignedDuration::from_mins(5);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema, IntoStaticStr, VariantArray)]
-#[serde(rename_all = "kebab-case")]
+#[apply(term)]
+#[derive(PartialOrd, Ord, IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "kebab-case", const_into_str)]
 #[schemars(rename = "ReplicaCondition")]
 pub enum Condition {
@@ -58,6 +56,8 @@ pub struct ReplicaHealth<'a> {
 }
 
 pub struct ShardHealth<'a> {
+    /// In the topology.
+    pub place: usize,
     pub shard: &'a Shard,
     pub replicas: Vec<ReplicaHealth<'a>>,
     pub fault: Option<ShardFault>,
@@ -75,7 +75,7 @@ impl<'a> Health<'a> {
     /// `is_moving`: Solr is working on a move or a balance, whose new copies are down at first.
     pub fn of(topology: &'a Topology, roster: &Roster<'_>, is_moving: bool) -> Health<'a> {
         let judge = Judge { topology, roster, is_moving };
-        let shards = topology.shards.iter().map(|shard| judge.shard(shard)).collect();
+        let shards = topology.shards.iter().enumerate().map(|(place, shard)| judge.shard(place, shard)).collect();
         Health { topology, shards, is_moving, is_narrowed: false }
     }
 
@@ -113,7 +113,7 @@ struct Judge<'a, 'r> {
 }
 
 impl<'a> Judge<'a, '_> {
-    fn shard(&self, shard: &'a Shard) -> ShardHealth<'a> {
+    fn shard(&self, place: usize, shard: &'a Shard) -> ShardHealth<'a> {
         let judged = |replica: &'a Replica| {
             let ordinal = self.roster.cloud.ordinal_of(&replica.node);
             let (condition, why) = self.replica(shard, replica, ordinal);
@@ -121,7 +121,7 @@ impl<'a> Judge<'a, '_> {
         };
         let replicas: Vec<ReplicaHealth> = shard.replicas.iter().map(judged).collect();
         let is_sound = self.topology.leader(shard).is_some() || !shard.is_serving();
-        ShardHealth { shard, fault: if is_sound { None } else { self.why_leaderless(&replicas) }, replicas }
+        ShardHealth { place, shard, fault: if is_sound { None } else { self.why_leaderless(&replicas) }, replicas }
     }
 
     /// `None` if it waits for pods. A recovering replica gives no hope: it needs a leader to recover from.

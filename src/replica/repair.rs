@@ -38,7 +38,8 @@ pub fn concerns(shard: &ShardHealth<'_>) -> bool {
 }
 
 /// One look, as far as a repair is concerned.
-pub struct Situation<'a> {
+pub struct Repair<'a> {
+    pub attempts: &'a Attempts,
     pub diagnosis: &'a Diagnosis<'a>,
     pub surroundings: &'a Surroundings,
     /// The StatefulSet: a new lock on it may mean a new move.
@@ -64,7 +65,6 @@ enum Need<'a> {
 }
 
 struct Case<'a> {
-    place: usize,
     shard: &'a ShardHealth<'a>,
     lost: &'a ReplicaHealth<'a>,
     need: Need<'a>,
@@ -93,35 +93,28 @@ impl Case<'_> {
     }
 }
 
-pub fn decide(situation: &Situation<'_>, attempts: &Attempts) -> (Plan, Next<Purpose>) {
-    let repair = Repair { situation, diagnosis: situation.diagnosis, attempts };
-    let cases = repair.cases();
-    if let Some(refusal) = repair.while_moving().filter(|_| !attempts.has_begun && cases.iter().any(Case::is_open)) {
-        return (Plan::default(), Next::Stop(refusal));
-    }
-    (repair.plan(&cases), repair.next(&cases))
-}
-
-struct Repair<'a> {
-    situation: &'a Situation<'a>,
-    diagnosis: &'a Diagnosis<'a>,
-    attempts: &'a Attempts,
-}
-
 impl<'a> Repair<'a> {
-    fn shards(&self) -> impl Iterator<Item = (usize, &'a ShardHealth<'a>)> {
-        let is_chosen = |shard: &Shard| self.situation.collection.is_none_or(|name| name == shard.collection);
-        self.diagnosis.health.shards.iter().enumerate().filter(move |(_, it)| is_chosen(it.shard))
+    pub fn decide(&self) -> (Plan, Next<Purpose>) {
+        let cases = self.cases();
+        match self.while_moving().filter(|_| !self.attempts.has_begun && cases.iter().any(Case::is_open)) {
+            Some(refusal) => (Plan::default(), Next::Stop(refusal)),
+            None => (self.plan(&cases), self.next(&cases)),
+        }
+    }
+
+    fn shards(&self) -> impl Iterator<Item = &'a ShardHealth<'a>> {
+        let is_chosen = |shard: &Shard| self.collection.is_none_or(|name| name == shard.collection);
+        self.diagnosis.health.shards.iter().filter(move |it| is_chosen(it.shard))
     }
 
     fn record(&self, shard: &Shard) -> &Record {
-        self.situation.surroundings.repairs.get(&async_id(shard)).unwrap_or(&Record::NotFound)
+        self.surroundings.repairs.get(&async_id(shard)).unwrap_or(&Record::NotFound)
     }
 
     /// `None` once the fault has lasted through `pause`.
     fn unconfirmed_until(&self, shard: &Shard, replica: &ReplicaHealth, pause: SignedDuration) -> Option<Timestamp> {
         let now = self.diagnosis.roster.now;
-        let suspicion = self.situation.suspicions.get(&replica_key(shard, replica));
+        let suspicion = self.suspicions.get(&replica_key(shard, replica));
         suspicion.map_or(Some(now), |it| it.unconfirmed_until(now, pause))
     }
 
@@ -144,10 +137,10 @@ impl<'a> Repair<'a> {
     }
 
     fn cases(&self) -> Vec<Case<'a>> {
-        let (situation, Diagnosis { health, roster, .. }) = (self.situation, self.diagnosis);
-        let mut placement = Placement::new(health, roster, &situation.leaving, &situation.outdated);
+        let Diagnosis { health, roster, .. } = self.diagnosis;
+        let mut placement = Placement::new(health, roster, &self.leaving, &self.outdated);
         let mut cases = Vec::new();
-        for (place, shard) in self.shards().filter(|(_, it)| it.fault.is_none()) {
+        for shard in self.shards().filter(|it| it.fault.is_none()) {
             let mut planned: Vec<&str> = Vec::new();
             for (lost, new) in Repair::lost(shard) {
                 if self.lost_unconfirmed_until(shard.shard, lost).is_some() {
@@ -159,7 +152,7 @@ impl<'a> Repair<'a> {
                     let why = "no pod that is ready and will stay can take a new one";
                     node.map_or_else(|| self.left(shard, lost, why, "run this again once one is"), Need::Add)
                 });
-                cases.push(Case { place, shard, lost, need });
+                cases.push(Case { shard, lost, need });
             }
         }
         cases
@@ -178,10 +171,12 @@ impl<'a> Repair<'a> {
         new: Option<&'a ReplicaHealth<'a>>,
         planned: usize,
     ) -> Option<Need<'a>> {
-        let tried = |replica: &ReplicaHealth| (async_id(shard.shard), replica.replica.name.clone());
+        let ended = |purpose: fn(String, String) -> Purpose, replica: &ReplicaHealth| {
+            self.attempts.ended.get(&purpose(async_id(shard.shard), replica.replica.name.clone()))
+        };
         let said = |cause: &Option<String>| words::optional(": ", cause.as_ref());
         let (added, see_log) =
-            (self.attempts.added.get(&tried(lost)), "remove the cause, which Solr's log has, and run this again");
+            (ended(Purpose::Add, lost), "remove the cause, which Solr's log has, and run this again");
         if let Some(refusal) = self.while_in_use(shard.shard) {
             return Some(Need::Left(refusal));
         } else if !self.has_live_leader(shard) {
@@ -190,8 +185,7 @@ impl<'a> Repair<'a> {
                 false => "it serves nothing: remove it with DELETESHARD",
             };
             return Some(self.left(shard, lost, "its shard has no leader on a pod that is up", hint));
-        } else if let Some(cause) = [Some(lost), new].into_iter().find_map(|it| self.attempts.deleted.get(&tried(it?)))
-        {
+        } else if let Some(cause) = [Some(lost), new].into_iter().find_map(|it| ended(Purpose::Delete, it?)) {
             return Some(self.left(shard, lost, &format!("Solr did not delete a replica{}", said(cause)), see_log));
         }
         let has_failed = |new: &ReplicaHealth| match new.condition {
@@ -235,14 +229,14 @@ impl<'a> Repair<'a> {
     }
 
     fn while_moving(&self) -> Option<Failure> {
-        let moves = words::list_any(&self.situation.moves)?;
+        let moves = words::list_any(&self.moves)?;
         let problem = format!("Solr is moving replicas of {} ({moves})", self.diagnosis.roster.cloud.title());
         self.refusal(problem, "wait for that request, and call off a scale-down that keeps sending it")
     }
 
     fn while_in_use(&self, shard: &Shard) -> Option<Failure> {
         let siblings = self.diagnosis.health.topology.shards_of(&shard.collection);
-        let doing = match self.situation.surroundings.backups.get(&shard.collection) {
+        let doing = match self.surroundings.backups.get(&shard.collection) {
             Some(backup) => &format!("SolrBackup {backup} is backing it up"),
             None if shard.read_only => "it is read-only, as during a restore",
             None if siblings.iter().any(Shard::is_being_built) => "a restore or a split is building a shard of it",
@@ -253,7 +247,7 @@ impl<'a> Repair<'a> {
     }
 
     fn finished_records(&self) -> Vec<(String, &Record)> {
-        let records = self.shards().map(|(_, it)| (async_id(it.shard), self.record(it.shard)));
+        let records = self.shards().map(|it| (async_id(it.shard), self.record(it.shard)));
         records.filter(|(_, record)| record.is_finished()).collect()
     }
 
@@ -274,7 +268,7 @@ impl<'a> Repair<'a> {
                 Need::Discard(new) => format!("delete {}, a failed replacement of {old}", new.replica.name),
                 Need::Await(new) => format!("once {} is active, delete {old}", new.replica.name),
                 Need::Add(node) => {
-                    let size = self.situation.surroundings.sizes.get(&title).copied();
+                    let size = self.surroundings.sizes.get(&title).copied();
                     let size = size.map_or("its index".to_owned(), words::size);
                     let leader = self.diagnosis.health.topology.leader(shard).map(|it| roster.place(&it.node));
                     let (kind, pod, leader) = (lost.kind.into_str(), roster.place(node), leader.unwrap_or_default());
@@ -286,7 +280,8 @@ impl<'a> Repair<'a> {
             plan.actions.push(action(Effect::DeleteReplica, deletion));
             records.insert(async_id(shard));
         }
-        let holds = cases.iter().filter(|case| case.is_open()).filter_map(|case| self.diagnosis.holds.get(&case.place));
+        let holds =
+            cases.iter().filter(|case| case.is_open()).filter_map(|case| self.diagnosis.holds.get(&case.shard.place));
         let freed = words::list_any(holds.map(|hold| &hold.work).collect::<BTreeSet<_>>());
         plan.notes.extend(freed.map(|freed| format!("This frees {freed}: the operator goes on.")));
         let purge = Action::new(Effect::RemoveRecord, "remove Solr's records of these requests").on(&records);
@@ -296,9 +291,8 @@ impl<'a> Repair<'a> {
 
     fn next(&self, cases: &[Case<'a>]) -> Next<Purpose> {
         let act = |reason: &'static str, summary: &str, steps: Vec<Step<Purpose>>| {
-            (!steps.is_empty()).then(|| {
-                Next::Act(Batch { basis: self.situation.basis.clone(), reason, summary: summary.to_owned(), steps })
-            })
+            (!steps.is_empty())
+                .then(|| Next::Act(Batch { basis: self.basis.clone(), reason, summary: summary.to_owned(), steps }))
         };
         let purge = |(async_id, record): (String, &Record)| Step::purge(&async_id, record.began(), Purpose::Purge);
         // One request at a time for each shard, and none while the operator has one.
@@ -306,9 +300,10 @@ impl<'a> Repair<'a> {
         let open: Vec<&Case> = cases.iter().filter(|case| case.is_open()).collect();
         let is_free =
             |case: &&Case| *self.record(case.shard.shard) == Record::NotFound && self.while_moving().is_none();
-        let due: Vec<&Case> = open.iter().copied().filter(|case| taken.insert(case.place)).filter(is_free).collect();
+        let due: Vec<&Case> =
+            open.iter().copied().filter(|case| taken.insert(case.shard.place)).filter(is_free).collect();
         let suspects =
-            self.shards().flat_map(|(_, shard)| Repair::lost(shard).into_iter().map(|(lost, _)| (shard.shard, lost)));
+            self.shards().flat_map(|shard| Repair::lost(shard).into_iter().map(|(lost, _)| (shard.shard, lost)));
         let left =
             cases.iter().filter_map(|case| if let Need::Left(failure) = &case.need { Some(failure) } else { None });
 
@@ -369,14 +364,14 @@ impl<'a> Repair<'a> {
             let Need::Await(new) = case.need else { return None };
             Some(format!("{} on {}", case.shard.shard.title(), self.diagnosis.roster.place(&new.replica.node)))
         });
-        let asked = self.shards().filter(|(_, it)| self.record(it.shard).in_flight()).map(|(_, it)| it.shard.title());
+        let asked = self.shards().filter(|it| self.record(it.shard).in_flight()).map(|it| it.shard.title());
         let waiting_for = match (words::list_any(copying), words::list_any(asked)) {
             (Some(copying), _) => format!("the new copy of {copying}"),
             (_, Some(asked)) => format!("Solr's work on {asked}"),
             _ if open.is_empty() => return None,
-            _ => words::list(&self.situation.moves),
+            _ => words::list(&self.moves),
         };
-        let done = self.attempts.deleted.len();
+        let done = self.attempts.ended.keys().filter(|it| matches!(it, Purpose::Delete(..))).count();
         Some(Progress { done, total: (done + open.len()).max(1), unit: "replicas", waiting_for })
     }
 }

@@ -70,13 +70,11 @@ impl Tally {
 
 impl Report {
     pub fn new(cloud: &SolrCloud, diagnosis: Option<&Diagnosis<'_>>, lists_all: bool) -> Report {
-        let shards = diagnosis.iter().flat_map(|it| {
-            it.health.shards.iter().enumerate().map(|(place, shard)| (shard, it.holds.get(&place), it.health.topology))
-        });
-        let replicas = shards.flat_map(|(shard, hold, topology)| {
-            let is_listed =
-                move |condition: Condition| lists_all || condition != Condition::Active || shard.fault.is_some();
-            shard.replicas.iter().filter(move |it| is_listed(it.condition)).map(move |it| ReplicaReport {
+        let replicas = diagnosis.iter().flat_map(|Diagnosis { health, holds, .. }| {
+            let listed = health
+                .replicas()
+                .filter(move |(shard, it)| lists_all || it.condition != Condition::Active || shard.fault.is_some());
+            listed.map(move |(shard, it)| ReplicaReport {
                 collection: shard.shard.collection.clone(),
                 shard: shard.shard.name.clone(),
                 name: it.replica.name.clone(),
@@ -84,11 +82,14 @@ impl Report {
                 kind: it.replica.kind,
                 node: it.replica.node.clone(),
                 pod: it.ordinal.map(|ordinal| cloud.pod_name(ordinal)),
-                leader: it.replica.leader && topology.is_active(it.replica),
+                leader: it.replica.leader && health.topology.is_active(it.replica),
                 state: it.replica.state,
                 condition: it.condition,
                 why: it.why,
-                holds: hold.filter(|_| it.condition != Condition::Active).map(|hold| hold.work.clone()),
+                holds: holds
+                    .get(&shard.place)
+                    .filter(|_| it.condition != Condition::Active)
+                    .map(|hold| hold.work.clone()),
             })
         });
         Report {

@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use schemars::JsonSchema;
-use serde::Serialize;
 
 use super::{Ending, Restored, Source};
 use crate::backup;
@@ -25,8 +23,7 @@ pub struct Verification {
     pub collections: Vec<CollectionPoints>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[apply(term)]
 pub enum VerifiedState {
     /// Every collection has a point, and not all of them were restored.
     Listed,

@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 
 use super::{Observation, RestoreTarget};
 use crate::backup::SolrBackup;
-use crate::facts::{Origin, Point, Record, Scratch};
+use crate::facts::{Origin, Point, Record};
 use crate::plan::{Answer, BackupRequest, Check, Failure, Next, RestoreRequest, Result, Rules, Write, words};
 
 /// What a step was for.
@@ -124,8 +124,8 @@ pub fn submit(
     let summary = format!("start to restore point {} of {} into {into}", point.id, from.collection);
     let why = Purpose::Submit(from.collection.clone(), point.id, into.to_owned());
     let (into, async_id, given) = (into.to_owned(), target.async_id.clone(), given.to_vec());
-    let (is_trial, origin) = (into.starts_with(Scratch::PREFIX), Origin::of(&from.name, point).properties());
-    let write = Write::Restore(RestoreRequest { from, point: point.id, origin, into, async_id, is_trial, given });
+    let origin = Origin::of(&from.name, point).properties();
+    let write = Write::Restore(RestoreRequest { from, point: point.id, origin, into, async_id, given });
     act(observed, "RestoreSubmitted", summary, write, why)
 }
 

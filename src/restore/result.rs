@@ -1,10 +1,8 @@
 //! Judges what a restore made. Solr says `completed` even when it could not restore a single shard.
 
 use jiff::SignedDuration;
-use schemars::JsonSchema;
-use serde::Serialize;
 
-use super::{Count, Observation};
+use super::{Count, Observation, RestoreTarget};
 use crate::facts::{Contents, Lack, Point, Record, ShardIndex};
 use crate::plan::{Rules, words};
 
@@ -42,8 +40,7 @@ pub enum Flaw {
     Lack(Lack),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
+#[apply(term)]
 pub enum Ending {
     Restored,
     Failed,
@@ -61,12 +58,12 @@ impl Restored {
     /// `patience` how long that may take to answer.
     pub fn judge(
         observed: &Observation,
-        of: (&str, i64),
+        (collection, id): (&str, i64),
         made: bool,
         patience: SignedDuration,
         rules: &Rules,
     ) -> Option<Restored> {
-        let ((collection, id), record) = (of, &observed.target.as_ref().ok()?.record);
+        let RestoreTarget { record, lack, .. } = observed.target.as_ref().ok()?;
         let is_short = observed.count.as_ref().and_then(Count::answer).is_some_and(Contents::is_short);
         if record.in_flight() || observed.unconfirmed_until(rules.pause(is_short)).is_some() {
             return None;
@@ -74,14 +71,13 @@ impl Restored {
         let point = observed.source.point(collection, id);
         let without_count = |ending: Ending, cause: &str| Some(Restored::without_count(id, ending, cause));
         let unchecked = |cause: &str| without_count(Ending::Unchecked, cause);
-        if let (Record::Failed { cause }, Some(lack)) = (record, &observed.target.as_ref().ok()?.lack) {
-            let untried = unchecked(&format!("it could not be tried: {cause}"))?;
-            return Some(Restored { flaw: Flaw::Lack(lack.clone()), ..untried });
-        }
-        match (record, point) {
-            (Record::Failed { cause }, None) => return unchecked(&format!("{EVICTED}, and Solr failed it: {cause}")),
-            (Record::Failed { cause }, _) => return without_count(Ending::Failed, &format!("Solr failed it: {cause}")),
-            _ => {}
+        if let Record::Failed { cause } = record {
+            return match (lack, point) {
+                (Some(lack), _) => unchecked(&format!("it could not be tried: {cause}"))
+                    .map(|untried| Restored { flaw: Flaw::Lack(lack.clone()), ..untried }),
+                (None, None) => unchecked(&format!("{EVICTED}, and Solr failed it: {cause}")),
+                (None, Some(_)) => without_count(Ending::Failed, &format!("Solr failed it: {cause}")),
+            };
         }
         let Some(count @ Count { copy, original, damage, .. }) = observed.count.as_ref().filter(|_| made) else {
             return unchecked("something else has deleted or replaced the restored collection");

@@ -48,7 +48,7 @@ impl Source {
         let obstacle = archived.or(doubts.iter().find(hides_points).map(|it| it.clone().severity(Severity::Critical)));
         doubts.retain(|it| matches!(it.code, WrongSolr | AsyncIdCollision));
         // A run that took every collection may have taken a trial's scratch too.
-        let collections = backup.collections(observed.existing(), observed.behaviour()).into_iter();
+        let collections = observed.collections().into_iter();
         let collections = collections.filter(|name| !name.starts_with(Scratch::PREFIX)).map(str::to_owned).collect();
         let location =
             observed.repository().map(|it| BackupLocation::new(&backup.metadata.name, it, &backup.spec.location));
@@ -129,15 +129,8 @@ impl Source {
 
     /// `solrctl backup <verb> <this one> <flags>`
     pub fn command(&self, rules: &Rules, verb: &str, flags: &[&str]) -> String {
-        match self.backup {
-            Some(_) => rules.solrctl(&self.namespace, &[&["backup", verb, &self.name], flags].concat()),
-            None => self.command_by_location(rules, verb, flags),
-        }
-    }
-
-    /// The same, in words that hold whatever becomes of the SolrBackup.
-    pub fn command_by_location(&self, rules: &Rules, verb: &str, flags: &[&str]) -> String {
-        rules.solrctl(&self.namespace, &[&["backup", verb, &self.name], &self.location_flags()[..], flags].concat())
+        let location = if self.backup.is_some() { Vec::new() } else { self.location_flags() };
+        rules.solrctl(&self.namespace, &[&["backup", verb, &self.name], &location[..], flags].concat())
     }
 
     pub fn location_flags(&self) -> Vec<&str> {

@@ -147,9 +147,7 @@ fn cause(json: &Value) -> String {
 
 /// Solr wraps exceptions in themselves, and each layer says the same again.
 fn without_repeats(message: &str) -> String {
-    let mut parts: Vec<&str> = message.split(':').collect();
-    parts.dedup_by(|a, b| !a.is_empty() && a.trim() == b.trim());
-    parts.join(":")
+    message.split(':').dedup_by(|kept, next| !next.is_empty() && kept.trim() == next.trim()).join(":")
 }
 
 pub fn collections(json: &Value) -> Option<Vec<String>> {

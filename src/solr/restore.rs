@@ -86,7 +86,7 @@ impl Solr {
 
     /// RESTORE overwrites a collection without a word and has no precondition, so the name is checked just before it.
     pub async fn restore(&self, request: &RestoreRequest, consent: &Consent) -> Answer {
-        let RestoreRequest { from, point, origin, into, async_id, is_trial, given } = request;
+        let RestoreRequest { from, point, origin, into, async_id, given } = request;
         let names = futures::try_join!(self.collections(), self.aliases());
         if !names.is_ok_and(|(collections, aliases)| !collections.contains(into) && !aliases.contains_key(into)) {
             return Answer::Outdated;
@@ -94,7 +94,8 @@ impl Solr {
         let (id, configset) = (point.to_string(), Scratch::configset(into));
         let mut params = place(from);
         params.extend([("collection", &**into), ("backupId", &id), ("async", async_id)]);
-        if *is_trial {
+        // A trial gets a configset of its own, and one replica of each shard.
+        if into.starts_with(Scratch::PREFIX) {
             params.push(("collection.configName", &configset));
             // Up to 9.2 Solr refuses replicationFactor beside these.
             params.extend([("nrtReplicas", "1"), ("tlogReplicas", "0"), ("pullReplicas", "0")]);
