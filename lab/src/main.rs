@@ -3,7 +3,8 @@
 use std::ffi::OsString;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Output, Stdio};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
@@ -109,7 +110,12 @@ fn root() -> &'static Path {
 }
 
 fn cargo() -> Command {
-    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo_with_niceness("0")
+}
+
+fn cargo_with_niceness(niceness: &str) -> Command {
+    let mut cargo = Command::new("nice");
+    cargo.args(["-n", niceness]).arg(std::env::var_os("CARGO").unwrap_or("cargo".into()));
     // What `cargo run` set for this program would make build scripts run again.
     let is_inherited = |name: &str| ["CARGO_PKG_", "CARGO_MANIFEST_"].iter().any(|prefix| name.starts_with(prefix));
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_str().is_some_and(is_inherited)) {
@@ -229,23 +235,40 @@ async fn test(args: &[OsString]) -> Result<()> {
     tests
         .env(SERVERS_VARIABLE, lab.servers.save()?)
         .env("RUST_TEST_THREADS", std::env::var_os("RUST_TEST_THREADS").unwrap_or("6".into()));
-    ensure!(tests.status().await?.success(), "tests failed");
-    let sites = std::fs::read_dir(lab.servers.dir.join("sites"))?.count() - 1;
-    ensure!(sites > 0 || !args.is_empty(), "no test used the real servers");
-    eprintln!("lab: the tests used {sites} namespaces on the real servers");
-    drop(lab);
-    if args.is_empty() {
-        eprintln!("lab: building and running the simulation");
-        // A release build would take far longer to make than it saves, so only the two own crates are optimised.
-        let own = ["solrctl", "lab"].map(|name| {
-            ["opt-level=2", "debug=false", "debug-assertions=false", "incremental=false"]
-                .map(|it| format!("--config=profile.dev.package.{name}.{it}"))
-        });
-        let mut sim = cargo();
-        sim.args(["run", "--quiet", "--package", "lab"]).args(own.concat()).args(["--", "sim", "--suite"]);
-        ensure!(sim.status().await?.success(), "the simulation failed");
+    let sites = || anyhow::Ok(std::fs::read_dir(lab.servers.dir.join("sites"))?.count() - 1);
+    let tests = async {
+        ensure!(tests.status().await?.success(), "tests failed");
+        ensure!(sites()? > 0 || !args.is_empty(), "no test used the real servers");
+        eprintln!("lab: the tests used {} namespaces on the real servers", sites()?);
+        Ok(())
+    };
+    if !args.is_empty() {
+        return tests.await;
     }
+    let simulation = async {
+        // Cargo builds one thing at a time, and the tests must not queue behind this.
+        while sites()? == 0 {
+            tokio::time::sleep(Duration::from_secs(1)).await;
+        }
+        eprintln!("lab: building and running the simulation, beside the tests");
+        simulate_when_idle().await
+    };
+    let ((), simulation) = tokio::try_join!(tests, simulation)?;
+    print!("{}", String::from_utf8_lossy(&[simulation.stderr, simulation.stdout].concat()));
+    ensure!(simulation.status.success(), "the simulation failed");
     Ok(())
+}
+
+/// With the processor time that is left while the tests wait for the servers.
+async fn simulate_when_idle() -> Result<Output> {
+    // A release build would take far longer to make than it saves, so only the two own crates are optimised.
+    let own = ["solrctl", "lab"].map(|name| {
+        ["opt-level=2", "debug=false", "debug-assertions=false", "incremental=false"]
+            .map(|it| format!("--config=profile.dev.package.{name}.{it}"))
+    });
+    let mut sim = cargo_with_niceness("19");
+    sim.args(["run", "--quiet", "--package", "lab"]).args(own.concat()).args(["--", "sim", "--suite"]);
+    Ok(sim.output().await?)
 }
 
 /// `up` listens here, and `down` knocks. So no process is ever signalled by a number that may have been reused.
