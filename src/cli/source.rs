@@ -39,9 +39,9 @@ pub fn collection_name(typed: &str) -> Result<String, String> {
 }
 
 pub fn repository<'a>(cloud: &'a SolrCloud, name: &str) -> Result<&'a Repository> {
-    let known = words::did_you_mean(name, cloud.spec.backup_repositories.iter().map(|it| it.name.as_str()));
+    let known = || words::did_you_mean(name, cloud.spec.backup_repositories.iter().map(|it| it.name.as_str()));
     let has = |what: &str| format!("{} has {what}", cloud.title());
-    cloud.repository(name).ok_or_else(|| match (known, name) {
+    cloud.repository(name).ok_or_else(|| match (known(), name) {
         (None, _) => {
             Failure::error(has("no repository"), "add the one that holds the backups to spec.backupRepositories")
         }

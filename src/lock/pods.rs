@@ -133,8 +133,12 @@ impl Diagnosis<'_> {
     }
 
     pub fn pods_left_behind(&self) -> Option<Finding> {
-        let (observed, size) = (self.observed, self.roster.size);
+        let size = self.roster.size;
         let above = self.roster.members.range(size..).map(|(_, Member { pod, .. })| *pod);
+        let left = above.filter(|pod| pod.metadata.deletion_timestamp.is_none());
+        if left.clone().next().is_none() || !self.observed.has_set() || self.roster.has_pod_on_its_way() {
+            return None;
+        }
         let line = |pod: &Pod| {
             let held = self.health.as_ref().zip(pod.ordinal()).map(|(health, ordinal)| health.on_pod(ordinal).count());
             let held = held.map_or("unknown replicas".to_owned(), |it| words::count(it, "replica"));
@@ -144,8 +148,7 @@ impl Diagnosis<'_> {
         Finding::new(Code::PodLeftBehind, format!("The StatefulSet is to have {pods}, and has not removed the others."))
             .possibly("with OrderedReady, it removes no pod while another is not ready")
             .remedy("See why. No scale-down starts until they are gone.", self.describe_set())
-            .if_any(above.filter(|pod| pod.metadata.deletion_timestamp.is_none()).map(line))
-            .filter(|_| observed.has_set() && !self.roster.has_pod_on_its_way())
+            .if_any(left.map(line))
     }
 
     /// The operator looks a pod up in Solr by the name that the spec gives it now.
