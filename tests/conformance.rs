@@ -148,12 +148,14 @@ async fn restores(site: &Site) -> Result<()> {
     };
     let segments = async |name: &str| {
         let index = async || {
-            let status = site.try_action("COLSTATUS", &[("collection", name), ("segments", "true")]).await?.1;
+            let params = [("collection", name), ("segments", "true"), ("coreInfo", "true")];
+            let status = site.try_action("COLSTATUS", &params).await?.1;
             Ok(Some(status[name]["shards"]["shard1"]["leader"]["segInfos"].clone()).filter(Value::is_object))
         };
         let index: Value = until("an index", index).await?;
         let sizes = index["segments"].as_object().into_iter().flatten().filter_map(|(_, it)| it["size"].as_u64());
-        anyhow::Ok((index["info"]["segmentsFileName"] == "segments_1", sizes.sum::<u64>()))
+        let is_restored = index["info"]["core"]["indexDir"].as_str().unwrap().contains("/data/restore.");
+        anyhow::Ok((index["info"]["segmentsFileName"] == "segments_1", is_restored, sizes.sum::<u64>()))
     };
     let configsets =
         async || anyhow::Ok(site.solr_get("/admin/configs", &[("action", "LIST")]).await?.1["configSets"].take());
@@ -164,7 +166,7 @@ async fn restores(site: &Site) -> Result<()> {
     assert_eq!(site.try_action("CLUSTERSTATUS", &[("collection", &copy)]).await?.0, 400);
     assert_eq!(restore(&copy, "0", &[("collection.configName", &configset)]).await?, "completed");
     until("the documents", async || Ok(site.count(&copy).await?.filter(|count| *count == 7))).await?;
-    assert_eq!(segments(&copy).await?, (false, 7));
+    assert_eq!(segments(&copy).await?, (false, true, 7));
     site.action("MODIFYCOLLECTION", &[("collection", &copy), ("property.x", "y")]).await?;
     let state = site.action("CLUSTERSTATUS", &[("collection", &copy)]).await?["cluster"]["collections"][&copy].take();
     assert_eq!((&state["configName"], &state["property.x"]), (&json!(configset), &json!("y")));
@@ -181,7 +183,7 @@ async fn restores(site: &Site) -> Result<()> {
     // With its index files gone, a point is listed as before and its restore completes.
     site.damage(&own).await?;
     assert_eq!((site.points(&own).await?.len(), restore(&hollow, "0", &[]).await?), (1, "completed".into()));
-    assert_eq!(segments(&hollow).await?, (true, 0));
+    assert_eq!(segments(&hollow).await?, (true, false, 0));
     Ok(())
 }
 

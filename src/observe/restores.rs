@@ -121,7 +121,15 @@ async fn count(solr: &Solr, target: &RestoreTarget, intent: Intent<'_>, earlier:
     // A restore under the original's own name has nothing to be set beside.
     let original = Some(original).filter(|original| *original != name);
     let (copy, documents) = futures::join!(solr.contents(name), async { solr.documents(original?).await.ok() });
-    let mut count = Count { copy, original: documents, is_original_silent: false, original_shards: None, damage: None };
+    let has_single_replicas = matches!(intent, Intent::Trial { .. });
+    let mut count = Count {
+        copy,
+        has_single_replicas,
+        original: documents,
+        is_original_silent: false,
+        original_shards: None,
+        damage: None,
+    };
     if let (Some(original), None, Some(0)) = (original, documents, count.answer().map(|it| it.documents)) {
         count.is_original_silent = !solr.collections().await.is_ok_and(|all| all.iter().all(|it| it != original));
     }

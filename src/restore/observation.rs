@@ -108,6 +108,8 @@ pub struct RestoreTarget {
 pub struct Count {
     /// `None` while a shard is not active.
     pub copy: Result<Option<Contents>>,
+    /// As in a trial. Each leader is then the very core that Solr restored into.
+    pub has_single_replicas: bool,
     /// `None` if the original is gone or does not answer.
     pub original: Option<u64>,
     /// The copy holds no document, and the original may exist but did not say whether it does.

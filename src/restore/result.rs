@@ -1,5 +1,6 @@
 //! Judges what a restore made. Solr says `completed` even when it could not restore a single shard.
 
+use itertools::Itertools;
 use jiff::SignedDuration;
 
 use super::{Count, Observation, RestoreTarget};
@@ -86,21 +87,20 @@ impl Restored {
             (Some(contents), _) => {
                 let damaged = |cause: String| (Ending::Failed, Flaw::Damage, Some(cause));
                 let in_doubt = |cause: &str| (Ending::Unchecked, Flaw::Other, Some(cause.to_owned()));
-                let (ending, flaw, cause) =
-                    match (flaw(contents, point, count.original_shards.as_deref()), damage, original) {
-                        (Some((Ending::Failed, cause)), ..) => damaged(cause),
-                        (_, Some(Ok(Some(error))), _) => damaged(format!("Solr cannot read the copy: {error}")),
-                        (_, _, Some(live @ 1..)) if contents.documents == 0 => {
-                            let cause = format!("it holds no document, and the live collection has {live}");
-                            (Ending::Failed, Flaw::Empty, Some(cause))
-                        }
-                        (Some((ending, cause)), ..) => (ending, Flaw::Other, Some(cause)),
-                        (_, Some(Err(failure)), _) => in_doubt(&failure.message),
-                        _ if count.is_original_silent => {
-                            in_doubt("it holds no document, and the live collection did not answer")
-                        }
-                        _ => (Ending::Restored, Flaw::Other, None),
-                    };
+                let (ending, flaw, cause) = match (flaw(contents, point, count), damage, original) {
+                    (Some((Ending::Failed, cause)), ..) => damaged(cause),
+                    (_, Some(Ok(Some(error))), _) => damaged(format!("Solr cannot read the copy: {error}")),
+                    (_, _, Some(live @ 1..)) if contents.documents == 0 => {
+                        let cause = format!("it holds no document, and the live collection has {live}");
+                        (Ending::Failed, Flaw::Empty, Some(cause))
+                    }
+                    (Some((ending, cause)), ..) => (ending, Flaw::Other, Some(cause)),
+                    (_, Some(Err(failure)), _) => in_doubt(&failure.message),
+                    _ if count.is_original_silent => {
+                        in_doubt("it holds no document, and the live collection did not answer")
+                    }
+                    _ => (Ending::Restored, Flaw::Other, None),
+                };
                 let (documents, data_read) = (Some(contents.documents), *damage == Some(Ok(None)));
                 Some(Restored { point: id, ending, documents, live_documents: *original, cause, data_read, flaw })
             }
@@ -125,42 +125,40 @@ impl Restored {
     }
 }
 
-/// A shard that Solr could not restore stays blank, but so does one that never had a document. Sizes tell them apart.
-/// Solr 8 lists none, so there the live shard is the only witness.
-fn flaw(contents: &Contents, point: Option<&Point>, live: Option<&[ShardIndex]>) -> Option<(Ending, String)> {
+/// A shard that Solr could not restore stays blank, but so does one that never had a document. Only the second is on a
+/// restore's directory, until another replica leads it. Where one may, the point's size or, on Solr 8, the live shard
+/// must show the loss. The size is no witness alone: a busy Solr counts some shards twice.
+fn flaw(contents: &Contents, point: Option<&Point>, count: &Count) -> Option<(Ending, String)> {
     let shards = contents.shards.len() as u64;
-    let blank = words::list(contents.shards.iter().filter(|shard| shard.is_blank).map(|shard| &shard.name));
-    let Some(point) = point else {
-        return (!blank.is_empty()).then(|| (Ending::Unchecked, format!("{EVICTED}, and {blank} came back empty")));
-    };
-    if let Some(listed) = point.shards.filter(|listed| *listed > shards) {
+    if let Some(listed) = point.and_then(|it| it.shards).filter(|listed| *listed > shards) {
         return Some((Ending::Failed, format!("only {shards} of its {listed} shards came back")));
     }
     let (bytes, segments) = (contents.total(|shard| shard.bytes), contents.total(|shard| shard.segments));
-    let slack = (shards * SLACK_PER_SHARD).saturating_add(segments.saturating_mul(SLACK_PER_SEGMENT));
-    match (point.index_files, point.size_bytes) {
-        // An empty shard has one file, its commit.
-        (Some(files), Some(size)) if segments == 0 && files > shards => {
-            Some((Ending::Failed, format!("it came back empty, and the point holds {} of index", words::size(size))))
-        }
-        (_, Some(size)) if !blank.is_empty() && size > bytes.saturating_add(slack) => {
-            Some((Ending::Failed, format!("{blank} came back empty, and {} is missing", words::size(size - bytes))))
-        }
-        (_, None) if !blank.is_empty() => {
-            let is_blank_live = |name: &String| Some(live?.iter().find(|it| it.name == *name)?.is_blank);
-            let witnesses: Vec<Option<bool>> =
-                contents.shards.iter().filter(|it| it.is_blank).map(|it| is_blank_live(&it.name)).collect();
-            if witnesses.contains(&Some(false)) {
-                Some((Ending::Failed, format!("{blank} came back empty, and holds data in the live collection")))
-            } else {
-                // A live collection that is all blank may be one that was made anew after the loss.
-                (witnesses.contains(&None) || witnesses.len() == contents.shards.len()).then(|| {
-                    (Ending::Unchecked, format!("{blank} came back empty, and the point's size is not listed"))
-                })
-            }
-        }
-        _ => None,
+    let (files, size) = (point.and_then(|it| it.index_files), point.and_then(|it| it.size_bytes));
+    let unproven = contents.shards.iter().filter(|shard| !shard.is_restored);
+    // An empty shard has one file, its commit, which may be counted twice.
+    if let Some(size) = size.filter(|_| segments == 0 && files > Some(2 * shards) && unproven.clone().count() > 0) {
+        return Some((
+            Ending::Failed,
+            format!("it came back empty, and the point holds {} of index", words::size(size)),
+        ));
     }
+    let blank = unproven.filter(|shard| shard.is_blank).map(|shard| &shard.name).collect_vec();
+    let holds_data = |live: &ShardIndex| !live.is_blank && blank.contains(&&live.name);
+    let slack = (shards * SLACK_PER_SHARD).saturating_add(segments.saturating_mul(SLACK_PER_SEGMENT));
+    let (ending, evidence) = match size {
+        _ if blank.is_empty() => return None,
+        _ if point.is_none() => (Ending::Unchecked, EVICTED.to_owned()),
+        Some(size) if size > bytes.saturating_add(slack) => {
+            (Ending::Failed, format!("{} is missing", words::size(size - bytes)))
+        }
+        None if count.original_shards.iter().flatten().any(holds_data) => {
+            (Ending::Failed, "holds data in the live collection".to_owned())
+        }
+        _ if count.has_single_replicas => (Ending::Failed, "Solr did not restore it".to_owned()),
+        _ => (Ending::Unchecked, "may hold data in the point".to_owned()),
+    };
+    Some((ending, format!("{} came back empty, and {evidence}", words::list(blank))))
 }
 
 #[cfg(test)]
@@ -169,25 +167,64 @@ mod tests {
 
     use super::{Ending::*, *};
 
-    fn ending(files: u64, size: Option<u64>, restored_bytes: &[u64]) -> Ending {
+    /// A shard that Solr did not restore. The others are given by their bytes.
+    const LOST: Option<u64> = None;
+
+    fn shards(bytes: &[Option<u64>]) -> Vec<ShardIndex> {
+        let shard = |(number, restored): (usize, &Option<u64>)| {
+            let (bytes, is_restored) = (restored.unwrap_or(0), restored.is_some());
+            let (name, segments) = (format!("shard{number}"), u64::from(bytes > 0));
+            ShardIndex { name, is_blank: bytes == 0, is_restored, documents: segments, segments, bytes }
+        };
+        bytes.iter().enumerate().map(shard).collect()
+    }
+
+    /// Of a trial, and of a restore to keep.
+    fn ending(files: u64, size: Option<u64>, copy: &[Option<u64>], live: Option<&[Option<u64>]>) -> [Ending; 2] {
         let point =
             json!({"id": 0, "startTime": "2026-01-01T00:00:00Z", "indexFiles": files, "sizeBytes": size, "shards": 2});
-        let shard = |bytes: &u64| {
-            let segments = u64::from(*bytes > 0);
-            ShardIndex { name: "s".into(), is_blank: *bytes == 0, documents: segments, segments, bytes: *bytes }
-        };
-        let contents = Contents { documents: 1, shards: restored_bytes.iter().map(shard).collect() };
-        flaw(&contents, Some(&from_value(point).unwrap()), None).map_or(Restored, |(ending, _)| ending)
+        let (point, contents) = (from_value(point).unwrap(), Contents { documents: 1, shards: shards(copy) });
+        [true, false].map(|has_single_replicas| {
+            let count = Count {
+                copy: Ok(None),
+                has_single_replicas,
+                original: None,
+                is_original_silent: false,
+                original_shards: live.map(shards),
+                damage: None,
+            };
+            flaw(&contents, Some(&point), &count).map_or(Restored, |(ending, _)| ending)
+        })
     }
 
     #[test]
-    fn a_blank_shard_fails_only_when_the_point_had_more() {
-        assert_eq!(ending(26, Some(8389), &[4058, 3900]), Restored);
-        assert_eq!(ending(26, Some(8389), &[4058, 0]), Failed);
-        assert_eq!(ending(26, Some(8389), &[0, 0]), Failed);
-        assert_eq!(ending(26, Some(8389), &[8000]), Failed);
-        assert_eq!(ending(14, Some(5243), &[4500, 0]), Restored);
-        assert_eq!(ending(2, Some(0), &[0, 0]), Restored);
-        assert_eq!(ending(26, None, &[4058, 0]), Unchecked);
+    fn a_shard_that_was_not_restored_never_passes() {
+        assert_eq!(ending(26, Some(8389), &[Some(4058), Some(3900)], None), [Restored; 2]);
+        assert_eq!(ending(26, Some(8389), &[Some(4058), LOST], None), [Failed; 2]);
+        assert_eq!(ending(26, Some(8389), &[LOST, LOST], None), [Failed; 2]);
+        assert_eq!(ending(5, Some(1049), &[LOST, LOST], None), [Failed; 2]);
+        assert_eq!(ending(26, Some(8389), &[Some(8000)], None), [Failed; 2]);
+        assert_eq!(ending(14, Some(5243), &[Some(4500), LOST], None), [Failed, Unchecked]);
+        assert_eq!(ending(4, Some(0), &[LOST, LOST], None), [Failed, Unchecked]);
+    }
+
+    /// The figures are those that Solr 9.10.1 listed for the same two collections, with and without load.
+    #[test]
+    fn an_empty_shard_passes_though_solr_counts_a_shard_twice() {
+        for (files, size) in [(14, 3146), (15, 3146), (27, 6291)] {
+            assert_eq!(ending(files, Some(size), &[Some(2900), Some(0)], None), [Restored; 2]);
+        }
+        for files in [2, 3, 4] {
+            assert_eq!(ending(files, Some(0), &[Some(0), Some(0)], None), [Restored; 2]);
+        }
+    }
+
+    #[test]
+    fn with_no_size_the_live_shard_is_the_witness() {
+        let (full, half) = ([Some(4058), Some(3900)], [Some(4058), Some(0)]);
+        assert_eq!(ending(0, None, &[Some(4058), LOST], Some(&full)), [Failed; 2]);
+        assert_eq!(ending(0, None, &[Some(4058), LOST], Some(&half)), [Failed, Unchecked]);
+        assert_eq!(ending(0, None, &[Some(4058), LOST], None), [Failed, Unchecked]);
+        assert_eq!(ending(0, None, &half, Some(&full)), [Restored; 2]);
     }
 }

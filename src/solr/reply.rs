@@ -1,6 +1,7 @@
 //! Reads Solr's replies. Types change between versions and keys repeat, so only the needed fields are looked at.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use itertools::Itertools;
 use jiff::Timestamp;
@@ -232,9 +233,11 @@ pub fn shards(json: &Value, name: &str) -> Option<Option<Vec<ShardIndex>>> {
         let sum = |field: &str| {
             members(index, "segments").try_fold(0_u64, |sum, segment| sum.checked_add(segment.get(field)?.as_u64()?))
         };
+        let directory = index.pointer("/info/core/indexDir").and_then(Value::as_str).map(Path::new);
         Some(ShardIndex {
             name: name.clone(),
             is_blank: index.pointer("/info/segmentsFileName")? == "segments_1" && sum("size")? == 0,
+            is_restored: directory.and_then(Path::file_stem).is_some_and(|stem| stem == "restore"),
             documents: sum("size")?.saturating_sub(sum("delCount")?),
             segments: members(index, "segments").count() as u64,
             bytes: sum("sizeInBytes")?,

@@ -57,7 +57,7 @@ impl Solr {
 
     /// `None` while one is not active.
     pub async fn shards(&self, name: &str) -> Result<Option<Vec<ShardIndex>>> {
-        let params = [("collection", name), ("segments", "true")];
+        let params = [("collection", name), ("segments", "true"), ("coreInfo", "true")];
         Ok(self.ask("COLSTATUS", &params, |json| reply::shards(json, name)).await?)
     }
 

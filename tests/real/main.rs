@@ -24,7 +24,7 @@ use std::path::Path;
 use lab::real::solr::SolrAddress;
 use lab::real::{Finished, Rig, Servers, assert_fits_schema, certs};
 use lab::scenario::{Scenario, one_off};
-use lab::site::{CLOUD, STATEFULSET, list};
+use lab::site::{CLOUD, LOCATION, STATEFULSET, list};
 use serde_json::Value;
 
 type Test = anyhow::Result<()>;
@@ -59,6 +59,21 @@ async fn own_collection(rig: &Rig) -> String {
 async fn backed_up(rig: &Rig, collections: &[&str]) -> Test {
     rig.add_backup(serde_json::json!({"collections": collections})).await?;
     lab::operator::Operator::new(rig).finish_run().await
+}
+
+/// Gives a point the figures that Solr lists when, under load, it counts each shard twice. Only in a directory.
+fn count_twice(rig: &Rig, collection: &str, point: u32) -> Test {
+    if rig.solr.bucket.is_some() {
+        return Ok(());
+    }
+    let file = rig.store.path(&format!("{LOCATION}/{}/{collection}/backup_{point}.properties", rig.id(collection)));
+    let twice = |line: &str| match line.split_once('=') {
+        Some((key @ ("indexFileCount" | "indexSizeMB"), value)) => {
+            format!("{key}={}\n", value.parse::<f64>().unwrap() * 2.0)
+        }
+        _ => format!("{line}\n"),
+    };
+    Ok(std::fs::write(&file, std::fs::read_to_string(&file)?.lines().map(twice).collect::<String>())?)
 }
 
 /// What Solr says of a backup that the lab has made to fail.

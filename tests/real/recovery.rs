@@ -93,6 +93,7 @@ async fn documents_that_were_only_softly_committed_are_missed() -> Test {
     rig.action("CREATE", &[("name", &own), ("numShards", "1"), ("collection.configName", &own)]).await?;
     rig.store.post(&format!("/{own}/update?softCommit=true"), &json!(vec![json!({"kind_s": "soft"}); 100])).await?;
     backed_up(&rig, &[&own]).await?;
+    count_twice(&rig, &own, 0)?;
     trial(&rig, &[]).await.exits(3).says("it holds no document, and the live collection has 100").says("hard commit");
     Ok(())
 }

@@ -70,6 +70,7 @@ async fn a_lost_shard_fails_and_one_that_was_always_empty_does_not() -> Test {
         rig.purge(name).await?;
     }
     backed_up(&rig, &[&both, &half]).await?;
+    count_twice(&rig, &half, 1)?;
     let replicas = rig.solr_proxy.pause(When::BeforeServer, |seen| seen.is("DELETE"));
     let count_replicas = async {
         let (paused, name) = (replicas.await, remains(&rig).await.remove(0));

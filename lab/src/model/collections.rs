@@ -17,6 +17,8 @@ pub struct Collection {
     /// A restore made it, with these properties for its replica.
     pub restored_with: Option<Params>,
     pub is_under_construction: bool,
+    /// All of a point's files came, so its core has moved to the restore's directory.
+    pub is_restored: bool,
     pub replicas: Vec<Replica>,
     /// Deleted ones too.
     pub replicas_ever: usize,
@@ -64,7 +66,7 @@ impl Solr {
         let point = restore.point.as_ref().ok_or("Backup id was not found")?;
         let collection = self.collections.get_mut(&restore.into).ok_or("Could not find collection")?;
         collection.documents = if point.is_damaged { 0 } else { point.documents };
-        collection.is_under_construction = false;
+        (collection.is_under_construction, collection.is_restored) = (false, !point.is_damaged);
         Ok(())
     }
 
@@ -77,17 +79,21 @@ impl Solr {
     }
 
     /// With no name, all of them.
-    pub(super) fn describe(&self, action: &str, name: &str) -> (u16, Value) {
+    pub(super) fn describe(&self, action: &str, name: &str, has_core_info: bool) -> (u16, Value) {
         if !name.is_empty() && !self.collections.contains_key(name) {
             return error(400, format!("Collection: {name} not found"));
         }
         let describe = |(name, it): (&String, &Collection)| {
             let segment =
                 json!({"size": it.documents, "delCount": 0, "sizeInBytes": it.documents * BYTES_PER_DOCUMENT});
-            let index = match it.documents {
+            let mut index = match it.documents {
                 0 => json!({"info": {"segmentsFileName": "segments_1"}, "segments": {}}),
                 _ => json!({"info": {"segmentsFileName": "segments_2"}, "segments": {"_0": segment}}),
             };
+            if has_core_info {
+                let directory = if it.is_restored { "restore.20260301030000000" } else { "index/" };
+                index["info"]["core"] = json!({"indexDir": format!("/var/solr/data/{name}/data/{directory}")});
+            }
             let state = if it.is_under_construction { "construction" } else { "active" };
             let replicas = self.describe_replicas(name, it.restored_with.as_ref().filter(|_| !self.is_solr_8));
             let mut collection = json!(it.declared);

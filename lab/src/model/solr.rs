@@ -189,7 +189,9 @@ impl Solr {
                 success(json!({}))
             }
             "DELETE" => self.delete(&param("name")),
-            action @ ("CLUSTERSTATUS" | "COLSTATUS") => self.describe(action, &param("collection")),
+            action @ ("CLUSTERSTATUS" | "COLSTATUS") => {
+                self.describe(action, &param("collection"), param("coreInfo") == "true")
+            }
             "REQUESTSTATUS" => self.status(&param("requestid"), now),
             "DELETESTATUS" => {
                 let id = param("requestid");
