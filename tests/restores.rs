@@ -264,6 +264,6 @@ async fn a_dry_run_does_not_vouch_for_an_earlier_restore() {
     site.damage("books").await.unwrap();
     let restore = "backup restore nightly --collection books --into copy";
     run(&model, &format!("{restore} --yes")).await.exits(3);
-    run(&model, &format!("{restore} --dry-run")).await.says("was not checked");
+    run(&model, &format!("{restore} --dry-run")).await.exits(3).says("an earlier run found it incomplete");
     run(&model, &format!("{restore} --yes")).await.exits(3);
 }
