@@ -260,7 +260,10 @@ async fn an_empty_copy_passes_only_beside_a_witness() {
     site.damage("films").await.unwrap();
     model.solr.borrow_mut().collections.get_mut("films").unwrap().documents = 0;
     run(&model, "backup verify --restore --collection films --yes").await.exits(3).says("Solr did not restore it");
-    run(&model, "backup restore nightly --collection films --into copy --yes").await.exits(1).says("may hold data");
+    run(&model, "backup restore nightly --collection films --into copy --yes")
+        .await
+        .exits(3)
+        .says("did not restore it");
 
     let (model, site) = backed_up(false).await;
     another_point(&model, &site, "books", 0).await;

@@ -264,6 +264,8 @@ async fn a_dry_run_does_not_vouch_for_an_earlier_restore() {
     site.damage("books").await.unwrap();
     let restore = "backup restore nightly --collection books --into copy";
     run(&model, &format!("{restore} --yes")).await.exits(3);
-    run(&model, &format!("{restore} --dry-run")).await.exits(3).says("an earlier run found it incomplete");
+    let shown = run(&model, &format!("{restore} --alias shelf --dry-run")).await;
+    let shown = shown.exits(3).says("copy: failed").says("an earlier run found it incomplete").all();
+    assert!(!shown.contains("alias") && !shown.contains("counted"), "{shown}");
     run(&model, &format!("{restore} --yes")).await.exits(3);
 }

@@ -84,8 +84,9 @@ pub struct ShardIndex {
     pub name: String,
     /// It still has the empty commit that a new core starts with.
     pub is_blank: bool,
-    /// It runs on the directory that a restore makes, which a core moves to only once all files have come.
-    pub is_restored: bool,
+    /// It runs on the directory that a restore makes, which a core moves to only once all files have come. `None`:
+    /// Solr does not name the directory.
+    pub is_restored: Option<bool>,
     pub documents: u64,
     pub segments: u64,
     /// Of its segments, without the commit's own file.

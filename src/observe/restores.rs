@@ -121,21 +121,9 @@ async fn count(solr: &Solr, target: &RestoreTarget, intent: Intent<'_>, earlier:
     // A restore under the original's own name has nothing to be set beside.
     let original = Some(original).filter(|original| *original != name);
     let (copy, documents) = futures::join!(solr.contents(name), async { solr.documents(original?).await.ok() });
-    let has_single_replicas = matches!(intent, Intent::Trial { .. });
-    let mut count = Count {
-        copy,
-        has_single_replicas,
-        original: documents,
-        is_original_silent: false,
-        original_shards: None,
-        damage: None,
-    };
+    let mut count = Count { copy, original: documents, is_original_silent: false, damage: None };
     if let (Some(original), None, Some(0)) = (original, documents, count.answer().map(|it| it.documents)) {
         count.is_original_silent = !solr.collections().await.is_ok_and(|all| all.iter().all(|it| it != original));
-    }
-    let has_blank_shard = count.answer().is_some_and(|it| it.shards.iter().any(|shard| shard.is_blank));
-    if let Some(original) = original.filter(|_| has_blank_shard) {
-        count.original_shards = solr.shards(original).await.ok().flatten();
     }
     if matches!(intent, Intent::Trial { reads_data: true, .. }) && count.answer().is_some() {
         let was_sound = earlier.is_some_and(|it| it.damage == Some(Ok(None)));

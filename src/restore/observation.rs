@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Source;
 use crate::backup::SolrBackup;
-use crate::facts::{Alias, Collection, Contents, Lack, Operator, Origin, Record, Scratch, ShardIndex, Unchanged};
+use crate::facts::{Alias, Collection, Contents, Lack, Operator, Origin, Record, Scratch, Unchanged};
 use crate::plan::{ObjectRef, Result, words};
 
 /// What to look at.
@@ -108,14 +108,10 @@ pub struct RestoreTarget {
 pub struct Count {
     /// `None` while a shard is not active.
     pub copy: Result<Option<Contents>>,
-    /// As in a trial. Each leader is then the very core that Solr restored into.
-    pub has_single_replicas: bool,
     /// `None` if the original is gone or does not answer.
     pub original: Option<u64>,
     /// The copy holds no document, and the original may exist but did not say whether it does.
     pub is_original_silent: bool,
-    /// Only if the copy has a blank shard.
-    pub original_shards: Option<Vec<ShardIndex>>,
     /// What Solr met in reading all of the copy, if it was asked to.
     pub damage: Option<Result<Option<String>>>,
 }

@@ -35,8 +35,6 @@ pub struct Attempts {
     /// An earlier invocation made the collection, and removed the record.
     was_there: bool,
     result: Option<Restored>,
-    /// What an earlier invocation noted on the collection. It needs no count, so a dry run reports it too.
-    marked_failure: Option<Restored>,
     rejected: Option<String>,
     is_marked: bool,
     /// What the alias pointed at, at the first look.
@@ -136,13 +134,13 @@ impl Attempts {
         self.is_under_way |= self.was_there || (own.is_some() && target.record != Record::NotFound);
         if let (None, true, Some(id)) = (&self.result, self.is_begun(), own.or(chosen)) {
             let patience = if self.was_there { SignedDuration::from_secs(60) } else { SignedDuration::MAX };
-            let judged = Restored::judge(observed, (&options.collection, id), own.is_some(), patience, &options.rules);
-            self.marked_failure = origin_of(target, &options.into)
-                .filter(|origin| origin.has_failed)
-                .map(|_| Restored::without_count(id, Ending::Failed, "an earlier run found it incomplete"));
-            self.result = judged.map(|result| {
-                self.marked_failure.clone().filter(|_| result.ending != Ending::Failed).unwrap_or(result)
-            });
+            let has_failed = origin_of(target, &options.into).is_some_and(|it| it.has_failed);
+            self.result = if has_failed && !target.record.in_flight() {
+                Some(Restored::without_count(id, Ending::Failed, "an earlier run found it incomplete"))
+            } else {
+                let point = (options.collection.as_str(), id);
+                Restored::judge(observed, point, own.is_some(), !self.was_there, patience, &options.rules)
+            };
         }
     }
 
@@ -172,8 +170,7 @@ pub fn decide(observed: &Observation, attempts: &Attempts, options: &Options) ->
         Ok((plan(observed, target, point, attempts, options), next(observed, target, point, attempts, options)?))
     });
     let (plan, next) = planned.unwrap_or_else(|failure| (Plan::default(), Next::Stop(failure)));
-    let result =
-        attempts.result.as_ref().or(attempts.marked_failure.as_ref()).map(|result| (collection.as_str(), result));
+    let result = attempts.result.as_ref().map(|result| (collection.as_str(), result));
     let mut findings = advice::findings(source, result.as_slice(), Some(into), rules);
     findings.extend(shrunken(source, options));
     let is_moved =

@@ -4,7 +4,7 @@ use itertools::Itertools;
 use jiff::SignedDuration;
 
 use super::{Count, Observation, RestoreTarget};
-use crate::facts::{Contents, Lack, Point, Record, ShardIndex};
+use crate::facts::{Contents, Lack, Point, Record};
 use crate::plan::{Rules, words};
 
 /// What a listed size may hold beyond the segments: rounding and a commit's file for each shard, which grows with each
@@ -55,12 +55,13 @@ impl Restored {
         Restored { point, ending, documents: None, live_documents: None, cause, data_read: false, flaw: Flaw::Other }
     }
 
-    /// `None` until a second look agrees that it is over. `made` says that the restore's own collection is there, and
-    /// `patience` how long that may take to answer.
+    /// `None` until a second look agrees that it is over. `made` says that the restore's own collection is there,
+    /// `is_fresh` that no earlier run has judged it, and `patience` how long that may take to answer.
     pub fn judge(
         observed: &Observation,
         (collection, id): (&str, i64),
         made: bool,
+        is_fresh: bool,
         patience: SignedDuration,
         rules: &Rules,
     ) -> Option<Restored> {
@@ -87,7 +88,7 @@ impl Restored {
             (Some(contents), _) => {
                 let damaged = |cause: String| (Ending::Failed, Flaw::Damage, Some(cause));
                 let in_doubt = |cause: &str| (Ending::Unchecked, Flaw::Other, Some(cause.to_owned()));
-                let (ending, flaw, cause) = match (flaw(contents, point, count), damage, original) {
+                let (ending, flaw, cause) = match (flaw(contents, point, is_fresh), damage, original) {
                     (Some((Ending::Failed, cause)), ..) => damaged(cause),
                     (_, Some(Ok(Some(error))), _) => damaged(format!("Solr cannot read the copy: {error}")),
                     (_, _, Some(live @ 1..)) if contents.documents == 0 => {
@@ -126,39 +127,36 @@ impl Restored {
 }
 
 /// A shard that Solr could not restore stays blank, but so does one that never had a document. Only the second is on a
-/// restore's directory, until another replica leads it. Where one may, the point's size or, on Solr 8, the live shard
-/// must show the loss. The size is no witness alone: a busy Solr counts some shards twice.
-fn flaw(contents: &Contents, point: Option<&Point>, count: &Count) -> Option<(Ending, String)> {
+/// restore's directory, until another replica comes to lead it. Later there is only the listed size to go by, and a
+/// busy Solr counts some shards twice in that.
+fn flaw(contents: &Contents, point: Option<&Point>, is_fresh: bool) -> Option<(Ending, String)> {
     let shards = contents.shards.len() as u64;
     if let Some(listed) = point.and_then(|it| it.shards).filter(|listed| *listed > shards) {
         return Some((Ending::Failed, format!("only {shards} of its {listed} shards came back")));
     }
     let (bytes, segments) = (contents.total(|shard| shard.bytes), contents.total(|shard| shard.segments));
     let (files, size) = (point.and_then(|it| it.index_files), point.and_then(|it| it.size_bytes));
-    let unproven = contents.shards.iter().filter(|shard| !shard.is_restored);
-    // An empty shard has one file, its commit, which may be counted twice.
-    if let Some(size) = size.filter(|_| segments == 0 && files > Some(2 * shards) && unproven.clone().count() > 0) {
+    let unproven = contents.shards.iter().filter(|shard| shard.is_restored != Some(true)).collect_vec();
+    // An empty shard has one file, its commit.
+    if let Some(size) = size.filter(|_| !unproven.is_empty() && segments == 0 && files > Some(2 * shards)) {
         return Some((
             Ending::Failed,
             format!("it came back empty, and the point holds {} of index", words::size(size)),
         ));
     }
-    let blank = unproven.filter(|shard| shard.is_blank).map(|shard| &shard.name).collect_vec();
-    let holds_data = |live: &ShardIndex| !live.is_blank && blank.contains(&&live.name);
+    let blank = unproven.iter().filter(|shard| shard.is_blank);
+    let names = words::list_any(blank.clone().map(|shard| &shard.name))?;
     let slack = (shards * SLACK_PER_SHARD).saturating_add(segments.saturating_mul(SLACK_PER_SEGMENT));
     let (ending, evidence) = match size {
-        _ if blank.is_empty() => return None,
-        _ if point.is_none() => (Ending::Unchecked, EVICTED.to_owned()),
-        Some(size) if size > bytes.saturating_add(slack) => {
-            (Ending::Failed, format!("{} is missing", words::size(size - bytes)))
+        _ if point.is_none() => (Ending::Unchecked, EVICTED),
+        _ if is_fresh && blank.clone().any(|shard| shard.is_restored.is_some()) => {
+            (Ending::Failed, "Solr did not restore it")
         }
-        None if count.original_shards.iter().flatten().any(holds_data) => {
-            (Ending::Failed, "holds data in the live collection".to_owned())
-        }
-        _ if count.has_single_replicas => (Ending::Failed, "Solr did not restore it".to_owned()),
-        _ => (Ending::Unchecked, "may hold data in the point".to_owned()),
+        Some(size) if size <= bytes.saturating_add(slack) => return None,
+        Some(size) if size / 2 > bytes.saturating_add(slack) => (Ending::Failed, "most of the point is missing"),
+        _ => (Ending::Unchecked, "may hold data in the point"),
     };
-    Some((ending, format!("{} came back empty, and {evidence}", words::list(blank))))
+    Some((ending, format!("{names} came back empty, and {evidence}")))
 }
 
 #[cfg(test)]
@@ -166,65 +164,53 @@ mod tests {
     use serde_json::{from_value, json};
 
     use super::{Ending::*, *};
+    use crate::facts::ShardIndex;
 
-    /// A shard that Solr did not restore. The others are given by their bytes.
-    const LOST: Option<u64> = None;
+    /// A shard's bytes, and whether it is on a restore's directory.
+    type Shard = (u64, Option<bool>);
+    const FULL: Shard = (2900, Some(true));
+    const EMPTY: Shard = (0, Some(true));
+    const LOST: Shard = (0, Some(false));
 
-    fn shards(bytes: &[Option<u64>]) -> Vec<ShardIndex> {
-        let shard = |(number, restored): (usize, &Option<u64>)| {
-            let (bytes, is_restored) = (restored.unwrap_or(0), restored.is_some());
-            let (name, segments) = (format!("shard{number}"), u64::from(bytes > 0));
-            ShardIndex { name, is_blank: bytes == 0, is_restored, documents: segments, segments, bytes }
-        };
-        bytes.iter().enumerate().map(shard).collect()
-    }
-
-    /// Of a trial, and of a restore to keep.
-    fn ending(files: u64, size: Option<u64>, copy: &[Option<u64>], live: Option<&[Option<u64>]>) -> [Ending; 2] {
+    /// Just after the restore, and when it is run again.
+    fn endings(files: u64, size: Option<u64>, copy: &[Shard]) -> [Ending; 2] {
         let point =
             json!({"id": 0, "startTime": "2026-01-01T00:00:00Z", "indexFiles": files, "sizeBytes": size, "shards": 2});
-        let (point, contents) = (from_value(point).unwrap(), Contents { documents: 1, shards: shards(copy) });
-        [true, false].map(|has_single_replicas| {
-            let count = Count {
-                copy: Ok(None),
-                has_single_replicas,
-                original: None,
-                is_original_silent: false,
-                original_shards: live.map(shards),
-                damage: None,
-            };
-            flaw(&contents, Some(&point), &count).map_or(Restored, |(ending, _)| ending)
-        })
+        let shard = |&(bytes, is_restored): &Shard| {
+            let segments = u64::from(bytes > 0);
+            ShardIndex { name: "s".into(), is_blank: bytes == 0, is_restored, documents: segments, segments, bytes }
+        };
+        let (point, contents) =
+            (from_value(point).unwrap(), Contents { documents: 1, shards: copy.iter().map(shard).collect() });
+        [true, false].map(|is_fresh| flaw(&contents, Some(&point), is_fresh).map_or(Restored, |(ending, _)| ending))
     }
 
     #[test]
-    fn a_shard_that_was_not_restored_never_passes() {
-        assert_eq!(ending(26, Some(8389), &[Some(4058), Some(3900)], None), [Restored; 2]);
-        assert_eq!(ending(26, Some(8389), &[Some(4058), LOST], None), [Failed; 2]);
-        assert_eq!(ending(26, Some(8389), &[LOST, LOST], None), [Failed; 2]);
-        assert_eq!(ending(5, Some(1049), &[LOST, LOST], None), [Failed; 2]);
-        assert_eq!(ending(26, Some(8389), &[Some(8000)], None), [Failed; 2]);
-        assert_eq!(ending(14, Some(5243), &[Some(4500), LOST], None), [Failed, Unchecked]);
-        assert_eq!(ending(4, Some(0), &[LOST, LOST], None), [Failed, Unchecked]);
+    fn a_shard_that_was_not_restored_fails_and_later_only_by_size() {
+        assert_eq!(endings(26, Some(6291), &[FULL, FULL]), [Restored; 2]);
+        assert_eq!(endings(26, Some(6291), &[FULL]), [Failed; 2]);
+        assert_eq!(endings(26, Some(20_000), &[FULL, LOST]), [Failed; 2]);
+        assert_eq!(endings(5, Some(1049), &[LOST, LOST]), [Failed; 2]);
+        assert_eq!(endings(27, Some(6291), &[FULL, LOST]), [Failed, Unchecked]);
+        assert_eq!(endings(0, None, &[FULL, LOST]), [Failed, Unchecked]);
+        assert_eq!(endings(14, Some(3146), &[FULL, LOST]), [Failed, Restored]);
+        assert_eq!(endings(4, Some(0), &[LOST, LOST]), [Failed, Restored]);
     }
 
-    /// The figures are those that Solr 9.10.1 listed for the same two collections, with and without load.
+    /// Solr 9.10.1 listed all these figures for the same two collections, under load. Solr 8 lists none.
     #[test]
     fn an_empty_shard_passes_though_solr_counts_a_shard_twice() {
-        for (files, size) in [(14, 3146), (15, 3146), (27, 6291)] {
-            assert_eq!(ending(files, Some(size), &[Some(2900), Some(0)], None), [Restored; 2]);
+        for (files, size) in [(14, Some(3146)), (15, Some(3146)), (27, Some(6291)), (0, None)] {
+            assert_eq!(endings(files, size, &[FULL, EMPTY]), [Restored; 2]);
         }
         for files in [2, 3, 4] {
-            assert_eq!(ending(files, Some(0), &[Some(0), Some(0)], None), [Restored; 2]);
+            assert_eq!(endings(files, Some(0), &[EMPTY, EMPTY]), [Restored; 2]);
         }
     }
 
     #[test]
-    fn with_no_size_the_live_shard_is_the_witness() {
-        let (full, half) = ([Some(4058), Some(3900)], [Some(4058), Some(0)]);
-        assert_eq!(ending(0, None, &[Some(4058), LOST], Some(&full)), [Failed; 2]);
-        assert_eq!(ending(0, None, &[Some(4058), LOST], Some(&half)), [Failed, Unchecked]);
-        assert_eq!(ending(0, None, &[Some(4058), LOST], None), [Failed, Unchecked]);
-        assert_eq!(ending(0, None, &half, Some(&full)), [Restored; 2]);
+    fn a_directory_that_is_not_named_proves_no_damage() {
+        assert_eq!(endings(14, Some(3146), &[(2900, None), (0, None)]), [Restored; 2]);
+        assert_eq!(endings(27, Some(6291), &[(2900, None), (0, None)]), [Unchecked; 2]);
     }
 }

@@ -93,7 +93,7 @@ impl Attempts {
             self.results.insert(name.clone(), Restored { flaw: Flaw::Lack(Lack::OtherCollection), ..untried });
         }
         let Some((collection, point, _)) = self.current.clone() else { return };
-        if let Some(result) = Restored::judge(observed, (&collection, point), made, PATIENCE, rules) {
+        if let Some(result) = Restored::judge(observed, (&collection, point), made, true, PATIENCE, rules) {
             (self.current, self.clearing) = (None, Some(format!("the trial of {collection}")));
             self.results.insert(collection, result);
         }

@@ -237,7 +237,7 @@ pub fn shards(json: &Value, name: &str) -> Option<Option<Vec<ShardIndex>>> {
         Some(ShardIndex {
             name: name.clone(),
             is_blank: index.pointer("/info/segmentsFileName")? == "segments_1" && sum("size")? == 0,
-            is_restored: directory.and_then(Path::file_stem).is_some_and(|stem| stem == "restore"),
+            is_restored: directory.and_then(Path::file_stem).map(|stem| stem == "restore"),
             documents: sum("size")?.saturating_sub(sum("delCount")?),
             segments: members(index, "segments").count() as u64,
             bytes: sum("sizeInBytes")?,

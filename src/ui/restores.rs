@@ -116,7 +116,8 @@ fn restore_row(Item { report, error, .. }: &Item<Restoration>) -> (Vec<String>, 
 fn one_restore(page: &mut Page, report: &Restoration, result: &Restored) {
     let Restoration { title, collection, into, point, alias, .. } = report;
     page.line(tone(result), &format!("{into}: {}", result.verdict()));
-    page.fields("Note", report.was_there.then(|| "an earlier run made it; this one only counted it".to_owned()));
+    let counted = if result.documents.is_some() { "; this one only counted it" } else { "" };
+    page.fields("Note", report.was_there.then(|| format!("an earlier run made it{counted}")));
     page.field("From", &format!("{collection} in {title}"));
     let made = words::optional(", made at ", point.as_ref().map(|point| words::time(point.start_time)));
     page.field("Point", &format!("{}{made}", result.point));

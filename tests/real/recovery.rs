@@ -145,7 +145,7 @@ async fn a_missing_file_is_inherited_until_the_location_changes() -> Test {
     rig.damage("books").await?;
     rig.back_up(&["books"]).await?;
     rig.purge("books").await?;
-    let cause = if solr8::is_chosen() { "holds data in the live collection" } else { "it came back empty" };
+    let cause = if solr8::is_chosen() { "Solr did not restore it" } else { "it came back empty" };
     trial(&rig, &[]).await.exits(3).says("books, point 1").says(cause).says("Create a SolrBackup under another name");
 
     let fresh = Site { backup: format!("{}x", rig.backup), ..rig.site.clone() };
