@@ -86,7 +86,7 @@ async fn an_api_server_that_is_down_or_hangs() {
         .exits(1)
         .says("cannot reach the API server of context prod: no answer within 1s");
     let config = kubeconfig("http://127.0.0.1:1", &format!("token: {TOKEN}"));
-    run(Some(config.as_bytes()), &args)
+    run(Some(config.as_bytes()), &["backup", "list", "-vv"])
         .await
         .exits(1)
         .says("cannot reach the API server of context prod: Connection refused");

@@ -60,7 +60,7 @@ async fn a_run_is_started_now_and_the_schedule_goes_on() -> Test {
 #[ignore = "needs the real servers: cargo lab test"]
 async fn waiting_only_reads_and_tells_how_it_ended() -> Test {
     let rig = stuck(Scenario::Unstarted).await;
-    rig.solrctl(&["backup", "wait", &rig.backup, "--timeout", "5s"]).await.exits(5);
+    timed_out(&rig, &["backup", "wait", &rig.backup]).await;
     beside_operator(&rig, rig.solrctl(&["backup", "wait", &rig.backup])).await.exits(0).says("succeeded");
 
     rig.set_lock(rig.operation("ScalingUp", "1", 0), Value::Null).await?;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use lab::real::{Rig, Running};
 use lab::scenario::one_off;
+use lab::site::until;
 use tokio::process::Command;
 
 use crate::*;
@@ -40,11 +41,20 @@ async fn names_come_from_the_cluster() {
         ("-n default backup show ", ""),
         ("backup show --kubeconfig /nowhere ", ""),
     ] {
-        let (mut bash, mut kubectl) = (Command::new("bash"), Command::new(&link));
-        bash.args(["-c", press, "bash", "solrctl"]).args(line.split(' '));
-        kubectl.args(line.split(' '));
+        // A completion that takes too long offers nothing, as it may on a busy machine.
+        let is_answer = |offered: &String| expected.is_empty() || !offered.is_empty();
+        let in_bash = async || {
+            let mut bash = Command::new("bash");
+            bash.args(["-c", press, "bash", "solrctl"]).args(line.split(' '));
+            Ok(Some(offered(&rig, bash).await).filter(is_answer))
+        };
+        let in_kubectl = async || {
+            let mut kubectl = Command::new(&link);
+            kubectl.args(line.split(' '));
+            Ok(Some(offered(&rig, kubectl).await.rsplit_once(':').unwrap().0.trim().to_owned()).filter(is_answer))
+        };
         let has = |offered: String| offered == expected || (!expected.is_empty() && offered.starts_with(expected));
-        assert!(has(offered(&rig, bash).await), "bash: {line}");
-        assert!(has(offered(&rig, kubectl).await.rsplit_once(':').unwrap().0.trim().to_owned()), "kubectl: {line}");
+        assert!(has(until(line, in_bash).await.unwrap()), "bash: {line}");
+        assert!(has(until(line, in_kubectl).await.unwrap()), "kubectl: {line}");
     }
 }

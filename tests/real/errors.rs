@@ -93,7 +93,7 @@ async fn solr_down_hanging_or_answering_html() {
     ] {
         let timeout = if matches!(fault, Fault::Hang) { "4s" } else { "1m" };
         rig.solr_proxy.inject(Proxy::ALWAYS, |_| true, fault);
-        fails_once(reconcile(&rig, &["--timeout", timeout]).await, message);
+        fails_once(reconcile(&rig, &["--request-timeout", timeout]).await, message);
         rig.solr_proxy.heal();
     }
     rig.node.kill(&Site::pod_name(0));

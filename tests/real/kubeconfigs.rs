@@ -277,6 +277,8 @@ async fn a_wait_renews_a_certificate_that_runs_out_and_a_token_that_is_refused()
     assert_eq!((witness.take().len(), runs()), (3, 3));
     // A refusal of credentials that were fetched a moment ago is final.
     tokio::time::sleep(std::time::Duration::from_secs(1)).await;
+    witness.take();
+    until("a request after that moment", async || Ok(has_seen("stale"))).await?;
     witness.visits.lock().unwrap().insert("revoked".to_owned());
     until("the second token", async || Ok(has_seen("fresh"))).await
 }

@@ -85,6 +85,17 @@ async fn reconcile(rig: &Rig, flags: &[&str]) -> Finished {
     rig.solrctl(&[&["backup", "reconcile", &rig.backup, "--yes"], flags].concat()).await
 }
 
+/// Runs this until its `--timeout` comes while it waits. On a busy machine a short one may end the first look.
+async fn timed_out(rig: &Rig, args: &[&str]) -> Finished {
+    for timeout in ["3s", "12s"] {
+        let finished = rig.solrctl(&[args, &["--timeout", timeout]].concat()).await;
+        if finished.code != 1 && !finished.all().contains("a server's answer") {
+            return finished.exits(5);
+        }
+    }
+    rig.solrctl(&[args, &["--timeout", "1m"]].concat()).await.exits(5)
+}
+
 async fn lock(rig: &Rig, verb: &[&str], flags: &[&str]) -> Finished {
     rig.solrctl(&[&["lock"], verb, &[CLOUD, "--yes"], flags].concat()).await
 }

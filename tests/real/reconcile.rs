@@ -53,7 +53,7 @@ async fn an_untracked_running_request_is_adopted() -> Test {
     assert_eq!(changes(&rig), ["PATCH"]);
 
     // In progress and running is healthy: there is only waiting to do.
-    reconcile(&rig, &["--timeout", "3s"]).await.exits(5).says("timed out waiting for Solr to back up");
+    timed_out(&rig, &["backup", "reconcile", &rig.backup, "--yes"]).await.says("timed out waiting for Solr to back up");
     assert_no_writes(&rig);
     let polling = rig.solr_proxy.pause(When::AfterServer, |seen| seen.is("REQUESTSTATUS"));
     let running = rig.spawn(&["backup", "reconcile", "--yes"]);
