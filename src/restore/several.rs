@@ -32,7 +32,7 @@ pub fn decide(all: &[Judged]) -> Decision<(usize, Purpose)> {
         (.., [(Decision { next: Next::Wait(progress), .. }, _)]) => Next::Wait(progress.clone()),
         _ if active.is_empty() => Next::Done,
         _ => {
-            let waiting_for = format!("Solr to restore {}", words::list(active.iter().map(|(_, (_, it))| &it.into)));
+            let waiting_for = format!("{} to be ready", words::list(active.iter().map(|(_, (_, it))| &it.into)));
             let done = all.iter().filter(|it| has_ended(it)).count();
             Next::Wait(Progress { done, total: all.len(), unit: "collections", waiting_for })
         }
