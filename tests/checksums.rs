@@ -1,11 +1,11 @@
 //! What the stored files change for restores, trials and the guards against eviction. On the model.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use lab::model::Model;
 use lab::model::between::{follow, run, through};
+use lab::model::{Model, solr};
 use lab::scenario::{Scenario, recurring};
 use lab::site::{COLLECTIONS, LOCATION, Site};
 use serde_json::json;
@@ -134,9 +134,7 @@ async fn a_third_of_the_documents_is_a_loss_on_every_solr() {
 async fn a_storage_is_not_blamed_for_points_that_were_evicted_after_solr_listed_them() {
     let (model, _) = two_points(100).await;
     let directory = tempfile::tempdir().unwrap();
-    for (path, bytes) in model.all_files() {
-        lab::forge::write_file(&directory.path().join(&path[LOCATION.len() + 1..]), &bytes).unwrap();
-    }
+    model.copy_location_to(directory.path()).unwrap();
     let verify = format!(
         "backup verify nightly --cloud example --collection books --read-data --storage {}",
         directory.path().display()
@@ -155,6 +153,21 @@ async fn a_storage_is_not_blamed_for_points_that_were_evicted_after_solr_listed_
             Some((status, reply))
         };
         through(&model, 0, &verify, list_older_points).await.exits(code).says(expected);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_listing_that_an_eviction_has_broken_is_no_unreadable_repository() {
+    let (model, _) = two_points(100).await;
+    for (evicted, code) in [(vec![7], 0), (vec![7, 8], 0), (vec![7, 7], 1), ((0..99).collect(), 1)] {
+        let evicted = RefCell::new(evicted);
+        let miss_a_file = move |call: &str| {
+            let point =
+                (call.contains("LISTBACKUP") && call.contains("nightly-books")).then(|| evicted.borrow_mut().pop());
+            Some(solr::error(500, format!("{LOCATION}/nightly-books/books/backup_{}.properties", point??)))
+        };
+        let verified = through(&model, 0, "backup verify nightly", miss_a_file).await.exits(code);
+        assert_eq!(verified.all().contains("repository-unreadable"), code == 1);
     }
 }
 

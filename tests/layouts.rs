@@ -56,9 +56,7 @@ fn counts(model: &Model) -> Value {
 
 /// Takes the cloud away, and gives the command that recovers it from a copy of the volume.
 async fn lose_all(model: &Model, site: &Site, directory: &Path) -> String {
-    for (path, bytes) in model.all_files() {
-        lab::forge::write_file(&directory.join(&path[LOCATION.len() + 1..]), &bytes).unwrap();
-    }
+    model.copy_location_to(directory).unwrap();
     site.remove_cloud().await.unwrap();
     model.solr.borrow_mut().collections.clear();
     format!("backup recover nightly --storage {}", directory.display())
@@ -97,14 +95,17 @@ async fn create_keep_and_run_save_one_and_delete_takes_it_along() {
 
 #[tokio::test(start_paused = true)]
 async fn an_emptied_cloud_does_not_take_the_good_layouts_place() {
-    let (model, site) = saved().await;
-    model.solr.borrow_mut().collections.clear();
-    run(&model, SAVE).await.exits(4).says("lacks books, films, maps");
-    tokio::time::sleep(Duration::from_secs(1)).await;
-    site.add_collection("books", 100).await.unwrap();
-    run(&model, SAVE).await.exits(4).says("lacks films, maps");
-    run(&model, &format!("{SAVE} --force=emptied-cloud")).await.exits(0);
-    assert_eq!(layouts(&model).len(), 2);
+    for is_solr_8 in [false, true] {
+        let (model, site) = saved().await;
+        model.solr.borrow_mut().is_solr_8 = is_solr_8;
+        model.solr.borrow_mut().collections.clear();
+        run(&model, SAVE).await.exits(4).says("lacks books, films, maps");
+        tokio::time::sleep(Duration::from_secs(1)).await;
+        site.add_collection("books", 100).await.unwrap();
+        run(&model, SAVE).await.exits(4).says("lacks films, maps");
+        run(&model, &format!("{SAVE} --force=emptied-cloud")).await.exits(0);
+        assert_eq!(layouts(&model).len(), 2);
+    }
 }
 
 #[tokio::test(start_paused = true)]

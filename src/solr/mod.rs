@@ -54,6 +54,9 @@ use failover::Outage;
 use reply::{ErrorKind, Refusal};
 
 const QUEUE_PAUSE: Duration = Duration::from_millis(500);
+const RELISTING_PAUSE: Duration = Duration::from_millis(200);
+/// A bucket's errors may never be the same twice, as they name the request.
+const RELISTINGS: usize = 3;
 const SYSTEM_INFO: &str = "/admin/info/system?wt=json";
 
 #[derive(Clone, Copy, Debug)]
@@ -163,7 +166,25 @@ impl Solr {
         }
     }
 
+    /// Solr lists a directory and then opens each point's file, and fails if a run is just writing or evicting one. So a
+    /// failure counts only once it has come twice.
     pub async fn listing(&self, backup: &BackupRequest) -> Result<Listing> {
+        let deadline = Instant::now() + self.limits.timeout;
+        let mut listing = self.list_once(backup).await?;
+        for _ in 0..RELISTINGS {
+            if !matches!(listing, Listing::Unreadable(_)) || Instant::now() >= deadline {
+                break;
+            }
+            sleep(RELISTING_PAUSE).await;
+            let earlier = std::mem::replace(&mut listing, self.list_once(backup).await?);
+            if listing == earlier {
+                break;
+            }
+        }
+        Ok(listing)
+    }
+
+    async fn list_once(&self, backup: &BackupRequest) -> Result<Listing> {
         let reply = self.read(&collections_api("LISTBACKUP", &backup_params(backup))).await?;
         match reply::body(&reply) {
             Ok(json) => Ok(reply::listing(&json, &backup.collection)

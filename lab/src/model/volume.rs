@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Cursor;
+use std::path::Path;
 
 use futures::FutureExt;
 use solrctl::repository::StoredBackup;
@@ -12,6 +13,7 @@ use tokio::io::AsyncReadExt;
 use super::Model;
 use super::solr::{Point, Solr};
 use crate::forge::{self, Forge};
+use crate::site::LOCATION;
 
 /// Far fewer than Solr lists, as the files are made anew for each read.
 const STORED_BYTES_PER_DOCUMENT: usize = 16;
@@ -153,6 +155,14 @@ impl Model {
             files.extend(stored.map(|(path, bytes)| (format!("{place}/{}/{path}", points[0].collection), bytes)));
         }
         files
+    }
+
+    /// Writes the backups' location to a real directory, for `--storage`.
+    pub fn copy_location_to(&self, directory: &Path) -> anyhow::Result<()> {
+        let write = |(path, bytes): (String, Vec<u8>)| {
+            Ok(forge::write_file(&directory.join(Path::new(&path).strip_prefix(LOCATION)?), &bytes)?)
+        };
+        self.all_files().into_iter().try_for_each(write)
     }
 
     fn search(&self, top: &str, start: &str) -> Vec<u8> {
