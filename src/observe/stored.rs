@@ -16,7 +16,9 @@ use crate::user::{Console, Gauge};
 const STORAGES_AT_A_TIME: usize = 4;
 /// How often Solr is asked for its points again, while runs keep evicting all that it has listed.
 const RELISTINGS: usize = 5;
-const HOLDS_NONE: &str = "holds none of the points that Solr lists";
+
+/// By the index of their source, the collections whose directory holds none of the points that Solr has listed.
+type Unmatched = BTreeMap<usize, Vec<String>>;
 
 /// One collection of one source.
 struct Wanted {
@@ -37,43 +39,42 @@ struct Errand {
 impl Observer {
     /// Examines the collections that each source has a listing of.
     pub async fn examine(&self, sources: &mut [Source], data: Option<&FileChoice>, rules: &Rules) {
-        self.examine_once(sources, data, rules).await;
-        for source in sources {
+        let mut unmatched = self.examine_once(sources, data, rules).await;
+        // Such a storage is the wrong one, unless runs have evicted the points since Solr listed them.
+        for (index, source) in sources.iter_mut().enumerate() {
+            let mut collections = unmatched.remove(&index).unwrap_or_default();
             for _ in 0..RELISTINGS {
-                if !self.relist_unmatched(source).await {
+                if collections.is_empty() || !self.relist(source, &collections).await {
                     break;
                 }
-                self.examine_once(std::slice::from_mut(source), data, rules).await;
+                let again = self.examine_once(std::slice::from_mut(source), data, rules).await;
+                collections = again.into_values().flatten().collect();
             }
         }
     }
 
-    async fn examine_once(&self, sources: &mut [Source], data: Option<&FileChoice>, rules: &Rules) {
+    async fn examine_once(&self, sources: &mut [Source], data: Option<&FileChoice>, rules: &Rules) -> Unmatched {
         let places: Vec<Result<Place>> = join_all(sources.iter().map(|source| self.place_of(source))).await;
-        examine(sources, places, data, rules, &*self.console).await;
+        examine(sources, places, data, rules, &*self.console).await
     }
 
-    /// A storage that holds none of the listed points is the wrong one, unless runs have evicted them since Solr listed
-    /// them. Says whether Solr now lists others.
-    async fn relist_unmatched(&self, source: &mut Source) -> bool {
-        let is_unmatched = |name: &&String| source.inventory(name).is_err_and(|why| why.message.ends_with(HOLDS_NONE));
-        let unmatched: Vec<String> = source.listings.keys().filter(is_unmatched).cloned().collect();
-        if unmatched.is_empty() {
-            return false;
-        }
-        let mut later = Source { listings: BTreeMap::new(), ..source.clone() };
-        if self.list_points(&mut later, &unmatched).await.is_err() {
-            return false;
-        }
+    /// Says whether Solr now lists other points.
+    async fn relist(&self, source: &mut Source, collections: &[String]) -> bool {
+        let Ok(later) = self.with_new_listings(source, collections).await else { return false };
         let has_changed = later.listings.iter().any(|(name, listing)| source.listings.get(name) != Some(listing));
         source.listings.extend(later.listings);
         has_changed
     }
 
+    async fn with_new_listings(&self, source: &Source, collections: &[String]) -> Result<Source> {
+        let mut later = Source { listings: BTreeMap::new(), seen: self.clock.now(), ..source.clone() };
+        self.list_points(&mut later, collections).await?;
+        Ok(later)
+    }
+
     /// Has Solr list its collections anew, examines them, and compares the checksums of `source.data_to_read`.
     pub async fn look_again_at(&self, source: &mut Source, rules: &Rules) -> Result<()> {
-        let mut later = Source { listings: BTreeMap::new(), seen: self.clock.now(), ..source.clone() };
-        self.list_points(&mut later, &source.collections).await?;
+        let mut later = self.with_new_listings(source, &source.collections).await?;
         self.examine(std::slice::from_mut(&mut later), source.data_to_read.as_ref(), rules).await;
         later.collections.iter().try_for_each(|name| later.inventory(name).map(drop))?;
         *source = later;
@@ -94,18 +95,22 @@ pub(super) async fn examine(
     data: Option<&FileChoice>,
     rules: &Rules,
     console: &dyn Console,
-) {
+) -> Unmatched {
+    let mut unmatched = Unmatched::new();
     let errands = errands(sources, places);
     let gauge = Gauge::new(console, "backups".to_owned());
     let run = async |errand: Errand| (errand.inventories(data, rules, &gauge).await, errand.wanted);
     let mut results = stream::iter(errands).map(run).buffer_unordered(STORAGES_AT_A_TIME);
     while let Some((inventories, wanted)) = results.next().await {
         for wanted in wanted {
-            if let Some((source, inventory)) = sources.get_mut(wanted.source).zip(inventories.get(&wanted.directory)) {
-                take_inventory(source, &wanted, inventory.clone());
+            if let Some((source, inventory)) = sources.get_mut(wanted.source).zip(inventories.get(&wanted.directory))
+                && !take_inventory(source, &wanted, inventory.clone())
+            {
+                unmatched.entry(wanted.source).or_default().push(wanted.collection);
             }
         }
     }
+    unmatched
 }
 
 fn errands(sources: &mut [Source], places: Vec<Result<Place>>) -> Vec<Errand> {
@@ -169,24 +174,23 @@ impl Errand {
     }
 }
 
-fn take_inventory(source: &mut Source, wanted: &Wanted, inventory: Result<Rc<Inventory>>) {
+/// False if it has none of the points that Solr lists. The source then gets a failure in its place.
+fn take_inventory(source: &mut Source, wanted: &Wanted, inventory: Result<Rc<Inventory>>) -> bool {
     let Wanted { collection, directory, is_solrs_own, .. } = wanted;
-    let inventory = match (inventory, source.listings.get_mut(collection)) {
-        (Ok(inventory), Some(Listing::Points(points))) => {
-            let is_later_look = *is_solrs_own && !inventory.points.is_empty();
-            if is_later_look {
-                // Since Solr listed them, a run may have added a point and evicted another.
-                *points = inventory.describe_all();
-            }
-            let holds_any = points.is_empty() || points.iter().any(|point| inventory.point(point).is_some());
-            if holds_any { Ok(inventory) } else { Err(holds_none(directory)) }
+    let mut is_matched = true;
+    if let (Ok(inventory), Some(Listing::Points(points))) = (&inventory, source.listings.get_mut(collection)) {
+        let is_later_look = *is_solrs_own && !inventory.points.is_empty();
+        if is_later_look {
+            // Since Solr listed them, a run may have added a point and evicted another.
+            *points = inventory.describe_all();
         }
-        (other, _) => other,
-    };
-    source.set_inventory(collection, inventory);
+        is_matched = points.is_empty() || points.iter().any(|point| inventory.point(point).is_some());
+    }
+    source.set_inventory(collection, if is_matched { inventory } else { Err(holds_none(directory)) });
+    is_matched
 }
 
 fn holds_none(directory: &str) -> Failure {
-    let message = format!("{directory} {HOLDS_NONE}");
+    let message = format!("{directory} holds none of the points that Solr lists");
     Failure::error(message, "give the backup's location, in which each name has its directory, with --storage")
 }
