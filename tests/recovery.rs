@@ -1,5 +1,6 @@
 //! Getting the data back: with no SolrBackup, many collections at once, behind an alias, and on Solr 8. On the model.
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use lab::model::between::{run, through};
 use lab::model::{Model, solr};
 use lab::scenario::{Scenario, one_off, recurring};
 use lab::site::{COLLECTIONS, Site, list};
-use serde_json::json;
+use serde_json::{Value, json};
 use solrctl::cloud::Disk;
 use tokio::time::sleep;
 
@@ -73,6 +74,51 @@ async fn the_manifest_is_applied_again_to_an_empty_cloud() {
         .says("--cloud example");
 }
 
+type Answer = Option<(u16, Value)>;
+
+/// The number, and what keeps it up to date when given to `through`.
+fn most_requests_at_once(model: &Rc<Model>) -> (Rc<Cell<usize>>, impl Fn(&str) -> Answer + use<>) {
+    let (model, most) = (model.clone(), Rc::new(Cell::new(0)));
+    (most.clone(), move |_: &str| {
+        most.update(|most| most.max(model.solr.borrow().requests.len()));
+        None
+    })
+}
+
+#[tokio::test(start_paused = true)]
+async fn while_solr_restores_only_its_record_is_read_and_the_end_is_seen_soon() {
+    let (model, _) = backed_up(false).await;
+    model.solr.borrow_mut().backup_takes = jiff::SignedDuration::from_secs(30);
+    let calls: Rc<RefCell<Vec<(Duration, String)>>> = Rc::default();
+    let (log, started) = (calls.clone(), tokio::time::Instant::now());
+    let keep = move |call: &str| {
+        log.borrow_mut().push((started.elapsed(), call.to_owned()));
+        None
+    };
+    through(&model, 0, "backup restore nightly --collection books --into copy --yes --confirm-after 0", keep)
+        .await
+        .exits(0);
+    let calls = calls.take();
+    let meanwhile: Vec<&String> =
+        calls.iter().filter(|(time, _)| (2..29).contains(&time.as_secs())).map(|(_, call)| call).collect();
+    assert!(meanwhile.len() > 10 && meanwhile.iter().all(|call| call.contains("REQUESTSTATUS")), "{meanwhile:?}");
+    assert!((30..33).contains(&started.elapsed().as_secs()), "{:?}", started.elapsed());
+}
+
+#[tokio::test(start_paused = true)]
+async fn restores_that_are_sent_together_each_report_their_own_changes() {
+    let (model, _) = backed_up(false).await;
+    let done = run(&model, "backup restore nightly --all --suffix _2 --yes -o json").await.exits(0);
+    assert!(done.stderr.lines().any(|line| line.contains("done:") && COLLECTIONS.iter().all(|it| line.contains(it))));
+    let document = done.json();
+    assert_eq!(list(&document["restores"]).len(), COLLECTIONS.len());
+    for restore in list(&document["restores"]) {
+        let applied = restore["applied"].to_string();
+        let named: Vec<&str> = COLLECTIONS.into_iter().filter(|name| applied.contains(name)).collect();
+        assert_eq!(named, [&restore["collection"]], "{applied}");
+    }
+}
+
 #[tokio::test(start_paused = true)]
 async fn a_few_go_at_a_time_and_one_failure_stops_no_other() {
     let (model, site) = backed_up(false).await;
@@ -82,12 +128,7 @@ async fn a_few_go_at_a_time_and_one_failure_stops_no_other() {
     }
     site.damage("b").await.unwrap();
     site.add_collection("c_2", 1).await.unwrap();
-    let (seen, most) = (model.clone(), Rc::new(std::cell::Cell::new(0)));
-    let in_flight = most.clone();
-    let count = move |_: &str| {
-        in_flight.update(|most| most.max(seen.solr.borrow().requests.len()));
-        None
-    };
+    let (most, count) = most_requests_at_once(&model);
     let restored = through(&model, 5, "backup restore nightly --all --suffix _2 --yes", count).await.exits(4);
     restored.says("c_2 is already a collection").says("not restored: damaged");
     for (name, documents) in [("a_2", 5), ("c_2", 1), ("d_2", 5), ("maps_2", 100)] {
@@ -104,12 +145,7 @@ async fn restores_that_fit_the_disk_only_alone_go_one_at_a_time() {
         model.hide_storage();
         let size = 100 * lab::model::collections::BYTES_PER_DOCUMENT as u64;
         model.solr.borrow_mut().disks.insert(0, Disk { free_bytes: size * 3 / 2, size_bytes: size * 2 });
-        let (seen, most) = (model.clone(), Rc::new(std::cell::Cell::new(0)));
-        let in_flight = most.clone();
-        let count = move |_: &str| {
-            in_flight.update(|most| most.max(seen.solr.borrow().requests.len()));
-            None
-        };
+        let (most, count) = most_requests_at_once(&model);
         let restore = "backup restore nightly --collection books --collection films --collection maps --suffix _2";
         through(&model, 5, &format!("{restore} {flags}"), count).await.exits(0);
         assert_eq!(most.get(), expected, "{flags}");

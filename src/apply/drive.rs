@@ -199,8 +199,8 @@ impl<'a, J: Job> JobLoop<'a, J> {
         if earlier.count >= MAX_TRIES && !earlier.answers.iter().any(Answer::is_throttled) {
             return Err(does_not_hold(&self.title, &key.1, &earlier.answers));
         }
-        let applied = self.applied.of_part(batch.steps.first().map_or(0, |step| J::part(&step.why)));
-        let mut answers = self.shared.executor.carry_out(batch, self.job.cloud(), &consent, applied).await;
+        let keep = |answers: &[Answer]| self.applied.add::<J>(batch, answers);
+        let mut answers = self.shared.executor.carry_out(batch, self.job.cloud(), &consent, keep).await;
         self.learn(batch, &mut answers, earlier.count)?;
         self.tries.insert(key, Tries { count: earlier.count + 1, answers });
         self.consent = Some(consent);

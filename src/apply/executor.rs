@@ -53,13 +53,13 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    /// One answer for each step, in order. What a server has confirmed is added to `applied`.
+    /// One answer for each step, in order. `keep` gets them at once, as a signal may cut the Event short.
     pub async fn carry_out<Why>(
         &self,
         batch: &Batch<Why>,
         cloud: Option<&SolrCloud>,
         consent: &Consent,
-        applied: &mut Vec<Vec<Action>>,
+        keep: impl FnOnce(&[Answer]),
     ) -> Vec<Answer> {
         let stop = &self.observer.stop;
         let checked = self.check(batch, consent).await;
@@ -75,10 +75,8 @@ impl<'a> Executor<'a> {
             Ok(()) => join_all(batch.steps.iter().map(|step| send(&step.write))).await,
             Err(answer) => vec![answer; batch.steps.len()],
         };
+        keep(&answers);
         let confirmed = answered(batch, &answers, Answer::is_applied);
-        if !confirmed.is_empty() {
-            applied.push(confirmed.clone());
-        }
         self.tell(batch, &answers, &confirmed, consent).await;
         answers
     }

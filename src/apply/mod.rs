@@ -23,12 +23,14 @@ pub use outage::Outage;
 pub use replica::{PodCheckJob, ReplicaJob};
 
 use std::collections::BTreeMap;
+use std::iter::repeat;
 
 use futures::future::{LocalBoxFuture, join_all};
+use itertools::Itertools;
 
 use crate::cloud::SolrCloud;
 use crate::observe::Observer;
-use crate::plan::{Action, Code, Decision, Exit, Failure, Finding, Next, Plan, Result, describe};
+use crate::plan::{Action, Answer, Batch, Code, Decision, Exit, Failure, Finding, Next, Plan, Result, describe};
 use crate::user::consent::{self, Terms};
 use drive::Shared;
 
@@ -67,8 +69,13 @@ impl Applied {
         self.0.get(&part).into_iter().flatten().map(|actions| describe(actions)).collect()
     }
 
-    fn of_part(&mut self, part: usize) -> &mut Vec<Vec<Action>> {
-        self.0.entry(part).or_default()
+    /// Adds the confirmed steps of one batch, each to its own part.
+    fn add<J: Job>(&mut self, batch: &Batch<J::Why>, answers: &[Answer]) {
+        let confirmed = batch.steps.iter().zip(answers).filter(|(_, answer)| answer.is_applied());
+        let actions = confirmed.flat_map(|(step, _)| repeat(J::part(&step.why)).zip(step.write.actions()));
+        for (part, actions) in actions.into_group_map() {
+            self.0.entry(part).or_default().push(actions);
+        }
     }
 }
 

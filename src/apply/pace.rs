@@ -21,6 +21,8 @@ pub struct Backoff {
 
 impl Backoff {
     pub const OF_ONE_OBJECT: Backoff = Backoff { last: FIRST_POLL, factor: 1.25 };
+    /// For work whose end someone waits for, and whose polls are cheap. It sees the end at most a twentieth late.
+    pub const OF_RESTORES: Backoff = Backoff { last: FIRST_POLL, factor: 1.05 };
     /// 1 s, and then 5 s, as each look lists whole namespaces. Most suspicions are gone within one of the operator's
     /// 5 s polls.
     pub const OF_SURVEY: Backoff = Backoff { last: Duration::from_millis(125), factor: 8.0 };

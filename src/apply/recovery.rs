@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::Job;
+use super::pace::Backoff;
 use crate::cloud::SolrCloud;
 use crate::observe::{Observer, RECENT};
 use crate::plan::{Answer, Decision, Failure, Next, Result};
@@ -13,6 +14,7 @@ use crate::restore::recovery::{Purpose, Recovered, Recovery};
 impl Job for Recovery<'_> {
     type Why = Purpose;
     type Report = Recovered;
+    const BACKOFF: Backoff = Backoff::OF_RESTORES;
 
     fn title(&self) -> String {
         Recovery::title(self)

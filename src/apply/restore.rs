@@ -3,6 +3,7 @@
 use futures::future::join_all;
 
 use super::Job;
+use super::pace::Backoff;
 use crate::cloud::SolrCloud;
 use crate::observe::Observer;
 use crate::plan::{Answer, Decision, Result};
@@ -12,6 +13,7 @@ use crate::restore::permanent::{Judged, Purpose, Restore, Restores};
 impl Job for Restores {
     type Why = (usize, Purpose);
     type Report = Vec<Judged>;
+    const BACKOFF: Backoff = Backoff::OF_RESTORES;
 
     fn title(&self) -> String {
         self.source().map(Source::title).unwrap_or_default()
@@ -43,8 +45,10 @@ impl Job for Restores {
 
     async fn observe(&mut self, observer: &Observer) -> Result<()> {
         let look = async |restore: &mut Restore| {
-            let intent = restore.options.intent(&restore.observed.source);
-            observer.follow_restore(&mut restore.observed, &intent).await?;
+            if !(restore.is_under_way() && observer.is_still_in_flight(&restore.observed).await?) {
+                let intent = restore.options.intent(&restore.observed.source);
+                observer.follow_restore(&mut restore.observed, &intent).await?;
+            }
             if let Some(point) = restore.point_to_prove() {
                 restore.observed.proof =
                     observer.proof(&restore.observed.source, &restore.options.collection, point).await;

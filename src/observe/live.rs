@@ -28,7 +28,8 @@ pub async fn before_write(
     live
 }
 
-/// For any other look, before documents are known: only the collections whose points Solr lists without sizes, if there are any.
+/// For any other look, before documents are known. It covers only the collections whose points Solr lists without
+/// sizes, if there are any.
 pub async fn for_sizes(solr: &Solr, side: &SolrSide, earlier: Option<&Live>, now: Timestamp) -> Option<Live> {
     let names = collections_where(side, lacks_sizes);
     if names.is_empty() && earlier.is_none() {

@@ -62,6 +62,13 @@ impl Observer {
         observed
     }
 
+    /// Whether Solr is at work on the request, just as in the last look. Nothing else then needs to be read.
+    pub async fn is_still_in_flight(&self, observed: &Observation) -> Result<bool> {
+        let Some(target) = observed.target.as_ref().ok().filter(|it| it.record.in_flight()) else { return Ok(false) };
+        let cloud = observed.source.reachable_cloud()?;
+        Ok(self.solr(&cloud).await?.record(&target.async_id).await? == target.record)
+    }
+
     /// Puts a new look in the place of `observed`, which stays as it is on failure.
     pub async fn follow_restore(&self, observed: &mut Observation, intent: &Intent) -> Result<()> {
         let began = self.clock.now();

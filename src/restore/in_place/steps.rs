@@ -127,16 +127,21 @@ impl InPlace<'_> {
         self.attempts.failure.is_some() && !self.attempts.has_given_up && self.attempts.has_begun && is_untouched
     }
 
-    /// Nothing else is decided while Solr changes the cluster state.
-    fn settle_requests(&self) -> Result<Option<Step>> {
+    /// Nothing else is decided meanwhile.
+    pub fn is_solr_changing_state(&self) -> bool {
         let RequestIds { stop, step } = RequestIds::of(&self.collection);
-        if [&stop, &step].into_iter().any(|id| self.live.record(id).in_flight()) {
+        [stop, step].iter().any(|id| self.live.record(id).in_flight())
+    }
+
+    fn settle_requests(&self) -> Result<Option<Step>> {
+        if self.is_solr_changing_state() {
             let what = match self.refilled_shard().filter(|it| it.leader().is_none() && self.live.is_read_only) {
                 Some(leaderless) => format!("give {} a new leader, which takes minutes", leaderless.shard.title()),
                 None => format!("change {}", self.collection),
             };
             return Ok(Some(Step::Wait(format!("Solr to {what}"))));
         }
+        let step = RequestIds::of(&self.collection).step;
         let record: &Record = self.live.record(&step);
         // Solr fails the deletion of a replica that has no core, and deletes it all the same.
         let own = self.attempts.sent.get(&step).filter(|it| !matches!(it, InPlaceChange::DeleteLost { .. }));

@@ -44,7 +44,7 @@ impl Restore {
     }
 
     /// Whether Solr may still be writing the copy.
-    fn is_under_way(&self) -> bool {
+    pub fn is_under_way(&self) -> bool {
         self.attempts.is_begun() && self.attempts.result.is_none()
     }
 

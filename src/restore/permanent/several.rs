@@ -95,7 +95,7 @@ impl Restores {
         };
         let mut nexts = decisions.into_iter().map(|decision| decision.next).sorted_by_key(urgency);
         let next = match nexts.next() {
-            Some(Next::Act(first)) if self.haste == Haste::Outage => Next::Act(with_its_like(first, nexts)),
+            Some(Next::Act(first)) => Next::Act(with_its_like(first, nexts)),
             Some(Next::Wait(_)) if self.all.len() > 1 => Next::Wait(self.progress()),
             next => next.unwrap_or(Next::Done),
         };

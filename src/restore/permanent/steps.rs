@@ -176,7 +176,10 @@ impl<'a> Steps<'a> {
                 None => act(request::removal(target), Purpose::RemoveRecord),
             },
             Some(Step::Submit(point)) => when_free(act(self.submit(point)?, Purpose::Submit)),
-            Some(Step::Follow | Step::Check) => Next::Wait(self.progress()),
+            Some(Step::Follow | Step::Check) => match observed.unconfirmed_until(rules.short_pause()) {
+                Some(due) if !target.record.in_flight() => Next::Confirm(due),
+                _ => Next::Wait(self.progress()),
+            },
             Some(Step::Detach) => act(Write::Detach(Target::Named(into.clone())), Purpose::Detach),
             Some(Step::Mark { as_failed }) => act(self.marking(as_failed), Purpose::Mark),
             Some(Step::RemoveRecord) => act(request::removal(target), Purpose::RemoveRecord),
