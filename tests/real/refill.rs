@@ -1,5 +1,7 @@
 //! `backup restore --shard`, and a rollback of followers, on three real Solr nodes as the operator's user.
 
+use std::fs;
+
 use lab::scenario::Disks;
 use lab::site::until;
 use serde_json::json;
@@ -30,6 +32,9 @@ async fn only_from_solr_9_on_three_nodes() -> Test {
     let status = rig.solrctl(&["status", "--confirm-after=1s"]).await.exits(3);
     status.says("backup restore nightly --collection orders --shard shard2");
 
+    if rig.solr.bucket.is_none() {
+        spoil_what_is_stored_of(rig, "orders", "shard1").await?;
+    }
     let start = || spawn_with_storage(rig, &refill("orders", "shard2", &[]));
     // The last kill has come after the last write.
     killed_at_each_write(rig, When::AfterServer, start, async || ()).await.exits(4).says("has a copy that can lead");
@@ -41,6 +46,22 @@ async fn only_from_solr_9_on_three_nodes() -> Test {
     assert_eq!(rig.layout("mixed").await?, ["1 PULL active", "2 TLOG active"]);
     assert_eq!(counts(rig, "mixed").await?, [150, 150]);
     rig.backstage.add_documents("mixed", 1).await
+}
+
+/// Only a reading of the data can tell, so a refill of another shard must not notice.
+async fn spoil_what_is_stored_of(rig: &Rig, collection: &str, shard: &str) -> Test {
+    let directory = rig.store.path(&format!("{LOCATION}/{}/{collection}", rig.id(collection)));
+    let files: Value =
+        serde_json::from_slice(&fs::read(format!("{directory}/shard_backup_metadata/md_{shard}_0.json"))?)?;
+    let largest = files.as_object().unwrap().iter().max_by_key(|(_, file)| file["size"].as_u64()).unwrap().0;
+    let path = format!("{directory}/index/{largest}");
+    let mut bytes = fs::read(&path)?;
+    let middle = bytes.len() / 2;
+    bytes[middle] ^= 1;
+    fs::write(path, bytes)?;
+    let verify = ["backup", "verify", "nightly", "--collection", collection, "--read-data", "--confirm-after=1s"];
+    rig.solrctl(&verify).await.exits(3).says("does not match its checksum");
+    Ok(())
 }
 
 async fn no_rollback_removes_what_was_staged_of_the_survivor(rig: &Rig) -> Test {

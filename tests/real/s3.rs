@@ -1,5 +1,7 @@
-//! The wedges with Solr's S3 repository on a real S3 server, whose errors are not a file system's.
+//! Solr's S3 repository on a real S3 server, whose errors are not a file system's.
 
+use lab::forge::{Forge, Point};
+use lab::real::Running;
 use lab::real::s3::{BUCKET, KEY, S3};
 use lab::real::solr::{Security, SolrServer};
 use lab::site::Site;
@@ -59,5 +61,33 @@ async fn only_from_solr_9_both_wedges_a_first_backup_and_a_recovery() -> Test {
         restored["cluster"]["collections"]["lost"]["shards"]["shard1"]["replicas"].as_object().unwrap().len(),
         2
     );
+    Ok(())
+}
+
+#[tokio::test]
+#[ignore = "needs the real servers: cargo lab test"]
+async fn a_file_that_is_read_in_ranges_is_proven_to_its_last_range() -> Test {
+    let (rig, mut files) = (rig().await, Vec::new());
+    let s3 = S3::start(&rig.dir.join("s3")).await?;
+    let mut keep = |path, bytes| files.push((format!("/large/nightly-books/books/{path}"), bytes));
+    let mut forge = Forge { collection: "books", write: &mut keep };
+    let segments = [forge.segment("_0", "large", 10, &[65 << 20])];
+    let start = jiff::Timestamp::now();
+    forge.point(&Point { id: 0, start, end: None, last_commit: Some(start), segments: &segments, replicas: json!({}) });
+    let (path, mut bytes) = files.iter().max_by_key(|(_, bytes)| bytes.len()).unwrap().clone();
+    for (path, bytes) in files {
+        s3.bucket.put(&path, bytes).await?;
+    }
+    let verify = || {
+        let storage = format!("--storage=s3://{BUCKET}/large");
+        let mut command = rig.command(&["backup", "verify", "--read-data", "--confirm-after=0", &storage]);
+        command.env("AWS_ENDPOINT_URL", format!("http://127.0.0.1:{}", s3.port));
+        command.env("AWS_ACCESS_KEY_ID", KEY).env("AWS_SECRET_ACCESS_KEY", KEY);
+        Running::start(command).finish()
+    };
+    verify().await.exits(0).says("every checksum matches");
+    bytes[(64 << 20) + 100] ^= 1;
+    s3.bucket.put(&path, bytes).await?;
+    verify().await.exits(3).says("does not match its checksum");
     Ok(())
 }

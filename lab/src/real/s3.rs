@@ -100,6 +100,11 @@ impl Bucket {
         expect(self.port, Method::PUT, &format!("/{BUCKET}{}/", escaped(path)), Some(&body)).await
     }
 
+    pub async fn put(&self, path: &str, bytes: Vec<u8>) -> Result<()> {
+        let body = ("application/octet-stream", bytes);
+        expect(self.port, Method::PUT, &format!("/{BUCKET}{}", escaped(path)), Some(&body)).await
+    }
+
     pub async fn remove(&self, path: &str) -> Result<()> {
         expect(self.filer_port, Method::DELETE, &format!("/buckets/{BUCKET}{}?recursive=true", escaped(path)), None)
             .await
