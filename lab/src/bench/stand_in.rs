@@ -15,6 +15,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 use tokio::net::TcpListener;
 
+use crate::model::node::POD;
 use crate::model::solr::{Params, Solr, success};
 use crate::model::split_query;
 
@@ -39,7 +40,16 @@ pub struct State {
     backups: HashMap<String, Backup>,
     busy_until: Timestamp,
     /// It answers instead, where more than backups is needed.
-    model: Option<Solr>,
+    model: Option<Answering>,
+}
+
+/// From a request's path and query to the status and body of its answer.
+type Answering = Box<dyn FnMut(&str) -> (u16, Bytes) + Send>;
+
+fn ask(model: &mut Solr, uri: &str) -> (u16, String) {
+    let (path, params) = split_query(uri);
+    let (status, body) = model.handle(path, &params, Timestamp::now());
+    (status, body.to_string())
 }
 
 struct Backup {
@@ -98,8 +108,28 @@ impl StandIn {
         StandIn::listen(State { collections, ..State::default() }).await
     }
 
-    pub async fn of_model(model: Solr) -> Result<StandIn> {
-        StandIn::listen(State { model: Some(model), ..State::default() }).await
+    pub async fn of_model(mut model: Solr) -> Result<StandIn> {
+        let answer = move |uri: &str| {
+            let (status, body) = ask(&mut model, uri);
+            (status, body.into())
+        };
+        StandIn::listen(State { model: Some(Box::new(answer)), ..State::default() }).await
+    }
+
+    /// It keeps each answer, as the model goes through all replicas to make one.
+    pub async fn of_unchanging_pod(model: Arc<Mutex<Solr>>, namespace: &str, ordinal: u32) -> Result<StandIn> {
+        let mut answers: HashMap<String, (u16, Bytes)> = HashMap::new();
+        let domain = format!("-headless.{namespace}");
+        let answer = move |uri: &str| {
+            let make = || {
+                let mut model = model.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+                let (status, body) = ask(&mut model, &format!("{uri}&{POD}={ordinal}"));
+                // The model's nodes are always in the namespace `search`.
+                (status, body.replace("-headless.search", &domain).into())
+            };
+            answers.entry(uri.to_owned()).or_insert_with(make).clone()
+        };
+        StandIn::listen(State { model: Some(Box::new(answer)), ..State::default() }).await
     }
 
     async fn listen(state: State) -> Result<StandIn> {
@@ -136,12 +166,15 @@ impl StandIn {
         let mut state = self.state();
         state.in_flight -= 1;
         let uri = request.uri().to_string();
-        let (path, params) = split_query(uri.trim_start_matches("/solr"));
+        let uri = uri.trim_start_matches("/solr");
         let (status, body) = match &mut state.model {
-            Some(model) => model.handle(path, &params, Timestamp::now()),
-            None => success(state.answer(&params)),
+            Some(answer) => answer(uri),
+            None => {
+                let (status, body) = success(state.answer(&split_query(uri).1));
+                (status, body.to_string().into())
+            }
         };
-        let mut response = Response::new(body.to_string().into());
+        let mut response = Response::new(Full::new(body));
         *response.status_mut() = status.try_into().unwrap_or_default();
         Ok(response)
     }

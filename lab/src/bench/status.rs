@@ -1,30 +1,30 @@
 //! `status` of a sound cloud: beside a bare client that sends the same requests to real nodes, and at two sizes.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures::future::try_join_all;
 use http_body_util::{BodyExt, Empty};
-use serde_json::Value;
 use solrctl::k8s::{ClusterChoice, connect, open_tunnel};
 use solrctl::wire::{KubeRequest, KubeWire};
 
 use super::floor::speak;
+use super::stand_in::StandIn;
+use super::usage::{self, Usage};
 use super::{row, variant};
-use crate::model::Model;
-use crate::model::between::through;
 use crate::model::collections::Collection;
 use crate::model::replicas::Replica;
+use crate::model::solr::Solr;
 use crate::real::solr::USER;
 use crate::real::{Cloud, Lab, Rig, Shape};
 use crate::site::Site;
 
-type Answer = Option<(u16, Value)>;
+/// Each has three replicas.
+const COLLECTIONS_PER_POD: u32 = 20;
 
 /// What one run of `status` sent, as its trace tells.
 #[derive(Default)]
@@ -36,19 +36,15 @@ struct Requests {
 
 pub async fn run(lab: &Lab, binary: &Path) -> Result<()> {
     beside_the_floor(lab, binary).await?;
-    let time = |pods: u32| -> Result<Duration> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_time().start_paused(true).build()?;
-        runtime.block_on(time_on_model(pods))
-    };
-    let small = tokio::task::spawn_blocking(move || time(10)).await??;
-    let large = tokio::task::spawn_blocking(move || time(100)).await??;
-    println!("\nstatus of a sound cloud on the models, whose time counts too, with 60 replicas on each pod");
-    println!(
-        "  10 pods: {} ms; 100: {} ms ({:.1}x)",
-        small.as_millis(),
-        large.as_millis(),
-        large.div_duration_f64(small)
-    );
+    println!("\nstatus of a sound cloud with {} replicas on each pod, and the model for Solr", COLLECTIONS_PER_POD * 3);
+    let mut small: Option<Duration> = None;
+    for pods in [30, 300] {
+        let Usage { processor, time, megabytes, .. } = cost_of_status(lab, binary, pods).await?;
+        let ratio = processor.div_duration_f64(*small.get_or_insert(processor));
+        println!(
+            "  {pods:>3} pods: {processor:.0?} of processor time ({ratio:.1}x), {time:.0?} in all, {megabytes} MB"
+        );
+    }
     Ok(())
 }
 
@@ -119,32 +115,43 @@ impl Requests {
     }
 }
 
-/// The shortest of five runs. Time is paused, so all of it is work.
-async fn time_on_model(pods: u32) -> Result<Duration> {
-    let (model, site) = Model::of_three_pods(&[(0, "NRT")]).await?;
-    site.scale(pods, pods).await?;
-    for number in 0..pods * 20 {
+/// Of the run that took the least processor time.
+async fn cost_of_status(lab: &Lab, binary: &Path, pods: u32) -> Result<Usage> {
+    let (servers, namespace) = (&lab.servers, format!("pods-{pods}"));
+    let rig = Rig::new(servers, &servers.solr, binary, &namespace, "nightly").await?;
+    rig.use_kubeconfig(&servers.kubeconfig(&servers.api_url(), &namespace, &servers.token))?;
+    rig.add_operator_pod("v0.9.1").await?;
+    rig.scale(pods, pods).await?;
+    let solr = Arc::new(Mutex::new(sound_solr(pods)));
+    for ordinal in 0..pods {
+        let pod = StandIn::of_unchanging_pod(solr.clone(), &namespace, ordinal).await?;
+        rig.node.listen(&Site::pod_name(ordinal), 8983, pod.port);
+    }
+    // The first run has the model make its answers.
+    usage::of(&rig, &["status", "--request-timeout=5m"], 0).await?;
+    let mut runs: Vec<Usage> = Vec::new();
+    for _ in 0..7 {
+        let run = usage::of(&rig, &["status"], 0).await?;
+        let examined = format!("({} replicas)", pods * COLLECTIONS_PER_POD * 3);
+        ensure!(run.finished.stdout.contains(&examined), "not all were examined: {:.2000}", run.finished.all());
+        runs.push(run);
+    }
+    for plural in ["pods", "solrclouds"] {
+        rig.delete(&rig.path(plural, "")).await?;
+    }
+    runs.into_iter().min_by_key(|run| run.processor).context("no run")
+}
+
+fn sound_solr(pods: u32) -> Solr {
+    let collection = |number: u32| {
         let name = format!("c{number}");
         let replica = |index: u32| Replica {
             leader: index == 0,
             ..Replica::new(&name, index as usize, (number + index) % pods, "NRT")
         };
         let collection = Collection { replicas: (0..3).map(replica).collect(), ..Collection::new(&name, 1) };
-        model.solr.borrow_mut().collections.insert(name, collection);
-    }
-    // The model searches all replicas for each pod's answer, so each answer is made only once.
-    let answers: Rc<RefCell<BTreeMap<String, Answer>>> = Rc::default();
-    let servers = model.clone();
-    let answer = move |call: &str| {
-        let ask_solr = || call.starts_with('/').then(|| servers.solr_call(call).ok()).flatten();
-        answers.borrow_mut().entry(call.to_owned()).or_insert_with(ask_solr).clone()
+        (name, collection)
     };
-    let mut shortest = Duration::MAX;
-    for _ in 0..5 {
-        let started = Instant::now();
-        let finished = through(&model, 0, "status", answer.clone()).await;
-        ensure!(finished.code == 0, "exit {}: {:.2000}", finished.code, finished.all());
-        shortest = shortest.min(started.elapsed());
-    }
-    Ok(shortest)
+    let collections = (0..pods * COLLECTIONS_PER_POD).map(collection).collect();
+    Solr { pods: (0..pods).collect(), collections, ..Solr::default() }
 }

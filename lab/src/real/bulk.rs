@@ -5,12 +5,15 @@ use serde_json::json;
 
 use super::Rig;
 
+const DOCUMENT_BYTES: usize = 16_384;
+
 impl Rig {
     /// Of index, in documents of 16 KiB that do not compress. Ids with a `prefix` such as `one!` go to one shard.
     pub async fn add_mebibytes(&self, collection: &str, prefix: &str, mebibytes: usize) -> Result<()> {
+        let noise: String = std::iter::repeat_with(fastrand::alphanumeric).take(4 << 20).collect();
         let document = |id: &usize| {
-            let noise: String = std::iter::repeat_with(fastrand::alphanumeric).take(16_384).collect();
-            json!({"id": format!("{prefix}{id}"), "noise_s": noise})
+            let start = fastrand::usize(..noise.len() - DOCUMENT_BYTES);
+            json!({"id": format!("{prefix}{id}"), "noise_s": noise[start..start + DOCUMENT_BYTES]})
         };
         // Solr keeps such a field three times: as a term, as a doc value and as it is.
         let ids: Vec<usize> = (0..mebibytes * 64 / 3).collect();
