@@ -32,14 +32,18 @@ async fn only_from_solr_9_on_three_nodes() -> Test {
     let status = rig.solrctl(&["status", "--confirm-after=1s"]).await.exits(3);
     status.says("backup restore nightly --collection orders --shard shard2");
 
-    if rig.solr.bucket.is_none() {
-        spoil_what_is_stored_of(rig, "orders", "shard1").await?;
-    }
+    rig.node.take_input();
     let start = || spawn_with_storage(rig, &refill("orders", "shard2", &[]));
     // The last kill has come after the last write.
     killed_at_each_write(rig, When::AfterServer, start, async || ()).await.exits(4).says("has a copy that can lead");
     assert_eq!(count_in(rig, "orders", "shard2").await?, Some(44));
     assert_eq!(count_in(rig, "orders", "shard1").await?, kept);
+    if rig.solr.bucket.is_none() {
+        // Solr reads only what solrctl has staged, and that is named in the same way.
+        let named = rig.node.take_input();
+        assert!(stored_data_of(rig, "shard2")?.iter().all(|file| named.contains(file)));
+        assert!(!stored_data_of(rig, "shard1")?.iter().any(|file| named.contains(file)));
+    }
 
     no_rollback_removes_what_was_staged_of_the_survivor(rig).await?;
     with_storage(rig, &refill("mixed", "shard1", &[])).await.exits(0).says("the PULL replica");
@@ -48,20 +52,16 @@ async fn only_from_solr_9_on_three_nodes() -> Test {
     rig.backstage.add_documents("mixed", 1).await
 }
 
-/// Only a reading of the data can tell, so a refill of another shard must not notice.
-async fn spoil_what_is_stored_of(rig: &Rig, collection: &str, shard: &str) -> Test {
-    let directory = rig.store.path(&format!("{LOCATION}/{}/{collection}", rig.id(collection)));
-    let files: Value =
-        serde_json::from_slice(&fs::read(format!("{directory}/shard_backup_metadata/md_{shard}_0.json"))?)?;
-    let largest = files.as_object().unwrap().iter().max_by_key(|(_, file)| file["size"].as_u64()).unwrap().0;
-    let path = format!("{directory}/index/{largest}");
-    let mut bytes = fs::read(&path)?;
-    let middle = bytes.len() / 2;
-    bytes[middle] ^= 1;
-    fs::write(path, bytes)?;
-    let verify = ["backup", "verify", "nightly", "--collection", collection, "--read-data", "--confirm-after=1s"];
-    rig.solrctl(&verify).await.exits(3).says("does not match its checksum");
-    Ok(())
+/// The stored names of a shard of `orders`, without the small files that tell the number of documents.
+fn stored_data_of(rig: &Rig, shard: &str) -> anyhow::Result<Vec<String>> {
+    let directory = rig.store.path(&format!("{LOCATION}/{}/orders", rig.id("orders")));
+    let metadata = fs::read(format!("{directory}/shard_backup_metadata/md_{shard}_0.json"))?;
+    let files: serde_json::Map<String, Value> = serde_json::from_slice(&metadata)?;
+    let is_data = |name: &str| !name.ends_with(".si") && !name.starts_with("segments");
+    let data = files.into_iter().filter(|(_, file)| is_data(file["fileName"].as_str().unwrap()));
+    let names: Vec<String> = data.map(|(name, _)| name).collect();
+    assert!(!names.is_empty());
+    Ok(names)
 }
 
 async fn no_rollback_removes_what_was_staged_of_the_survivor(rig: &Rig) -> Test {

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::process::Stdio;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex};
 
 use anyhow::{Context, Result};
 use futures::{SinkExt, StreamExt};
@@ -28,7 +28,13 @@ type Listeners = BTreeMap<(String, u16), u16>;
 pub struct Node {
     pub port: u16,
     listeners: watch::Sender<Listeners>,
-    tunnels: Arc<AtomicUsize>,
+    traffic: Arc<Traffic>,
+}
+
+#[derive(Default)]
+struct Traffic {
+    tunnels: AtomicUsize,
+    input: Mutex<Vec<u8>>,
 }
 
 impl Node {
@@ -36,11 +42,11 @@ impl Node {
     pub async fn start(identity: &Pem, root: String) -> Result<Node> {
         let (socket, tls) = (TcpListener::bind("127.0.0.1:0").await?, TlsAcceptor::from(identity.server_config()?));
         let node =
-            Node { port: socket.local_addr()?.port(), listeners: watch::Sender::default(), tunnels: Arc::default() };
-        let (listeners, tunnels) = (node.listeners.subscribe(), node.tunnels.clone());
+            Node { port: socket.local_addr()?.port(), listeners: watch::Sender::default(), traffic: Arc::default() };
+        let (listeners, traffic) = (node.listeners.subscribe(), node.traffic.clone());
         tokio::spawn(async move {
             while let Ok((stream, _)) = socket.accept().await {
-                tokio::spawn(forward(stream, tls.clone(), listeners.clone(), root.clone(), tunnels.clone()));
+                tokio::spawn(forward(stream, tls.clone(), listeners.clone(), root.clone(), traffic.clone()));
             }
         });
         Ok(node)
@@ -56,7 +62,13 @@ impl Node {
     }
 
     pub fn tunnels_opened(&self) -> usize {
-        self.tunnels.load(Ordering::Relaxed)
+        self.traffic.tunnels.load(Ordering::Relaxed)
+    }
+
+    /// What all commands have been fed since the last call, such as the names of the files to read.
+    pub fn take_input(&self) -> String {
+        let input = std::mem::take(&mut *self.traffic.input.lock().expect("no panic holds it"));
+        String::from_utf8_lossy(&input).into_owned()
     }
 }
 
@@ -66,7 +78,7 @@ async fn forward(
     tls: TlsAcceptor,
     mut listeners: watch::Receiver<Listeners>,
     root: String,
-    tunnels: Arc<AtomicUsize>,
+    traffic: Arc<Traffic>,
 ) -> Result<()> {
     stream.set_nodelay(true)?;
     let (mut wanted, mut command): ((String, u16), Vec<String>) = Default::default();
@@ -84,9 +96,9 @@ async fn forward(
     };
     let mut client = tokio_tungstenite::accept_hdr_async(tls.accept(stream).await?, accept).await?;
     if !command.is_empty() {
-        return run(&command, client).await;
+        return run(&command, client, &traffic).await;
     }
-    tunnels.fetch_add(1, Ordering::Relaxed);
+    traffic.tunnels.fetch_add(1, Ordering::Relaxed);
     for channel in [DATA, ERROR] {
         client.send(frame(channel, &wanted.1.to_le_bytes())).await?;
     }
@@ -125,7 +137,7 @@ fn frame(channel: u8, bytes: &[u8]) -> Message {
 }
 
 /// Channel 0 is the command's input, 1 and 2 are its output and errors, and 3 tells how it ended.
-async fn run(command: &[String], client: WebSocketStream<TlsStream<TcpStream>>) -> Result<()> {
+async fn run(command: &[String], client: WebSocketStream<TlsStream<TcpStream>>, traffic: &Traffic) -> Result<()> {
     let mut process = Command::new(&command[0]);
     process.args(&command[1..]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut process = process.kill_on_drop(true).spawn()?;
@@ -135,7 +147,9 @@ async fn run(command: &[String], client: WebSocketStream<TlsStream<TcpStream>>) 
     let feed = async {
         while let Some(message) = from_client.next().await.transpose()? {
             if let Message::Binary(bytes) = message {
-                _ = stdin.write_all(bytes.get(1..).unwrap_or_default()).await;
+                let input = bytes.get(1..).unwrap_or_default();
+                traffic.input.lock().expect("no panic holds it").extend(input);
+                _ = stdin.write_all(input).await;
             }
         }
         anyhow::Ok(())
