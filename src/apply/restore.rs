@@ -1,12 +1,12 @@
 //! Restores to keep, in the loop.
 
-use futures::future::join_all;
+use futures::future::try_join_all;
 
 use super::Job;
 use super::pace::Backoff;
 use crate::cloud::SolrCloud;
 use crate::observe::Observer;
-use crate::plan::{Answer, Decision, Result};
+use crate::plan::{Answer, Decision, Failure, Result};
 use crate::restore::Source;
 use crate::restore::permanent::{Judged, Purpose, Restore, Restores};
 
@@ -44,20 +44,23 @@ impl Job for Restores {
     }
 
     async fn observe(&mut self, observer: &Observer) -> Result<()> {
-        let look = async |restore: &mut Restore| {
-            if !(restore.is_under_way() && observer.is_still_in_flight(&restore.observed).await?) {
-                let intent = restore.options.intent(&restore.observed.source);
-                observer.follow_restore(&mut restore.observed, &intent).await?;
-            }
+        let has_news = async |restore: &mut Restore| {
+            Ok::<_, Failure>(!(restore.is_under_way() && observer.is_still_in_flight(&restore.observed).await?))
+        };
+        let news: Vec<bool> = try_join_all(self.active_mut().map(has_news)).await?;
+        let with_news = self.active_mut().zip(news).filter(|(_, has_news)| *has_news).map(|(restore, _)| {
+            let intent = restore.intent();
+            (&mut restore.observed, intent)
+        });
+        observer.follow_restores(with_news.collect()).await?;
+        for restore in self.active_mut() {
             if let Some(point) = restore.point_to_prove() {
                 restore.observed.proof =
                     observer.proof(&restore.observed.source, &restore.options.collection, point).await;
             }
             restore.see();
-            Ok(())
-        };
-        let looks: Vec<Result<()>> = join_all(self.active_mut().map(look)).await;
+        }
         self.replace_ended();
-        looks.into_iter().collect()
+        Ok(())
     }
 }

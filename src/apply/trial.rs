@@ -44,7 +44,7 @@ impl Job for Trial<'_> {
         // What the look must read depends on the proof, and which point is proved depends on the look.
         self.observed.proof = proof_for(self, observer).await;
         let intent = self.intent();
-        observer.follow_restore(&mut self.observed, &intent).await?;
+        observer.follow_restores(vec![(&mut self.observed, intent)]).await?;
         self.observed.proof = proof_for(self, observer).await;
         self.see();
         Ok(())

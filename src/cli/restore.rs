@@ -97,7 +97,7 @@ pub async fn run(args: &Args, mut session: Session) -> Result<Output> {
             given: given.clone(),
             rules: session.rules.clone(),
         };
-        let observed = session.observe_restore(source.clone(), &options.intent(&source)).await?;
+        let observed = session.observe_restore(source.clone(), &options.first_intent(&source)).await?;
         Ok::<_, Failure>(Restore::new(observed, options))
     };
     let first_looks =

@@ -22,6 +22,7 @@ mod recovery;
 mod replica_counts;
 mod repository;
 mod repository_room;
+mod restore_targets;
 mod restores;
 mod routes;
 mod snapshot;

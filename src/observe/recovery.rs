@@ -136,7 +136,7 @@ impl Observer {
         let solr = self.solr(&cloud).await?;
         let first_look = async |(name, point): (&String, i64)| {
             let options = job.options(name, point);
-            let observed = self.observe_restore(job.source.clone(), &options.intent(&job.source)).await;
+            let observed = self.observe_restore(job.source.clone(), &options.first_intent(&job.source)).await;
             match observed.target.as_ref().err().filter(|failure| failure.passing) {
                 Some(failure) => Err(failure.clone()),
                 None => Ok((name.clone(), job.restore(observed, options))),

@@ -27,6 +27,8 @@ pub enum Intent {
         alias: Option<String>,
         /// `None` if there is no such point as the user has asked for.
         origin: Option<Origin>,
+        /// The verdict on the copy never changes, so it is not counted again.
+        is_judged: bool,
     },
 }
 
@@ -75,9 +77,14 @@ impl Intent {
         }
     }
 
-    /// The collection that the restore makes, and the one that was backed up.
+    pub fn is_judged_restore(&self) -> bool {
+        matches!(self, Intent::Restore { is_judged: true, .. })
+    }
+
+    /// Those to count: the collection that the restore makes, and the one that was backed up.
     pub fn copy_and_original(&self) -> Option<(&str, &str)> {
         match self {
+            Intent::Restore { is_judged: true, .. } => None,
             Intent::Trial { collection, scratch: copy } | Intent::Restore { collection, into: copy, .. } => {
                 Some((copy, collection))
             }

@@ -87,7 +87,7 @@ pub enum Part {
     Growth,
     /// Restores and trials at two sizes, with the model for Solr
     Restores,
-    /// A recovery and a refill on real Solr, beside the bare calls. It needs 25 GB of disk
+    /// A recovery and a refill on real Solr, beside the bare calls. It needs 30 GB of disk
     Repairs,
     /// The reading of stored files, in a directory and on S3. It needs 13 GB of disk
     Stored,

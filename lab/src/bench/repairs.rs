@@ -17,7 +17,7 @@ const SHARDS: usize = 16;
 pub async fn run(lab: &Lab, binary: &Path) -> Result<()> {
     let cloud = Cloud::start(&lab.servers, binary, "repairs", Shape { size: 1, ..Shape::default() }).await?;
     // The small sizes show the fixed cost, and the large ones the cost of each byte.
-    for mebibytes in [16, 384] {
+    for mebibytes in [16, 1024] {
         recovery(&cloud.rig, &format!("m{mebibytes}"), mebibytes).await?;
     }
     for mebibytes in [256, 8192] {

@@ -23,12 +23,17 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn intent(&self, source: &Source) -> Intent {
+    pub fn first_intent(&self, source: &Source) -> Intent {
+        self.intent(source, false)
+    }
+
+    pub(super) fn intent(&self, source: &Source, is_judged: bool) -> Intent {
         Intent::Restore {
             collection: self.collection.clone(),
             into: self.into.clone(),
             alias: self.alias.clone(),
             origin: self.origin(source),
+            is_judged,
         }
     }
 

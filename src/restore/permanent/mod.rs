@@ -12,7 +12,7 @@ pub use attempts::Purpose;
 pub use choice::Options;
 pub use several::{Haste, Judged, Restores, joint_lines};
 
-use super::{AliasMove, Observation, Restoration, guards};
+use super::{AliasMove, Intent, Observation, Restoration, guards};
 use crate::cloud::Demand;
 use crate::plan::{Check, Decision};
 use crate::repository::Point;
@@ -36,6 +36,10 @@ impl Restore {
     pub fn point_to_prove(&self) -> Option<&Point> {
         let is_wanted = self.attempts.is_begun() && !self.options.rules.forces(Check::Checksums);
         if is_wanted { self.options.point(&self.observed).ok()? } else { None }
+    }
+
+    pub fn intent(&self) -> Intent {
+        self.options.intent(&self.observed.source, self.attempts.result.is_some())
     }
 
     /// After each further look.
