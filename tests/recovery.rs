@@ -85,24 +85,42 @@ fn most_requests_at_once(model: &Rc<Model>) -> (Rc<Cell<usize>>, impl Fn(&str) -
     })
 }
 
-#[tokio::test(start_paused = true)]
-async fn while_solr_restores_only_its_record_is_read_and_the_end_is_seen_soon() {
-    let (model, _) = backed_up(false).await;
-    model.solr.borrow_mut().backup_takes = jiff::SignedDuration::from_secs(30);
+/// Each request of a command that succeeds, with the time since its start.
+async fn timed_calls(model: &Rc<Model>, command: &str) -> Vec<(Duration, String)> {
     let calls: Rc<RefCell<Vec<(Duration, String)>>> = Rc::default();
     let (log, started) = (calls.clone(), tokio::time::Instant::now());
     let keep = move |call: &str| {
         log.borrow_mut().push((started.elapsed(), call.to_owned()));
         None
     };
-    through(&model, 0, "backup restore nightly --collection books --into copy --yes --confirm-after 0", keep)
-        .await
-        .exits(0);
-    let calls = calls.take();
+    through(model, 0, command, keep).await.exits(0);
+    calls.take()
+}
+
+#[tokio::test(start_paused = true)]
+async fn while_solr_restores_only_its_record_is_read_and_the_end_is_seen_soon() {
+    let (model, _) = backed_up(false).await;
+    model.solr.borrow_mut().backup_takes = jiff::SignedDuration::from_secs(30);
+    let restore = "backup restore nightly --collection books --into copy --yes --confirm-after 0";
+    let calls = timed_calls(&model, restore).await;
     let meanwhile: Vec<&String> =
         calls.iter().filter(|(time, _)| (2..29).contains(&time.as_secs())).map(|(_, call)| call).collect();
     assert!(meanwhile.len() > 10 && meanwhile.iter().all(|call| call.contains("REQUESTSTATUS")), "{meanwhile:?}");
-    assert!((30..33).contains(&started.elapsed().as_secs()), "{:?}", started.elapsed());
+    assert!((30..33).contains(&calls.last().unwrap().0.as_secs()), "{:?}", calls.last());
+}
+
+#[tokio::test(start_paused = true)]
+async fn restores_share_their_looks_and_count_each_copy_only_until_its_verdict() {
+    let mut listings = Vec::new();
+    for which in ["--collection books", "--all"] {
+        let (model, _) = backed_up(false).await;
+        let calls = timed_calls(&model, &format!("backup restore nightly {which} --suffix _2 --yes")).await;
+        let after_verdict =
+            calls.iter().map(|(_, call)| call).skip_while(|call| !call.contains("action=COLLECTIONPROP"));
+        assert_eq!(after_verdict.clone().filter(|call| call.contains("COLSTATUS")).count(), 0, "{which}");
+        listings.push(after_verdict.filter(|call| call.contains("LISTALIASES")).count());
+    }
+    assert!(listings[0] > 0 && listings[0] == listings[1], "{listings:?}");
 }
 
 #[tokio::test(start_paused = true)]
