@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use http::Method;
+use http::{Method, Request};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
@@ -80,6 +80,7 @@ impl S3 {
                 .is_ok_and(|reply| reply.status < 500)
         };
         daemon.wait_until_ready(async || has_bucket().await && put(format!("/{BUCKET}/ready")).await).await?;
+        keep_empty_folders(filer_port).await?;
 
         let relay = TcpListener::bind("127.0.0.1:0").await?;
         let bucket = Bucket { port: relay.local_addr()?.port(), filer_port, steering: dir.join("steering") };
@@ -149,6 +150,17 @@ impl Bucket {
         tokio::select! { sent = requests => sent, answered = tokio::io::copy(&mut from_server, &mut to_solr) => answered }?;
         Ok(())
     }
+}
+
+/// SeaweedFS sweeps empty folders every few seconds, and can take with them an upload that has just begun
+/// (seaweedfs/seaweedfs#10270). Solr's backup then fails.
+async fn keep_empty_folders(filer_port: u16) -> Result<()> {
+    let request = Request::put(format!("/buckets/{BUCKET}?tagging"))
+        .header("Seaweed-X-Amz-Allow-Empty-Folders", "true")
+        .body(Default::default())?;
+    let status = Upstream::plain(filer_port).request(request).await?.status();
+    ensure!(status.is_success(), "SeaweedFS does not keep empty folders: {status}");
+    Ok(())
 }
 
 fn escaped(path: &str) -> String {
