@@ -66,11 +66,14 @@ impl<'a> Floor<'a> {
     }
 
     fn each(&self, action: &str) -> Vec<String> {
-        let query = |id: String| match action {
+        self.names.iter().map(|name| self.query(action, &self.rig.id(name))).collect()
+    }
+
+    fn query(&self, action: &str, id: &str) -> String {
+        match action {
             "LISTBACKUP" => format!("LISTBACKUP&repository=local&location={}&name={id}", self.location),
             _ => format!("{action}&requestid={id}"),
-        };
-        self.names.iter().map(|name| query(self.rig.id(name))).collect()
+        }
     }
 
     async fn look(&self, solr: &mut [Connection], lists: bool) -> Result<()> {
@@ -135,7 +138,8 @@ impl<'a> Floor<'a> {
             let name = backup["metadata"]["name"].as_str().unwrap_or_default().to_owned();
             list(&backup["spec"]["collections"])
                 .iter()
-                .map(|it| format!("REQUESTSTATUS&requestid={name}-{}", it.as_str().unwrap_or_default()))
+                .map(|it| format!("{name}-{}", it.as_str().unwrap_or_default()))
+                .flat_map(|id| ["REQUESTSTATUS", "LISTBACKUP"].map(|action| self.query(action, &id)))
                 .collect::<Vec<_>>()
         };
         let clouds = list(&backups["items"]).chunk_by(|a, b| a["metadata"]["namespace"] == b["metadata"]["namespace"]);

@@ -14,6 +14,7 @@ mod stored;
 mod usage;
 mod verdict;
 
+use std::os::unix::fs::symlink;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -24,7 +25,7 @@ use serde_json::{Value, json};
 
 use crate::real::proxy::{Fault, Proxy};
 use crate::real::{Lab, Rig};
-use crate::site::{COLLECTIONS, Site, list};
+use crate::site::{Site, list};
 use floor::Floor;
 
 const COLLECTION_COUNT: usize = 70;
@@ -164,31 +165,38 @@ async fn many_replicas(rig: &Rig) -> Result<()> {
     Ok(())
 }
 
+/// With an S3 repository in the spec, a SolrBackup's location reaches Solr as it is written.
+async fn use_plain_locations(site: &Site) -> Result<()> {
+    site.edit_cloud(json!({"backupRepositories": [{"name": "local", "s3": {"bucket": "b", "region": "r"}}]})).await
+}
+
+/// Leaves a `completed` record, and one point.
+async fn back_up(rig: &Rig, name: &str) -> Result<()> {
+    let id = rig.id(name);
+    if rig.state(name).await? != "completed" {
+        let params = [
+            ("collection", name),
+            ("name", &id),
+            ("async", &id),
+            ("location", "/"),
+            ("repository", "local"),
+            ("maxNumBackupPoints", "1"),
+        ];
+        rig.action("BACKUP", &params).await?;
+    }
+    rig.await_state(name, "completed").await
+}
+
 async fn one_backup(rig: &Rig) -> Result<()> {
     eprintln!("lab: creating {COLLECTION_COUNT} collections");
     let names: Vec<String> = (0..COLLECTION_COUNT).map(|number| format!("c{number:02}")).collect();
     many(0..COLLECTION_COUNT, 4, |number| rig.add_collection(&names[number], 10)).await?;
     let location = rig.store.path("");
-    rig.edit_cloud(json!({"backupRepositories": [{"name": "local", "s3": {"bucket": "b", "region": "r"}}]})).await?;
+    use_plain_locations(rig).await?;
     rig.add_backup(json!({"collections": names, "location": location})).await?;
     let wedge = async || {
         rig.patch(&rig.backup_path("/status"), json!({"status": null})).await?;
-        let back_up = async |name: &str| {
-            let id = rig.id(name);
-            if rig.state(name).await? != "completed" {
-                let params = [
-                    ("collection", name),
-                    ("name", &id),
-                    ("async", &id),
-                    ("location", "/"),
-                    ("repository", "local"),
-                    ("maxNumBackupPoints", "1"),
-                ];
-                rig.action("BACKUP", &params).await?;
-            }
-            rig.await_state(name, "completed").await
-        };
-        many(0..COLLECTION_COUNT, 35, |number| back_up(&names[number])).await
+        many(0..COLLECTION_COUNT, 35, |number| back_up(rig, &names[number])).await
     };
     wedge().await?;
 
@@ -257,27 +265,50 @@ async fn diagnose_finished(rig: &Rig, flags: &[&str]) -> Result<()> {
 }
 
 /// Every cloud is in a namespace of its own, and all are served by the one Solr.
+/// `status` looks for the points that a run claims, so each backup is a link to a real one.
 async fn add_clouds(rig: &Rig, numbers: std::ops::Range<usize>) -> Result<()> {
     eprintln!("lab: growing the fleet to {} clouds", numbers.end);
-    let collections = [&COLLECTIONS[..], &["c00", "c01"]].concat();
-    let entry = |name: &&str| json!({"collection": name, "finished": true, "successful": true, "finishTimestamp": rig.in_seconds(0)});
-    let entries: Vec<Value> = collections.iter().map(entry).collect();
-    let status = json!({"finished": true, "successful": true, "finishTimestamp": rig.in_seconds(0), "collectionBackupStatuses": entries});
-    let cloud = async |number: usize| {
-        let site = Site { namespace: format!("fleet-{number}"), ..rig.site.clone() };
-        rig.adopt(&site).await?;
-        for backup in 0..BACKUPS_PER_CLOUD {
-            let site = Site { backup: format!("f{number}x{backup}"), ..site.clone() };
-            site.add_backup(json!({"collections": collections})).await?;
+    let (collections, location) = (["c00", "c01", "c02", "c03", "c04"], rig.store.path(""));
+    let site = |cloud: usize, backup: usize| Site {
+        namespace: format!("fleet-{cloud}"),
+        backup: format!("f{cloud}x{backup}"),
+        ..rig.site.clone()
+    };
+    let backups_of = |cloud: usize| (0..BACKUPS_PER_CLOUD).map(move |backup| site(cloud, backup));
+    let create = async |cloud: usize| {
+        rig.adopt(&site(cloud, 0)).await?;
+        use_plain_locations(&site(cloud, 0)).await?;
+        for site in backups_of(cloud) {
+            for collection in collections {
+                symlink(rig.id(collection), Path::new(&location).join(site.id(collection)))?;
+            }
+            site.add_backup(json!({"collections": collections, "location": location})).await?;
+        }
+        Ok(())
+    };
+    many(numbers.clone(), 8, create).await?;
+
+    // A point that is older than a SolrBackup is not of its run.
+    for collection in collections {
+        back_up(rig, collection).await?;
+        rig.purge(collection).await?;
+    }
+    let now = rig.in_seconds(0);
+    let entries = collections
+        .map(|name| json!({"collection": name, "finished": true, "successful": true, "finishTimestamp": now}));
+    let status =
+        json!({"finished": true, "successful": true, "finishTimestamp": now, "collectionBackupStatuses": entries});
+    let finish = async |cloud: usize| {
+        for site in backups_of(cloud) {
             site.edit_status(status.clone()).await?;
         }
         Ok(())
     };
-    many(numbers, 8, cloud).await
+    many(numbers, 8, finish).await
 }
 
 async fn fleet(rig: &Rig) -> Result<()> {
-    let (port, nothing, floor) = (rig.solr.port, async || Ok(()), Floor::new(rig, &[], "")?);
+    let (port, nothing, floor) = (rig.solr.port, async || Ok(()), Floor::new(rig, &[], &rig.store.path(""))?);
     let status = async |clouds: usize| {
         let said = solrctl(rig, &["status", "-A"], 0).await?;
         ensure!(said.contains(&format!("{} backups", clouds * BACKUPS_PER_CLOUD)), "{said}");
